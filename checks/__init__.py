@@ -1,0 +1,1 @@
+"""Whether claims hold: the kernel, tactics, counterexamples and cross-checks."""

@@ -1,0 +1,1 @@
+"""What things evaluate to: bounds, spectra, checkpoints and covers."""

@@ -1,0 +1,1 @@
+"""What is claimed: terms, statements, derivations, regimes and LaTeX."""
