@@ -1,0 +1,23 @@
+"""The derivation of the bounds: every step, each after the steps that it uses.
+
+To add a theorem, write a module with a tuple `STEPS` and list it here.
+"""
+
+from functools import cache
+from importlib import import_module
+
+from specbound.theory.statement import Quantity, Step
+
+_MODULES = (
+    "covering",
+)
+
+
+@cache
+def steps() -> tuple[Step, ...]:
+    return tuple(step for name in _MODULES for step in import_module(f"{__name__}.{name}").STEPS)
+
+
+def quantities() -> dict[str, Quantity]:
+    """The quantities that the steps define, by name."""
+    return {quantity.name: quantity for step in steps() for quantity in step.quantities}
