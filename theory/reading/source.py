@@ -1,0 +1,49 @@
+"""The text being read: the limits on it, and errors that point into it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from specbound import InputError
+
+MAX_LENGTH = 20_000
+MAX_NESTING = 50
+MAX_DEPTH = 150
+MAX_DIGITS = 1_000
+MAX_EXPONENT = 2_000
+_CONTEXT = 36
+
+
+class ReadError(InputError):
+    """Text that cannot be read. `position` is the offset of the fault in it."""
+
+    def __init__(self, cause: str, text: str, position: int) -> None:
+        self.cause, self.text, self.position = cause, text, min(position, len(text))
+        super().__init__(cause, text, position)
+
+    def __str__(self) -> str:
+        lines_before = self.text[: self.position].split("\n")
+        before, after = lines_before[-1], self.text[self.position :].partition("\n")[0]
+        line = f"line {len(lines_before)}, " if "\n" in self.text.strip() else ""
+        place = f"{line}column {len(before) + 1}"
+        before = before if len(before) <= _CONTEXT else "..." + before[-_CONTEXT:]
+        after = after if len(after) <= _CONTEXT else after[:_CONTEXT] + "..."
+        excerpt = "".join(char if char.isprintable() else " " for char in before + after)
+        return f"{self.cause} ({place})\n  {excerpt}\n  {' ' * len(before)}^"
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+
+    def error(self, cause: str, position: int | None) -> ReadError:
+        return ReadError(cause, self.text, len(self.text) if position is None else position)
+
+    def number(self, literal: str, position: int | None) -> Fraction:
+        """The exact value of a decimal literal, whose size is checked before it is computed."""
+        digits, _, exponent = literal.lower().partition("e")
+        if len(digits) > MAX_DIGITS:
+            raise self.error(f"a number may have at most {MAX_DIGITS:,} digits", position)
+        if len(exponent) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_EXPONENT:
+            cause = f"the exponent of a number may be at most {MAX_EXPONENT:,}; write it as a power, 10^n"
+            raise self.error(cause, position)
+        return Fraction(literal)
