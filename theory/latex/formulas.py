@@ -1,0 +1,325 @@
+"""Terms, formulas and claims as LaTeX, in the order and grouping written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from specbound.theory.latex.boxes import SCRIPT_SCALE, Box, atom, break_lines, fenced, prefixed, row, suffixed
+from specbound.theory.latex.symbols import decimal_latex, split_name
+from specbound.theory.terms import Term, as_term, node, var
+
+# The text width of the plain `article` class, which is the narrowest in common use on one column.
+ARTICLE_WIDTH = 345.0
+
+_RELATIONS = {
+    "le": r"\le",
+    "lt": "<",
+    "ge": r"\ge",
+    "gt": ">",
+    "eq": "=",
+    "ne": r"\ne",
+    "lesssim": r"\lesssim",
+}
+_FENCES = {"abs": (r"\lvert", r"\rvert"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
+_PHRASES = {
+    "integer": r"#1 \in \mathbb{Z}",
+    "increasing": r"#1 \ \text{is nondecreasing in}\  #2",
+    "decreasing": r"#1 \ \text{is nonincreasing in}\  #2",
+    "continuous": r"#1 \ \text{is continuous at}\  #2",
+    "derivative": r"#1 \ \text{has, at}\  #2 \text{, the derivative}\  #3",
+    "power_defined": r"#1 \ \text{to the power}\  #2 \ \text{is defined}",
+}
+_FLIPPED = {"ge": "le", "gt": "lt"}
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_INDEX_NAME = re.compile(r"[ijklmnJKL](_?\d+)?")
+
+
+def to_latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
+    """A term, formula or claim on one line, without dollar signs.
+
+    `notation` gives some names their own LaTeX, in which `#1`, `#2`, ... stand for a family's indices.
+    """
+    return Typesetter(notation).box(term).tex
+
+
+def display(boxes: Iterable[Box], width: float = ARTICLE_WIDTH) -> str:
+    """A displayed block: short formulas share a line, and long ones break."""
+    rows: list[str] = []
+    used = width
+    for box in boxes:
+        if used + box.width + 20 <= 0.9 * width:
+            rows[-1] += r" \qquad " + box.tex
+            used += box.width + 20
+            continue
+        lines = break_lines(box, 0.97 * width)
+        body = " \\\\\n".join(f"  & {line}" for line in lines)
+        rows.append(lines[0] if len(lines) == 1 else f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}")
+        used = box.width
+    return "\\begin{gather*}\n" + " \\\\\n".join(rows) + "\n\\end{gather*}"
+
+
+class Typesetter:
+    def __init__(self, notation: Mapping[str, str] | None = None) -> None:
+        self._notation = notation or {}
+        self._done: dict[tuple[Term, bool], Box] = {}
+
+    def box(self, term: Term, script: bool = False) -> Box:
+        """In `script` style, which is that of exponents and limits, quotients take a slash."""
+        if (term, script) not in self._done:
+            self._done[term, script] = self._build(term, script)
+        return self._done[term, script]
+
+    def conditions(self, formulas: Iterable[Term]) -> list[Box]:
+        """Hypotheses, with a lower and an upper bound on one term joined into a chain."""
+        merged: list[Term] = []
+        for formula in formulas:
+            last = merged[-1] if merged else formula
+            lower = node(_FLIPPED[last.op], *last.args[::-1]) if last.op in _FLIPPED else last
+            if merged and {lower.op, formula.op} <= {"le", "lt"} and lower.args[1] is formula.args[0]:
+                merged[-1] = node("chain", lower, formula)
+            else:
+                merged.append(formula)
+        return [self.box(formula) for formula in merged]
+
+    def _build(self, term: Term, script: bool) -> Box:
+        op, args = term.op, term.args
+        if op in _RELATIONS or op == "chain":
+            return self._chain(args if op == "chain" else (term,), script)
+        if op in _PHRASES:
+            return self._fill(_PHRASES[op], args, script)
+        if op in _FENCES:
+            return fenced(self.box(args[0], script), *_FENCES[op], script=script)
+        if op in ("sum", "product", "integral"):
+            return self._big_operator(term, script)
+        if op in ("min", "max"):
+            operands = [self.box(operand, script) for operand in _operands(term)]
+            return prefixed(atom("\\" + op), fenced(listed(operands), r"\{", r"\}", script))
+        if op in ("log", "exp"):
+            bare = _is_open(term)
+            argument = self.box(args[0], script) if bare else self._fenced(args[0], script)
+            return prefixed(atom("\\" + op), argument)
+        if op in ("add", "sub"):
+            return self._sum(term, script)
+        if op == "neg":
+            return prefixed(Box("-", 7.8), self._operand(args[0], _PRODUCT, script))
+        if op == "lambda":
+            return fenced(prefixed(atom(self.box(var(term.name)).tex + r" \mapsto"), self.box(args[0])))
+        if op in ("forall", "implies"):
+            return self._quantified(term)
+        builders = {
+            "num": self._number,
+            "sym": self._symbol,
+            "mul": self._product,
+            "div": self._quotient,
+            "pow": self._power,
+            "sqrt": self._root,
+        }
+        return atom(r"\pi") if op == "pi" else builders[op](term, script)
+
+    def _fenced(self, term: Term, script: bool) -> Box:
+        return fenced(self.box(term, script), script=script)
+
+    def _operand(self, term: Term, level: int, script: bool) -> Box:
+        return self.box(term, script) if self._level(term, script) >= level else self._fenced(term, script)
+
+    def _level(self, term: Term, script: bool) -> int:
+        """How tightly the printed term holds together."""
+        if term.op == "num":
+            digits = decimal_latex(abs(term.value))
+            if term.value < 0 or (script and digits is None):
+                return _SUM
+            return _PRODUCT if digits is None or "^" in digits else _ATOM
+        if term.op in ("add", "sub", "neg") or (script and term.op == "div"):
+            return _SUM
+        if term.op in ("mul", "div", "sum", "product", "integral"):
+            return _PRODUCT
+        if term.op == "sym":
+            template = self._notation.get(term.name, "")
+            if re.search(r"\+|\\oplus|\\circ", template):
+                return _SUM
+            return _POWER if re.search(r"\^|'|^\\log", template) or "prime" in term.name else _ATOM
+        return _POWER if term.op in ("pow", "sqrt", "log", "exp", "min", "max") else _ATOM
+
+    def _script(self, mark: str, term: Term) -> Box:
+        inner = self.box(term, script=True)
+        return Box(f"{mark}{{{inner.tex}}}", SCRIPT_SCALE * inner.width + 0.5, 12)
+
+    def _number(self, term: Term, script: bool) -> Box:
+        if term.value < 0:
+            return prefixed(Box("-", 7.8), self.box(as_term(-term.value), script))
+        digits = decimal_latex(term.value)
+        if digits is None:
+            return self._quotient(as_term(term.value.numerator) / term.value.denominator, script)
+        return atom(digits)
+
+    def _symbol(self, term: Term, script: bool) -> Box:
+        template = self._notation.get(term.name)
+        if template is not None and len(set(re.findall(r"#\d", template))) == len(term.args):
+            return self._fill(template, term.args, script)
+        letter, subscripts = split_name(term.name)
+        count = next((at for at, index in enumerate(term.args) if not _is_index(index)), len(term.args))
+        subscript = ",".join(subscripts + [self.box(index, True).tex for index in term.args[:count]])
+        head = atom(letter)
+        if subscript:
+            head = Box(f"{letter}_{{{subscript}}}", head.width + SCRIPT_SCALE * atom(subscript).width + 0.5)
+        arguments = [self.box(argument, script) for argument in term.args[count:]]
+        return prefixed(head, fenced(listed(arguments), script=script)) if arguments else head
+
+    def _fill(self, template: str, args: Sequence[Term], script: bool) -> Box:
+        """A line may break inside an argument unless the template puts it between braces."""
+        pieces: list[Box] = []
+        pending = ""
+        for text in re.split(r"(#\d)", template):
+            if not text.startswith("#"):
+                pending += text
+            elif pending.count("{") > pending.count("}"):
+                pending += self.box(args[int(text[1]) - 1], True).tex
+            else:
+                pieces.append(prefixed(atom(pending.lstrip()), self.box(args[int(text[1]) - 1], script)))
+                pending = ""
+        return suffixed(row(pieces), atom(pending.lstrip())) if pieces else atom(pending)
+
+    def _sum(self, term: Term, script: bool) -> Box:
+        pieces: list[Box] = []
+        while term.op in ("add", "sub"):
+            right = term.args[1]
+            slashed = right.op == "div" or (right.op == "num" and right.value >= 0)
+            operand = self.box(right, script) if slashed else self._operand(right, _PRODUCT, script)
+            pieces.append(prefixed(Box("+" if term.op == "add" else "-", 7.8 if script else 12.3), operand))
+            term = term.args[0]
+        return row([self.box(term, script), *reversed(pieces)])
+
+    def _product(self, term: Term, script: bool) -> Box:
+        factors = _operands(term)
+        pieces: list[Box] = []
+        for position, factor in enumerate(factors):
+            followed = position + 1 < len(factors)
+            if followed and factor.op == "log":
+                box = prefixed(atom(r"\log"), self._fenced(factor.args[0], script))
+            elif factor.op == "mul" or (followed and _is_open(factor)):
+                box = self._fenced(factor, script)
+            elif factor.op == "neg" and not position and not _is_open(factor.args[0]):
+                box = self.box(factor, script)
+            else:
+                box = self._operand(factor, _PRODUCT, script)
+            if position:
+                box = replace(prefixed(atom(_times(factors[position - 1], box)), box), lead=r"\times")
+            pieces.append(box)
+        return row(pieces)
+
+    def _quotient(self, term: Term, script: bool) -> Box:
+        top, bottom = term.args
+        dividend = self._fenced(top, script) if _is_open(top) else self._operand(top, _PRODUCT, script)
+        divisor = self._operand(bottom, _POWER, script)
+        if script:
+            return row([dividend, prefixed(atom("/"), divisor)])
+        above, below = self.box(top), self.box(bottom)
+        slashed = fenced(row([dividend, prefixed(Box(r"\big/", 5.8), divisor)]))
+        width = max(above.width, below.width) + 2.4
+        height = min(above.height + below.height + 2, 30)
+        return Box(rf"\frac{{{above.tex}}}{{{below.tex}}}", width, height, slashed.parts)
+
+    def _power(self, term: Term, script: bool) -> Box:
+        base, exponent = term.args
+        raised = self._script("^", exponent)
+        box = suffixed(self._operand(base, _ATOM, script), raised)
+        if raised.width < 150:
+            return box
+        spelled = listed([self.box(base, script), self.box(exponent, script)])
+        return replace(box, parts=prefixed(atom(r"\operatorname{pow}"), fenced(spelled)).parts)
+
+    def _root(self, term: Term, script: bool) -> Box:
+        inner = self.box(term.args[0], script)
+        as_power = suffixed(fenced(inner), Box("^{1/2}", 12.6))
+        return Box(rf"\sqrt{{{inner.tex}}}", inner.width + 10.6, inner.height + 2, as_power.parts)
+
+    def _big_operator(self, term: Term, script: bool) -> Box:
+        function, low, high = term.args
+        index, start, end = self.box(var(function.name)), self.box(low, True), self.box(high, True)
+        body = self._operand(function.args[0], _PRODUCT, script)
+        if term.op == "integral":
+            width = 12.2 + SCRIPT_SCALE * max(start.width, end.width)
+            sign = Box(rf"\int_{{{start.tex}}}^{{{end.tex}}}", width, 24)
+            return suffixed(prefixed(sign, body), atom(rf"\,\mathrm{{d}}{index.tex}"))
+        # Inside a fraction the limits stand beside the sign, which is the wider arrangement.
+        width = 12.8 + SCRIPT_SCALE * max(index.width + 7.8 + start.width, end.width)
+        name = r"\sum" if term.op == "sum" else r"\prod"
+        return prefixed(Box(f"{name}_{{{index.tex}={start.tex}}}^{{{end.tex}}}", width, 26), body)
+
+    def _chain(self, links: Sequence[Term], script: bool) -> Box:
+        pieces: list[Box] = []
+        for position, link in enumerate(links):
+            left, right = link.args
+            if not position:
+                pieces.append(self.box(left, script))
+            elif left is not links[position - 1].args[1]:
+                pieces.append(prefixed(atom(r"\ \text{and}\ "), self.box(left, script)))
+            pieces.append(prefixed(atom(_RELATIONS[link.op]), self.box(right, script)))
+        return row(pieces)
+
+    def _quantified(self, term: Term) -> Box:
+        bound: list[Term] = []
+        premises: list[Term] = []
+        while term.op in ("forall", "implies"):
+            if term.op == "forall" and premises:
+                break
+            (bound if term.op == "forall" else premises).append(var(term.name) if term.name else term.args[0])
+            term = term.args[-1]
+        integers = [node("integer", variable) for variable in bound]
+        whole = bool(bound) and set(integers) <= set(premises)
+        premises = [premise for premise in premises if not (whole and premise in integers)]
+        nested = ("forall", "implies")
+        conditions = self.conditions(premise for premise in premises if premise.op not in nested)
+        conditions += [fenced(self.box(premise)) for premise in premises if premise.op in nested]
+        clauses = []
+        if bound:
+            opening = rf"\quad \text{{for all{' integers' * whole}}}\ "
+            clauses.append(prefixed(atom(opening), listed([self.box(variable) for variable in bound])))
+        if conditions:
+            opening = r"\ \text{with}\ " if bound else r"\quad \text{if}\ "
+            clauses.append(prefixed(atom(opening), listed(conditions, r",\ ")))
+        return row([fenced(self.box(term)) if term.op in nested else self.box(term), row(clauses)])
+
+
+def listed(boxes: Sequence[Box], comma: str = ",") -> Box:
+    return row([*(suffixed(box, atom(comma)) for box in boxes[:-1]), boxes[-1]])
+
+
+def _operands(term: Term) -> list[Term]:
+    op, operands = term.op, []
+    while term.op == op:
+        term, last = term.args
+        operands.append(last)
+    return [term, *reversed(operands)]
+
+
+def _times(factor: Term, right: Box) -> str:
+    """What separates two factors: digits must not run together, nor a letter look like a function."""
+    if re.match(r"\d|\\frac\{\d+\}\{\d+\}", right.tex) or (
+        factor.op == "num" and right.tex.startswith(r"\frac")
+    ):
+        return r"\cdot"
+    if factor.op == "num" or re.match(r"\\(log|exp|min|max|sum|prod|int)(?![a-z])", right.tex):
+        return ""
+    return r"\,"
+
+
+def _is_open(term: Term) -> bool:
+    """Whether a factor written after the term would seem to be part of it."""
+    if term.op == "log":
+        argument = term.args[0]
+        if argument.op == "num":
+            return argument.value.denominator == 1 and 0 <= argument.value < 10**6
+        return argument.op == "sym" and all(map(_is_index, argument.args))
+    return term.op in ("sum", "product") or (term.op in ("mul", "neg") and _is_open(term.args[-1]))
+
+
+def _is_index(term: Term) -> bool:
+    """Whether a family's argument counts something, and so belongs in a subscript."""
+    if term.op in ("add", "sub", "mul"):
+        return all(map(_is_index, term.args))
+    if term.op == "num":
+        return term.value.denominator == 1
+    return term.op == "sym" and not term.args and bool(_INDEX_NAME.fullmatch(term.name))
