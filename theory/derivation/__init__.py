@@ -9,6 +9,7 @@ from importlib import import_module
 from specbound.theory.statement import Quantity, Step
 
 _MODULES = (
+    "classical",
     "covering",
 )
 

@@ -20,11 +20,11 @@ rows = Family("rows")  # [X]: the number of rows
 radius = Family("radius")  # [X]: the largest Euclidean norm of a row
 
 # Of a matrix.
-height = Family("height")  # [W]: the index of the last nonzero row, or 0
-width = Family("width")  # [W]: the index of the last nonzero column, or 0
+within = Family("within")  # [W, d, m]: 1 if W is zero outside its first d rows and m columns, otherwise 0
 rank = Family("rank")  # [W]
 norm = Family("norm")  # [W]: the spectral norm
 energy = Family("energy")  # [W]: the squared Frobenius norm
+schatten = Family("schatten")  # [W, p]: S_p(W), the sum of the p-th powers of the nonzero singular values
 sigma = Family("sigma")  # [W, i]: the i-th largest singular value, 0 beyond the rank
 head = Family("head")  # [W, tau]: the part of the SVD with singular values above tau
 tail = Family("tail")  # [W, tau]: W minus its head
@@ -55,5 +55,5 @@ def belongs(matrix: Term, matrices: Term) -> Term:
     return member[matrix, matrices] >= 1
 
 
-def fits(matrix: Term, d: TermLike, m: TermLike) -> tuple[Term, Term]:
-    return height[matrix] <= d, width[matrix] <= m
+def fits(matrix: Term, d: TermLike, m: TermLike) -> Term:
+    return within[matrix, d, m] >= 1
