@@ -14,6 +14,7 @@ formulas; an equation is `eq(a, b)`.
                power_defined                            base, exponent
                continuous                               function, point
                derivative                               function, point, slope
+               integrable                               function, lower limit, upper limit
                implies                                  premise, conclusion
                forall                                   the body; binds `name`, with `value` indices
     claim      chain                                    the comparisons of `a <= b <= c`

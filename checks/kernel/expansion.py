@@ -1,0 +1,83 @@
+"""Exact expansion of a term into a polynomial whose variables are its other subterms.
+
+Expanded are `+ - *`, division by a nonzero literal, and powers with a literal exponent in
+0..MAX_EXPONENT. Any other quotient `a/b` is `a` times the atom `1/b`. Atoms are equal when `alike`.
+"""
+
+from fractions import Fraction
+
+from specbound.checks.kernel.goals import is_natural_literal
+from specbound.checks.kernel.proof import demand
+from specbound.theory.terms import Term, canonical, node
+
+MAX_EXPONENT = 64
+_MAX_WORK = 3_000_000
+
+# A monomial is a sorted tuple of atom numbers. No coefficient is zero.
+Polynomial = dict[tuple[int, ...], Fraction]
+
+
+def is_expanded_power(term: Term) -> bool:
+    return term.op == "pow" and is_natural_literal(term.args[1]) and term.args[1].value <= MAX_EXPONENT
+
+
+def add(first: Polynomial, second: Polynomial, weight: Fraction | int = 1) -> Polynomial:
+    """`first + weight * second`."""
+    total = dict(first)
+    for monomial, coefficient in second.items():
+        total[monomial] = total.get(monomial, 0) + weight * coefficient
+    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+
+
+def _weight(polynomial: Polynomial) -> int:
+    """The cost of handling a polynomial, so that long monomials and numbers count as well."""
+    return sum(
+        1 + len(monomial) // 16 + (coefficient.numerator * coefficient.denominator).bit_length() // 256
+        for monomial, coefficient in polynomial.items()
+    )
+
+
+class Expander:
+    def __init__(self) -> None:
+        self._atoms: dict[Term, int] = {}
+        self._expanded: dict[Term, Polynomial] = {}
+        self._work = 0
+
+    def multiply(self, first: Polynomial, second: Polynomial) -> Polynomial:
+        self._work += _weight(first) * _weight(second)
+        demand(self._work <= _MAX_WORK, "the polynomials are too large to expand")
+        product: Polynomial = {}
+        for left, a in first.items():
+            for right, b in second.items():
+                monomial = tuple(sorted(left + right))
+                product[monomial] = product.get(monomial, 0) + a * b
+        return {monomial: coefficient for monomial, coefficient in product.items() if coefficient}
+
+    def expand(self, term: Term) -> Polynomial:
+        if term not in self._expanded:
+            self._expanded[term] = self._expand(term)
+        return self._expanded[term]
+
+    def _atom(self, term: Term) -> Polynomial:
+        return {(self._atoms.setdefault(canonical(term), len(self._atoms)),): Fraction(1)}
+
+    def _expand(self, term: Term) -> Polynomial:
+        if term.op == "num":
+            return {(): term.value} if term.value else {}
+        if term.op == "neg":
+            return add({}, self.expand(term.args[0]), -1)
+        if term.op in ("add", "sub"):
+            return add(self.expand(term.args[0]), self.expand(term.args[1]), 1 if term.op == "add" else -1)
+        if term.op == "mul":
+            return self.multiply(self.expand(term.args[0]), self.expand(term.args[1]))
+        if term.op == "div":
+            top, bottom = term.args
+            if bottom.op == "num" and bottom.value:
+                return add({}, self.expand(top), 1 / bottom.value)
+            return self.multiply(self.expand(top), self._atom(node("div", 1, bottom)))
+        if is_expanded_power(term):
+            power: Polynomial = {(): Fraction(1)}
+            for _ in range(int(term.args[1].value)):
+                power = self.multiply(power, self.expand(term.args[0]))
+            return power
+        return self._atom(term)

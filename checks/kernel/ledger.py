@@ -1,0 +1,111 @@
+"""The record of what has been cited and proved, and of what each theorem rests on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from specbound.checks.kernel.axioms import AXIOMS
+from specbound.checks.kernel.goals import closure, conclusions, free_symbols, goals
+from specbound.checks.kernel.proof import Certificate, Citation, Line, Proof, Rejected, demand
+from specbound.checks.kernel.rules import Scope
+from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_claim, check_sort
+from specbound.theory.terms import Symbol, Term, canonical
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """An entry of a ledger. `statements` hold if the citations named in `assumes` do.
+
+    `uses` names the entries that the proof recalls itself; `axioms` and `assumes` reach all the way
+    down. `fixed` are the free symbols of those citations: a statement is quantified over all others.
+    """
+
+    source: Citation | Proof
+    statements: tuple[Term, ...]
+    uses: frozenset[str]
+    axioms: frozenset[str]
+    assumes: frozenset[str]
+    fixed: frozenset[Symbol]
+
+
+def _recalled(lines: Sequence[Line]) -> Iterator[str]:
+    for line in lines:
+        if line.rule == "recall":
+            yield line.name
+        yield from _recalled(line.block)
+
+
+class Ledger:
+    def __init__(self, entries: Iterable[Citation | Proof] = ()) -> None:
+        self._theorems: dict[str, Theorem] = {}
+        for entry in entries:
+            self.admit(entry)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._theorems
+
+    def __getitem__(self, name: str) -> Theorem:
+        return self._theorems[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._theorems)
+
+    def admit(self, entry: Citation | Proof) -> Theorem:
+        """Record a citation, or check a proof and record it. Raises `Rejected`."""
+        demand(entry.name not in self and entry.name not in AXIOMS, f"the name {entry.name!r} is taken")
+        try:
+            theorem = self._cite(entry) if isinstance(entry, Citation) else self._check(entry)
+        except Rejected as error:
+            raise Rejected(f"{entry.name}: {error}") from None
+        except RecursionError:
+            raise Rejected(f"{entry.name}: nested too deeply to check") from None
+        self._theorems[entry.name] = theorem
+        return theorem
+
+    def certificate(self, name: str) -> Certificate:
+        """The proof of `name`, with just the entries that it rests on."""
+        proof, needed = self[name].source, set(self[name].uses)
+        if not isinstance(proof, Proof):
+            raise Rejected(f"{name} is cited, not proved")
+        for earlier in reversed(self._theorems):
+            if earlier in needed:
+                needed |= self[earlier].uses
+        return Certificate(tuple(self[earlier].source for earlier in self if earlier in needed), proof)
+
+    def _cite(self, citation: Citation) -> Theorem:
+        formula, nothing = citation.formula, frozenset[str]()
+        check_sort(formula, FORMULA)
+        return Theorem(citation, (formula,), nothing, nothing, frozenset([citation.name]), formula.free)
+
+    def _check(self, proof: Proof) -> Theorem:
+        problem, constant = proof.problem, proof.constant
+        check_claim(problem.claim)
+        for assumption in problem.assume:
+            check_sort(assumption, FORMULA)
+        if constant is not None:
+            check_sort(constant, NUMBER)
+
+        recalled = set(_recalled(proof.lines))
+        used = {name: self[name] for name in recalled if name in self}
+        axioms = {name: (AXIOMS[name],) for name in recalled if name in AXIOMS}
+        fixed = frozenset[Symbol]().union(*[theorem.fixed for theorem in used.values()])
+        symbols = free_symbols(problem) | fixed | (frozenset() if constant is None else constant.free)
+        scope = Scope(symbols, problem.assume, {name: used[name].statements for name in used} | axioms)
+        scope.extend(proof.lines)
+
+        reached = set(map(canonical, scope.facts))
+        for goal in goals(problem, constant):
+            if canonical(goal) not in reached:
+                raise Rejected(f"the proof does not reach its goal {repr(goal)[:200]}")
+        return Theorem(
+            proof,
+            tuple(closure(problem, conclusion, fixed) for conclusion in conclusions(problem, constant)),
+            frozenset(used),
+            frozenset(axioms).union(*[theorem.axioms for theorem in used.values()]),
+            frozenset[str]().union(*[theorem.assumes for theorem in used.values()]),
+            fixed,
+        )
+
+
+def replay(certificate: Certificate) -> Theorem:
+    """Check a certificate from nothing but the axioms. Raises `Rejected`."""
+    return Ledger(certificate.support).admit(certificate.proof)
