@@ -18,6 +18,7 @@ from scipy.special import chdtr, chndtr
 from specbound.checks.cross_check import CrossCheck
 from specbound.checks.verification.instances import Interpretation, OutOfReach, Point, check_instances
 from specbound.theory.statement import Claim, Step, expand
+from specbound.theory.terms import as_term
 
 Matrix = NDArray[np.float64]
 Data = tuple[float, ...]  # The i-th row is this multiple of the i-th axis.
@@ -129,6 +130,8 @@ def _row_near(X: Data, d: int, m: int, R: float, i: int, centre: Matrix) -> floa
     """The probability that row i of the data maps Z within R of where it maps the centre."""
     row = centre[i - 1]
     random, fixed = (row[:m], row[m:]) if i <= d else (row[:0], row)
+    if not X[i - 1]:
+        return 1.0
     room = (R / X[i - 1]) ** 2 - fixed @ fixed
     if room < 0 or not random.size:
         return float(room >= 0)
@@ -190,7 +193,7 @@ def _points(claim: Claim) -> Iterator[Point]:
             "d": d,
             "m": m,
             "W": _padded(left * random.choices((0, *_SCALES), k=min(d, m)) @ right),
-            "X": tuple(random.choices(_SCALES, k=random.randint(1, _SIDE))),
+            "X": tuple(random.choices((0, *_SCALES), k=random.randint(1, _SIDE))),
             "K": random.randint(1, _SIDE),
             "i": random.randint(1, _SIDE),
             "k": random.randint(0, _SIDE),
@@ -203,13 +206,13 @@ def _points(claim: Claim) -> Iterator[Point]:
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
     """Test every step, cited or proved, whose formulas speak of these symbols and of no others."""
-    variables = set(next(_points(Claim("any", steps[0].claims[0].conclusion))))
+    variables = set(next(_points(Claim("any", as_term(0) <= 0))))
     for step in steps:
         used = {symbol for claim in step.claims for symbol in _symbols(claim)}
         families = {name for name, arity in used if arity}
-        if families and families <= set(INTERPRETATION.families):
-            if {name for name, arity in used if not arity} <= variables:
-                yield check_instances(step, INTERPRETATION, _points)
+        plain = {name for name, arity in used if not arity}
+        if families and families <= set(INTERPRETATION.families) and plain <= variables:
+            yield check_instances(step, INTERPRETATION, _points)
 
 
 def _symbols(claim: Claim) -> set[tuple[str, int]]:

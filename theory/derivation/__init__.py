@@ -10,6 +10,7 @@ from specbound.theory.statement import Quantity, Step
 
 _MODULES = (
     "classical",
+    "threshold",
     "covering",
 )
 

@@ -144,6 +144,22 @@ COVER_SUBSET = Step(
     source="the definition of a cover",
 )
 
+COVER_POINT = Step(
+    "cover-point",
+    "Covering a single point",
+    "classical",
+    "One ball is enough when the class holds only the zero matrix, or when every data row is zero.",
+    (
+        Claim(
+            "cover-zero-class",
+            logN[LowRank[d, m, r, C], X, epsilon] <= 0,
+            (*SHAPE, r >= 0, eq(C, 0), epsilon > 0),
+        ),
+        Claim("cover-zero-data", logN[A, X, epsilon] <= 0, (radius[X] <= 0, epsilon > 0)),
+    ),
+    source="the definition of a cover",
+)
+
 COVER_SUM = Step(
     "cover-sum",
     "Covering a sum of classes",
@@ -203,10 +219,10 @@ GAUSSIAN = Step(
     "gaussian-measure",
     "Facts of Gaussian measure",
     "classical",
-    r"Let $Z$ be a $d \times m$ matrix of independent standard normal entries. For $\|x\| \le B$, the norm of "
-    r"$xZ$ exceeds $B(\sqrt{m} + t)$ with probability at most $e^{-t^2/2}$, and a union bound joins the rows. "
-    r"Shifting a symmetric set by $z$ keeps at least $e^{-\|z\|_F^2/2}$ of its measure. The measures of "
-    r"disjoint balls add up to at most 1.",
+    r"Let $Z$ be a $d \times m$ matrix of independent standard normals. For $\|x\| \le B$, the norm "
+    r"of $xZ$ exceeds $B(\sqrt{m} + t)$ with probability at most $e^{-t^2/2}$, and a union bound joins the "
+    r"rows. Shifting a symmetric set by $z$ keeps at least $e^{-\|z\|_F^2/2}$ of its measure. The measures "
+    r"of disjoint balls add up to at most 1.",
     (
         Claim(
             "gaussian-concentration",
@@ -234,4 +250,14 @@ GAUSSIAN = Step(
     source="Gaussian concentration, the union bound, the Cameron-Martin shift inequality and additivity",
 )
 
-STEPS = (CLASSES, SVD, VOLUME_BOUND, COVER_SUBSET, COVER_SUM, COVER_PRODUCT, COVER_PACKING, GAUSSIAN)
+STEPS = (
+    CLASSES,
+    SVD,
+    VOLUME_BOUND,
+    COVER_SUBSET,
+    COVER_POINT,
+    COVER_SUM,
+    COVER_PRODUCT,
+    COVER_PACKING,
+    GAUSSIAN,
+)

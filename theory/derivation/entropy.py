@@ -8,7 +8,7 @@ kappa, q, G, Lambda, a, b, H = variables("kappa q G Lambda a b H")
 
 INDEX = (p >= 0, p <= 2)
 SHAPE = (integer(d), d >= 1, integer(m), m >= 1)
-DOMAIN = (*INDEX, S >= 0, C > 0, B > 0, *SHAPE, integer(K), K >= 1, epsilon > 0)
+DOMAIN = (*INDEX, S >= 0, C >= 0, B >= 0, *SHAPE, integer(K), K >= 1, epsilon > 0)
 
 # (2/p)^(p/(p+2)) is written as a quotient of powers so that 0^0 = 1 gives the limit at p = 0.
 KAPPA = Quantity(
@@ -32,7 +32,7 @@ LOG_FACTOR = Quantity(
     Lambda,
     log(1 + 8 * C * B / epsilon),
     "reconstructed",
-    hypotheses=(C > 0, B > 0, epsilon > 0),
+    hypotheses=(C >= 0, B >= 0, epsilon > 0),
     increasing=("C", "B"),
     decreasing=("epsilon",),
 )
