@@ -45,6 +45,7 @@ LAYER_PARAMETERS = (
     *(Parameter(f"C_{kind}", f"bound on the spectral norm of W_{kind}", at_least=0) for kind in KINDS),
 )
 GAP_PARAMETERS = LAYER_PARAMETERS + SETTING_PARAMETERS
+SINGULAR_VALUE = Parameter("sigma", "singular value", at_least=0)
 
 
 @dataclass(frozen=True)
