@@ -1,0 +1,1 @@
+"""An upper bound on the true error of a trained reference Transformer, without torch."""
