@@ -53,8 +53,21 @@ _DERIVED: dict[str, Callable[..., Expr]] = {
     "integer": lambda x: sympy.Contains(x, sympy.S.Integers, evaluate=False),
 }
 _BIG_OPERATORS = {"sum": sympy.Sum, "product": sympy.Product, "integral": sympy.Integral}
+_BINDERS = tuple(_BIG_OPERATORS.values())
 _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
 _INEXPRESSIBLE = ("prime", "composite", "irrational", "transcendental", "noninteger")
+
+
+class Product(sympy.Product):
+    """sympy's product, with the Python code that `lambdify` has for sums but lacks for products."""
+
+    def _pythoncode(self, printer: Any) -> str:
+        loops = " ".join(
+            "for {} in range({}, {} + 1)".format(*map(printer._print, limit)) for limit in self.limits[::-1]
+        )
+        return f"{printer._module_format('math.prod')}({printer._print(self.function)} {loops})"
+
+    _numpycode = _mpmathcode = _lambdacode = _pythoncode
 
 
 def to_sympy(
@@ -67,6 +80,13 @@ def to_sympy(
     """
     known = dict(symbols or {})
     return _write(term, known, _slacks(hypotheses, known))
+
+
+def plain_sympy(term: Term, hypotheses: Iterable[Term] = ()) -> Expr:
+    """With symbols that carry no assumptions, and so equal those that a user makes from the same names."""
+    hypotheses = tuple(hypotheses)
+    free = term.free.union(*[hypothesis.free for hypothesis in hypotheses])
+    return to_sympy(term, hypotheses, {symbol: _declare(symbol) for symbol in free})
 
 
 def symbols_for(free: Iterable[Symbol], hypotheses: Iterable[Term] = ()) -> dict[Symbol, Expr]:
@@ -201,7 +221,7 @@ def _write(term: Term, symbols: Mapping[Symbol, Expr], slacks: list[Expr]) -> Ex
             inside = [*slacks, index - low, high - index]
             high = high if _in_order(low, high, slacks) else sympy.Max(high, low - 1)
         body = _write(function.args[0], {**symbols, function.symbol: index}, inside)
-        return _BIG_OPERATORS[op](body, (index, low, high))
+        return (Product if op == "product" else _BIG_OPERATORS[op])(body, (index, low, high))
 
     return visit(term)
 
@@ -225,7 +245,7 @@ def _declarations(expressions: Iterable[Expr]) -> dict[Symbol, Expr]:
             head = expression.func
         elif isinstance(expression, sympy.Symbol) and expression not in bound:
             head = expression
-        elif type(expression) in _BIG_OPERATORS.values():
+        elif isinstance(expression, _BINDERS):
             for index, *limits in reversed(expression.limits):
                 for limit in limits:
                     visit(limit, bound)
@@ -257,7 +277,7 @@ def _read(expression: Expr, bound: Mapping[Expr, Term], slacks: list[Expr], take
         return Term("sym", tuple(map(read, expression.indices)), _name(expression.base.name))
     if isinstance(expression, AppliedUndef):
         return Term("sym", tuple(map(read, expression.args)), _name(expression.name))
-    if type(expression) in _BIG_OPERATORS.values():
+    if isinstance(expression, _BINDERS):
         return _read_big_operator(expression, bound, slacks, taken)
     if isinstance(expression, sympy.Add):
         first, *others = sorted(expression.args, key=lambda part: (_is_negated(part), part.is_number))
@@ -314,7 +334,7 @@ def _read_product(factors: Iterable[Expr], read: Callable[[Expr], Term]) -> Term
 def _read_big_operator(
     expression: Expr, bound: Mapping[Expr, Term], slacks: list[Expr], taken: set[Symbol]
 ) -> Term:
-    op = next(op for op, kind in _BIG_OPERATORS.items() if type(expression) is kind)
+    op = next(op for op, kind in _BIG_OPERATORS.items() if isinstance(expression, kind))
     *inner, (index, *limits) = expression.limits
     if len(limits) != 2:
         raise InputError(f"{expression} needs a lower and an upper limit")

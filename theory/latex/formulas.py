@@ -29,6 +29,7 @@ _PHRASES = {
     "decreasing": r"#1 \ \text{is nonincreasing in}\  #2",
     "continuous": r"#1 \ \text{is continuous at}\  #2",
     "derivative": r"#1 \ \text{has, at}\  #2 \text{, the derivative}\  #3",
+    "integrable": r"#1 \ \text{is integrable from}\  #2 \ \text{to}\  #3",
     "power_defined": r"#1 \ \text{to the power}\  #2 \ \text{is defined}",
 }
 _FLIPPED = {"ge": "le", "gt": "lt"}
@@ -71,6 +72,11 @@ class Typesetter:
             self._done[term, script] = self._build(term, script)
         return self._done[term, script]
 
+    def is_phrase(self, formula: Term) -> bool:
+        """Whether the notation writes this comparison in words or signs of its own."""
+        subject = formula.args[0]
+        return formula is (subject >= 1) and f"{subject.name}>=1" in self._notation
+
     def conditions(self, formulas: Iterable[Term]) -> list[Box]:
         """Hypotheses, with a lower and an upper bound on one term joined into a chain."""
         merged: list[Term] = []
@@ -85,6 +91,8 @@ class Typesetter:
 
     def _build(self, term: Term, script: bool) -> Box:
         op, args = term.op, term.args
+        if op == "ge" and self.is_phrase(term):
+            return self._fill(self._notation[f"{args[0].name}>=1"], args[0].args, script)
         if op in _RELATIONS or op == "chain":
             return self._chain(args if op == "chain" else (term,), script)
         if op in _PHRASES:
