@@ -1,42 +1,35 @@
-"""Terms, claims and problems from text."""
+"""Terms, claims and problems from text: the claim language, Unicode or LaTeX.
+
+Text in the claim language is read by plain.py. Anything else goes through tex.py, lexer.py and
+pairing.py to typeset.py, which refuses what has two readings.
+"""
 
 from collections.abc import Iterable
 
-from lark.exceptions import UnexpectedInput, VisitError
-
 from specbound.theory.problem import Problem
-from specbound.theory.reading import building, plain
-from specbound.theory.reading.source import Source
+from specbound.theory.reading.building import is_number
+from specbound.theory.reading.notation import read
+from specbound.theory.reading.problems import assumptions_of, claim_of, harmonized, problem_of, sole
 from specbound.theory.terms import Term
 
 
-def _read(text: str) -> list[Term]:
-    source = Source(text)
-    try:
-        parts = plain.Builder(source).transform(plain.parser().parse(text))
-    except UnexpectedInput as error:
-        raise source.error("syntax error", error.pos_in_stream) from None
-    except VisitError as error:
-        raise error.orig_exc from None
-    if len(parts) != 1 or not isinstance(parts[0].content, Term):
-        raise source.error("expected one formula, not a list", 0)
-    return [parts[0].content]
-
-
 def read_term(text: str) -> Term:
-    (term,) = _read(text)
-    if not building.is_number(term):
-        raise Source(text).error("expected an expression, not a statement", 0)
-    return term
+    """An expression, such as `sqrt(log(2/delta)/(2*n))`."""
+    reading = read(text)
+    if not is_number(term := sole(reading)):
+        raise reading.source.error("expected an expression, not a statement", 0)
+    return harmonized([term], [reading])[0]
 
 
 def read_claim(text: str) -> Term:
-    (term,) = _read(text)
-    if building.is_number(term):
-        raise Source(text).error("expected a claim such as a <= b", len(text))
-    return term
+    """A comparison, a chain, a `<~`, a monotonicity or any other formula."""
+    reading = read(text)
+    return harmonized([claim_of(reading)], [reading])[0]
 
 
 def read_problem(claim: str, assume: Iterable[str] = (), constants: Iterable[str] = ()) -> Problem:
-    formulas = [link for text in assume for link in building.conjuncts(read_claim(text))]
-    return Problem(read_claim(claim), tuple(formulas), tuple(constants))
+    """A claim with its assumptions, whose chains and lists are split."""
+    readings = [read(text) for text in (claim, *assume)]
+    formulas = [formula for reading in readings[1:] for formula in assumptions_of(reading)]
+    conclusion, *formulas = harmonized([claim_of(readings[0]), *formulas], readings)
+    return problem_of(conclusion, formulas, constants)

@@ -9,13 +9,23 @@ RELATIONS = {
     "<=": "le", "<": "lt", ">=": "ge", ">": "gt", "==": "eq", "=": "eq", "!=": "ne",
     "<~": "lesssim", ">~": "gtrsim",
 }  # fmt: skip
-FORMULAS = (*COMPARISONS, "integer", "power_defined", "continuous", "derivative", "implies", "forall")
+FORMULAS = (
+    *COMPARISONS,
+    "integer",
+    "power_defined",
+    "continuous",
+    "derivative",
+    "integrable",
+    "implies",
+    "forall",
+)
 CLAIMS = ("chain", "lesssim", "increasing", "decreasing")
+# While a text is read, `x \in S` is the term "member": x, then the formulas that say so.
 
 
 def is_number(term: Term) -> bool:
     """Whether the term stands for a real number, not for a statement or a function."""
-    return term.op not in (*FORMULAS, *CLAIMS, "lambda")
+    return term.op not in (*FORMULAS, *CLAIMS, "lambda", "member")
 
 
 def negative(term: Term) -> Term:
@@ -45,6 +55,8 @@ def conjuncts(formula: Term) -> list[Term]:
     """The formula without chains: a chain that is concluded gives one formula for each link."""
     if formula.op == "chain":
         return list(formula.args)
+    if formula.op == "member":
+        return list(formula.args[1:])
     if formula.op in ("forall", "implies"):
         return [formula.with_args((*formula.args[:-1], link)) for link in conjuncts(formula.args[-1])]
     return [formula]

@@ -1,5 +1,6 @@
 """The text being read: the limits on it, and errors that point into it."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -38,11 +39,21 @@ class Source:
     def error(self, cause: str, position: int | None) -> ReadError:
         return ReadError(cause, self.text, len(self.text) if position is None else position)
 
+    def ambiguous(self, first: str, second: str, position: int | None, advice: str = "") -> ReadError:
+        advice = advice or "write the one that you mean"
+        return self.error(f"ambiguous: this can be read as {first} or as {second}; {advice}", position)
+
+    def too_deep(self, position: int | None) -> ReadError:
+        limits = f"{MAX_NESTING} for brackets and {MAX_DEPTH} for operations"
+        return self.error(f"the formula is nested too deeply; the limits are {limits}", position)
+
     def number(self, literal: str, position: int | None) -> Fraction:
         """The exact value of a decimal literal, whose size is checked before it is computed."""
         digits, _, exponent = literal.lower().partition("e")
         if len(digits) > MAX_DIGITS:
             raise self.error(f"a number may have at most {MAX_DIGITS:,} digits", position)
+        if re.fullmatch("0[0-9][0-9]", digits):
+            raise self.error("write a number without separators between its thousands", position)
         if len(exponent) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_EXPONENT:
             cause = f"the exponent of a number may be at most {MAX_EXPONENT:,}; write it as a power, 10^n"
             raise self.error(cause, position)
