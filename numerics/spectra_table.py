@@ -22,6 +22,8 @@ _LINES_BEFORE_HEADER = 100
 _LAYER = Parameter("layer", "layer number", at_least=0, at_most=1_000_000, integer=True)
 # One mark before exactly three digits may as well separate thousands.
 _MAYBE_THOUSANDS = re.compile(r"\+?[1-9]\d{0,2}[.,]\d{3}")
+# A spreadsheet's error, such as #N/A or #REF!, marks a broken row and not a comment.
+_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?]|#+[,;\t|])")
 
 
 class _Row(NamedTuple):
@@ -37,9 +39,9 @@ def _name(cell: str) -> str:
 
 
 def _records(lines: list[str], delimiter: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
-    if delimiter == " ":
-        lines = [line.strip() for line in lines]
-    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    # Padding after a closing quotation mark is harmless, but strict reading would refuse it.
+    trimmed = (re.sub(r'" +(?=[,;\t|])', '"', line.strip(" ")) + "\n" for line in lines)
+    reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = first_line
     try:
         for cells in reader:
@@ -49,12 +51,19 @@ def _records(lines: list[str], delimiter: str, first_line: int) -> Iterator[tupl
         raise InputError(f"line {line}: {error}; is a quotation mark left open?") from error
 
 
+def _loose_cells(line: str, delimiter: str) -> list[str]:
+    """The cells of a line that may be a title, in which a quotation mark can stand anywhere."""
+    # A title longer than the csv module's limit for one cell must not make it raise.
+    text = line[:100_000].lstrip("#").strip(" ")
+    return [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
+
+
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     """The header's line number, its delimiter and its column names. Whatever is above it is a title."""
     nearest: list[str] = []
     for number, line in islice(enumerate(lines, start=1), _LINES_BEFORE_HEADER):
         for delimiter in _DELIMITERS:
-            names = [_name(cell) for cell in next(_records([line], delimiter, number))[1]]
+            names = [_name(cell) for cell in _loose_cells(line, delimiter)]
             found = [column for column in _COLUMNS if column in names]
             # A title can name all three columns, so a header split at spaces may hold nothing else.
             if len(found) == 3 and (delimiter != " " or len(names) == 3):
@@ -72,7 +81,15 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
 def _read_rows(lines: list[str]) -> tuple[list[_Row], str]:
     header_line, delimiter, names = _find_header(lines)
     positions = [names.index(column) for column in _COLUMNS]
-    body = ["" if line.lstrip().startswith("#") else line for line in lines[header_line:]]
+    for line, text in enumerate(lines[: header_line - 1], start=1):
+        cells = [] if _COMMENT.match(text) else _loose_cells(text, delimiter)
+        if (
+            len(cells) == len(names)
+            and cells[positions[0]].isdigit()
+            and cells[positions[1]].upper() in KINDS
+        ):
+            raise InputError(f"line {line} is a row of data above the header on line {header_line}")
+    body = ["" if _COMMENT.match(line) else line for line in lines[header_line:]]
     rows = []
     for line, cells in _records(body, delimiter, header_line + 1):
         if not any(cells):
