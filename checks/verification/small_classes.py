@@ -184,9 +184,8 @@ def _points(claim: Claim) -> Iterator[Point]:
     while True:
         d, m = (1, 1) if counts else (random.randint(1, _SIDE), random.randint(1, _SIDE))
         left, _, right = np.linalg.svd(generator.normal(size=(d, m)), full_matrices=False)
-        point: dict[str, Any] = {
-            name: random.choice(_SCALES) for name in ["S", "C", "B", "F", "R", "R_1", "R_2", "s", "tau"]
-        }
+        point: dict[str, Any] = {name: random.choice(_SCALES) for name in ("R_1", "R_2", "s", "tau")}
+        point |= {name: random.choice((0, *_SCALES)) for name in "SCBFR"}
         point |= {name: random.choice(_SCALES) / 4 for name in ("epsilon", "e_1", "e_2")}
         point |= {name: _ball(d, m, random.choice(_SCALES)) for name in ("A", "A_1", "A_2")}
         yield point | {

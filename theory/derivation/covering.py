@@ -54,7 +54,7 @@ from specbound.theory.derivation.entropy import (
 from specbound.theory.derivation.monotone import monotone_claims
 from specbound.theory.derivation.threshold import COST
 from specbound.theory.hints import Cases, Have, Hint, Use
-from specbound.theory.statement import Claim, Definition, Step
+from specbound.theory.statement import Claim, Definition, Quantity, Step
 from specbound.theory.terms import (
     Term,
     TermLike,
@@ -66,6 +66,7 @@ from specbound.theory.terms import (
     log,
     minimum,
     sqrt,
+    var,
 )
 
 DATA = (rows[X] <= K, radius[X] <= B)
@@ -166,13 +167,19 @@ _INNER = floor(r)
 _FACTORS = Times[Ball[d, _INNER, 1], Ball[_INNER, m, C]]
 _LOW_RANK_LOG = log(1 + 4 * C * B / epsilon)
 _LEFT_RADIUS, _RIGHT_RADIUS = epsilon / (2 * C * B), epsilon / (2 * B)
+_RADII = tuple(
+    Quantity(
+        f"radius-{factor}", var(f"eta_{factor}"), value, "reconstructed", (), (C > 0, B > 0, epsilon > 0)
+    )
+    for factor, value in (("U", _LEFT_RADIUS), ("V", _RIGHT_RADIUS))
+)
 
 LOW_RANK_COVER = Step(
     "low-rank-cover",
     "Covering matrices of low rank",
     "reconstructed",
     r"A matrix of rank at most $r$ is $UV$ with $\|U\|_2 \le 1$ and $\|V\|_2 \le C$. The volume bound covers "
-    r"$U$ within $\varepsilon / (2CB)$ and $V$ within $\varepsilon / (2B)$. When $CB = 0$ one ball is enough.",
+    r"$U$ within $\varepsilon / (2CB)$ and $V$ within $\varepsilon / (2B)$. If $CB = 0$, one ball will do.",
     (
         Claim(
             "low-rank-cover",
@@ -211,6 +218,7 @@ LOW_RANK_COVER = Step(
             ),
         ),
     ),
+    quantities=_RADII,
 )
 
 _BALL = Frobenius[d, m, F]

@@ -1,0 +1,143 @@
+"""Deciding the claims of a derivation. Workers search; only this process's kernel says `proved`."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from specbound.checks.kernel import Ledger, Proof, Rejected
+from specbound.checks.tactics import ProofFailed, citation, follow_outline
+from specbound.checks.verification.plan import named_facts
+from specbound.checks.verification.report import ClaimResult, Status, StepResult
+from specbound.theory.printing import show
+from specbound.theory.problem import Problem
+from specbound.theory.statement import Claim, Step, expand
+from specbound.theory.terms import Symbol, Term
+
+# The searches stop when they run out of ideas, long before this, so load does not change a verdict.
+SAFETY_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class _Lemma:
+    """As much of a ledger entry as the search reads."""
+
+    statements: tuple[Term, ...]
+
+
+def _result(claim: Claim, status: Status, **findings: Any) -> ClaimResult:
+    given = (*claim.hypotheses, *(definition.formula for definition in claim.definitions))
+    return ClaimResult(claim.name, status, show(claim.conclusion), tuple(map(show, given)), **findings)
+
+
+@lru_cache(maxsize=1024)
+def _search(
+    claim: Claim, lemmas: tuple[tuple[str, _Lemma], ...], fixed: frozenset[Symbol]
+) -> Proof | ClaimResult:
+    try:
+        return follow_outline(claim.name, claim.problem, claim.proof, dict(lemmas), claim.constant)
+    except ProofFailed as failure:
+        return _attack(claim, fixed, str(failure))
+
+
+def _attack(claim: Claim, fixed: Collection[Symbol], failure: str) -> ClaimResult:
+    from specbound.checks.refutation import find_undefined, refute
+
+    hypotheses = tuple(expand(hypothesis, claim.definitions) for hypothesis in claim.hypotheses)
+    problem = Problem(expand(claim.conclusion, claim.definitions), hypotheses, claim.constants)
+    # A symbol such as logN has a meaning, so values that a search makes up for it would refute nothing.
+    if all(term.free.isdisjoint(fixed) for term in (problem.claim, *hypotheses)):
+        deadline = time.monotonic() + SAFETY_SECONDS
+        if found := refute(problem, deadline):
+            place = ", ".join(f"{name} = {value}" for name, value in found.witness.items())
+            detail = f"At {place}: {found.explanation}" if place else found.explanation
+            return _result(claim, "refuted", detail=detail, witness=found.witness)
+        if undefined := find_undefined(problem, deadline):
+            return _result(claim, "unknown", reason="undefined", detail=undefined.explanation)
+    return _result(claim, "unknown", reason="unsupported", detail=f"No proof: {failure}")
+
+
+class Decisions:
+    """The ledger of a derivation and the verdict on each claim, filled in by `run`."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.steps = steps
+        self.ledger = Ledger()
+        self._results: dict[str, ClaimResult] = {}
+        self._owner = {claim.name: step.id for step in steps for claim in step.claims}
+        order = {name: position for position, name in enumerate(self._owner)}
+        # A claim may use only earlier ones, so no cycle can leave claims waiting for each other.
+        self._needs = {
+            claim.name: [
+                name for name in named_facts(claim) if order.get(name, len(order)) < order[claim.name]
+            ]
+            for step in steps
+            for claim in step.claims
+        }
+
+    def run(self, pool: Executor) -> Iterator[StepResult]:
+        """Yield each step once all its claims are decided."""
+        for step in self.steps:
+            for claim in step.claims if step.source else ():
+                self._admit(claim, citation(claim.name, claim.problem), "cited")
+        fixed = frozenset[Symbol]().union(*[self.ledger[name].fixed for name in self.ledger])
+        waiting = [claim for step in self.steps if not step.source for claim in step.claims]
+        running: dict[Future[Proof | ClaimResult], Claim] = {}
+        open_steps = list(self.steps)
+        while open_steps:
+            for claim in [c for c in waiting if all(name in self._results for name in self._needs[c.name])]:
+                waiting.remove(claim)
+                missing = [name for name in self._needs[claim.name] if name not in self.ledger]
+                if missing:
+                    detail = f"It rests on {', '.join(missing)}, which is not established"
+                    self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
+                    continue
+                lemmas = tuple(
+                    (name, _Lemma(self.ledger[name].statements)) for name in self._needs[claim.name]
+                )
+                future = pool.submit(_search, claim, lemmas, fixed)
+                running[future] = claim
+                if future.done():
+                    break
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                claim, found = running.pop(future), future.result()
+                if isinstance(found, Proof):
+                    # The name and the problem are the derivation's, whatever the search returned.
+                    self._admit(claim, replace(found, name=claim.name, problem=claim.problem), "proved")
+                else:
+                    self._results[claim.name] = found
+            for step in [s for s in open_steps if all(claim.name in self._results for claim in s.claims)]:
+                open_steps.remove(step)
+                yield self._verdict(step)
+
+    def _admit(self, claim: Claim, entry: Any, status: Status) -> None:
+        try:
+            self.ledger.admit(entry)
+            self._results[claim.name] = _result(claim, status)
+        except Rejected as error:
+            detail = f"The kernel rejected it: {error}"
+            self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
+
+    def _verdict(self, step: Step) -> StepResult:
+        claims = tuple(self._results[claim.name] for claim in step.claims)
+        theorems = [self.ledger[claim.name] for claim in step.claims if claim.name in self.ledger]
+        statuses = {claim.status for claim in claims}
+        status: Status
+        if "refuted" in statuses:
+            status, method = "refuted", "a confirmed counterexample"
+        elif "unknown" in statuses or not (claims or step.source):
+            status, method = "unknown", "no proof and no counterexample found"
+        elif step.source:
+            status, method = "cited", step.source
+        else:
+            status, method = "proved", "certificates checked by the kernel"
+
+        def others(names: Collection[str]) -> tuple[str, ...]:
+            owners = {self._owner[name] for name in names} - {step.id}
+            return tuple(other.id for other in self.steps if other.id in owners)
+
+        uses = others([name for theorem in theorems for name in theorem.uses])
+        assumes = others([name for theorem in theorems for name in theorem.assumes])
+        return StepResult(step.id, step.title, status, step.provenance, method, uses, assumes, claims)

@@ -1,0 +1,31 @@
+"""The cross-checks that `verify` runs. Each reads the statements from the steps that it is given."""
+
+from importlib import import_module
+
+from specbound.checks.cross_check import CrossCheck
+from specbound.theory.statement import Step
+
+# A label for progress, and a function of the steps under `specbound.checks`. The slowest come first.
+PROVIDERS = {
+    "the sympy layer against mpmath": "verification.layers:cross_checks",
+    "covers of random matrices": "covering_checks:cross_checks",
+    "formulas on small matrices": "verification.small_classes:cross_checks",
+    "the search for a contradiction": "verification.consistency:cross_checks",
+}
+
+
+def run_provider(label: str, steps: tuple[Step, ...]) -> list[CrossCheck]:
+    module, _, function = PROVIDERS[label].partition(":")
+    return list(getattr(import_module(f"specbound.checks.{module}"), function)(steps))
+
+
+def untested(steps: tuple[Step, ...], checks: list[CrossCheck]) -> list[CrossCheck]:
+    """A visible `skipped` for each cited step whose formulas no interpretation reached."""
+    reached = {check.id for check in checks}
+    return [
+        CrossCheck(
+            f"instances:{step.id}", "skipped", "its symbols have no concrete interpretation", (step.id,)
+        )
+        for step in steps
+        if step.source and step.claims and f"instances:{step.id}" not in reached
+    ]

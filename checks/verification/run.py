@@ -1,0 +1,78 @@
+"""Checking a derivation from end to end."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+
+from specbound import InputError
+from specbound.checks.cross_check import CrossCheck
+from specbound.checks.verification.claims import Decisions
+from specbound.checks.verification.plan import select
+from specbound.checks.verification.providers import PROVIDERS, run_provider, untested
+from specbound.checks.verification.report import StepResult, Verification
+from specbound.checks.verification.workers import workers
+from specbound.theory.derivation import steps as shipped_steps
+from specbound.theory.statement import Step
+
+
+def verify(
+    *steps: str,
+    derivation: Sequence[Step] | None = None,
+    cross_checks: bool = True,
+    coq: bool = False,
+    coq_dir: str | Path | None = None,
+    jobs: int = 1,
+    progress: Callable[[str], None] | None = None,
+) -> Verification:
+    """Check the named steps with all that they rest on, or else every step.
+
+    `derivation` replaces the shipped steps. `coq` has Coq recheck the certificates, and `coq_dir` keeps
+    its files. With `jobs` above 1 the work is spread over new processes, so a script must make the call
+    under `if __name__ == "__main__":`.
+    """
+    if not all(isinstance(step, str) for step in steps):
+        raise InputError('give each step id as its own argument, as in verify("kappa", "split")')
+    if not isinstance(jobs, int) or jobs < 1:
+        raise InputError(f"jobs must be a positive integer; got {jobs!r}")
+    chosen = select(shipped_steps() if derivation is None else derivation, steps)
+    if not chosen:
+        raise InputError("the derivation has no steps")
+    if coq:
+        from specbound.checks.coq import require_coq
+
+        require_coq()
+    say = progress or (lambda message: None)
+    labels = list(PROVIDERS) if cross_checks else []
+    total = len(chosen) + len(labels)
+
+    decisions = Decisions(chosen)
+    verdicts: dict[str, StepResult] = {}
+    pending: list[Future[list[CrossCheck]]] = []
+    checks: list[CrossCheck] = []
+    with workers(jobs) as pool:
+        for verdict in decisions.run(pool):
+            verdicts[verdict.id] = verdict
+            say(f"[{len(verdicts)}/{total}] {verdict.id}: {verdict.status}")
+            if jobs > 1 and not pending:
+                # Queued behind the first proofs, they fill the time in which later proofs must wait.
+                pending = [pool.submit(run_provider, label, chosen) for label in labels]
+        for position, label in enumerate(labels):
+            checks += pending[position].result() if pending else run_provider(label, chosen)
+            say(f"[{len(chosen) + position + 1}/{total}] cross-checked {label}")
+    if cross_checks:
+        checks += untested(chosen, checks)
+    results = tuple(verdicts[step.id] for step in chosen)
+    entries = [decisions.ledger[name].source for name in decisions.ledger]
+    if not coq:
+        if coq_dir is not None:
+            from specbound.checks.coq import export_to_coq
+
+            export_to_coq(entries, coq_dir)
+        return Verification(results, tuple(checks))
+
+    from specbound.checks.coq import check_with_coq
+
+    report = check_with_coq(entries, keep=coq_dir, progress=progress)
+    doubted = tuple(step.id for step in chosen if any(claim.name in report.errors for claim in step.claims))
+    checks.append(CrossCheck("coq", "passed" if report.ok else "failed", report.summary, doubted))
+    return Verification(results, tuple(checks), report.as_json())

@@ -1,0 +1,57 @@
+"""`specbound verify`: check the derivation and run the cross-checks."""
+
+import click
+
+from specbound.cli.output import Exit, exit_for, json_option, print_json, progress
+
+# Each worker holds its own copy of the libraries, so more would cost memory and gain little.
+_DEFAULT_JOBS = 2
+
+
+@click.command("verify")
+@click.argument("steps", nargs=-1, metavar="[STEP]...")
+@click.option("--formulas", is_flag=True, help="Show every formula of each step, with its hypotheses.")
+@click.option("--no-cross-checks", is_flag=True, help="Check the proofs only.")
+@click.option("--coq", is_flag=True, help="Have Coq recheck every certificate (takes minutes).")
+@click.option("--coq-dir", metavar="DIR", help="Write the Coq files to this folder.")
+@click.option("--jobs", type=click.IntRange(1, 64), metavar="N", help="Worker processes. [default: 2]")
+@json_option
+def command(
+    steps: tuple[str, ...],
+    formulas: bool,
+    no_cross_checks: bool,
+    coq: bool,
+    coq_dir: str | None,
+    jobs: int | None,
+    as_json: bool,
+) -> Exit:
+    """Check the derivation of the bounds and run the cross-checks.
+
+    With no STEP, checks every step. Otherwise checks those named and all that they rest on. A step is
+    proved (the kernel checked its certificates), cited (assumed, with its source), refuted or unknown.
+
+    Exits 0 if all is proved or cited, 1 on a refutation or a failed cross-check, and 3 on an unknown.
+
+    \b
+    Examples:
+      specbound verify
+      specbound verify theorem-4.1 --formulas
+    """
+    from specbound.checks.verification.run import verify
+    from specbound.checks.verification.workers import available_cores
+
+    result = verify(
+        *steps,
+        cross_checks=not no_cross_checks,
+        coq=coq,
+        coq_dir=coq_dir,
+        jobs=jobs or min(_DEFAULT_JOBS, available_cores()),
+        progress=progress,
+    )
+    if as_json:
+        print_json(result.as_json())
+    else:
+        click.echo(result.text(formulas=formulas))
+    return exit_for(
+        [*(step.status for step in result.steps), *(check.status for check in result.cross_checks)]
+    )
