@@ -12,6 +12,14 @@ _MODULES = (
     "classical",
     "threshold",
     "covering",
+    "network_facts",
+    "layers",
+    "propagation",
+    "network_cover",
+    "rademacher",
+    "generalization",
+    "leading_factor",
+    "best_index",
 )
 
 

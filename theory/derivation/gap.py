@@ -52,9 +52,14 @@ def kappa(p: Term) -> Term:
     return at(KAPPA, p=p)
 
 
+def matrix_parts(S: Term, C: Term, s: Term, u: Term) -> tuple[Term, Term]:
+    """Theorem 4.1's a and b: the costs of the head and of the tail."""
+    return 2 * N * S * log(1 + 8 * C * s / u), 8 * N * G**2 * s**2 / u**2
+
+
 def matrix_entropy(p: Term, S: Term, C: Term, s: Term, u: Term) -> Term:
     """H_j: Theorem 4.1's bound for a square matrix on unit rows, at the radius u / s."""
-    head, tail = 2 * N * S * log(1 + 8 * C * s / u), 8 * N * G**2 * s**2 / u**2
+    head, tail = matrix_parts(S, C, s, u)
     return log(2) + kappa(p) * head ** (2 / (p + 2)) * tail ** (p / (p + 2))
 
 

@@ -4,8 +4,9 @@ Layer `l` of `L` has one matrix of each kind, so a quantity of a matrix is three
 `C_QK[l]`, `C_V[l]` and `C_M[l]`, and a sum over all matrices is one sum over the layers.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 from specbound.theory.statement import Definition, Quantity
 from specbound.theory.terms import (
@@ -16,6 +17,7 @@ from specbound.theory.terms import (
     TermLike,
     as_term,
     forall,
+    function,
     integer,
     maximum,
     variables,
@@ -53,6 +55,11 @@ def over_matrices(term: Callable[[Kind], Term], depth: TermLike = L) -> Term:
 
 def in_every_layer(formula: Term) -> Term:
     return forall([l], [integer(l), l >= 1, l <= L], formula)
+
+
+def nested_function(arguments: Sequence[Term], body: Term) -> Term:
+    """The value, in a `Use`, of a family with these indices."""
+    return reduce(lambda inner, argument: function(argument, inner), reversed(arguments), body)
 
 
 def counts(*symbols: Term) -> tuple[Term, ...]:

@@ -1,0 +1,225 @@
+"""The authors' leading factor T_j: how our constants meet it, and how it depends on the index p."""
+
+from specbound.theory.derivation.entropy import INDEX, Lambda, S, p
+from specbound.theory.derivation.gap import (
+    COMPLEXITY,
+    LEADING_FACTOR,
+    WIDTH,
+    G,
+    contribution,
+    grid_M,
+    kappa,
+    leading_factor,
+)
+from specbound.theory.derivation.transformer import L, L_phi, N, T, counts, n
+from specbound.theory.hints import Have, Hint, Use
+from specbound.theory.statement import Claim, Definition, Step
+from specbound.theory.terms import (
+    Family,
+    Sum,
+    Term,
+    as_term,
+    eq,
+    exp,
+    forall,
+    function,
+    integer,
+    log,
+    maximum,
+    sqrt,
+    substitute,
+    variables,
+)
+
+alpha, gamma, g, s, c = variables("alpha gamma g s c")
+i, r, p_0, p_1, theta, x, y, w = variables("i r p_0 p_1 theta x y w")
+sigma = Family("sigma")
+
+SHAPE = (gamma > 0, alpha > 0, *counts(L, N))
+_SHARE = p / (p + 2)
+_TOKENS = Definition(g, 1 + sqrt(2 * log(2 * n * T)))
+_SCALE = Definition(s, 6 * L * L_phi * gamma * alpha)
+_OURS = contribution(p, S, Lambda, s)
+_THEIRS = leading_factor(p, S, gamma, alpha) * Lambda ** (1 / (p + 2)) * (L_phi * g) ** _SHARE
+_FACTOR = (*INDEX, S > 0, Lambda > 0, L_phi > 0, *SHAPE, *counts(n, T))
+_WIDEST = substitute(_OURS, {G.symbol: sqrt(N) * g})
+_CONSTANT = sqrt(2 * kappa(p) * 144**_SHARE)
+
+LEADING = Step(
+    "leading-factor",
+    "The leading factor",
+    "paper",
+    r"The authors' factor is $T_j = S_j^{1/(p+2)} (\gamma_j \alpha_j L)^{p/(p+2)} N^{(p+1)/(p+2)}$. Our $t_j$ is at most "
+    r"$4\sqrt{3} \le 7$ times $T_j \Lambda_j^{1/(p+2)} (L_\phi g)^{p/(p+2)}$, so the number of tokens enters only "
+    r"through a logarithm. That constant and those logarithms are reconstructed.",
+    (
+        Claim(
+            "leading-constant",
+            _CONSTANT <= 4 * sqrt(3),
+            INDEX,
+            proof=(
+                Use("kappa-at-least-1", kappa=kappa(p)),
+                Use("kappa-at-most-2", kappa=kappa(p)),
+                Have(_SHARE <= as_term(1) / 2),
+                Have(144**_SHARE <= 12),
+                Have(2 * kappa(p) * 144**_SHARE <= 48),
+            ),
+        ),
+        Claim(
+            "leading-factor-sharp",
+            _OURS <= 4 * sqrt(3) * _THEIRS,
+            _FACTOR,
+            (WIDTH, _TOKENS, _SCALE),
+            (
+                Use("kappa-at-least-1", kappa=kappa(p)),
+                Use("width-positive"),
+                Have(g > 0),
+                Have(s > 0),
+                Have(sqrt(N) >= 1),
+                Have(G <= sqrt(N) * g),
+                Have(8 * N * G**2 * s**2 <= 8 * N * (sqrt(N) * g) ** 2 * s**2),
+                Have(_OURS <= _WIDEST),
+                Have(eq(_WIDEST, _CONSTANT * _THEIRS)),
+                Use("leading-constant"),
+                Have(_THEIRS * (4 * sqrt(3) - _CONSTANT) >= 0),
+            ),
+        ),
+        Claim(
+            "leading-factor",
+            _OURS <= 7 * _THEIRS,
+            _FACTOR,
+            (WIDTH, _TOKENS, _SCALE),
+            (
+                Use("leading-factor-sharp"),
+                Have(g > 0),
+                Have(4 * sqrt(3) <= 7),
+                Have(_THEIRS * (7 - 4 * sqrt(3)) >= 0),
+            ),
+        ),
+    ),
+    quantities=(LEADING_FACTOR, COMPLEXITY),
+)
+
+
+def each_value(formula: Term) -> Term:
+    return forall([i], [integer(i), i >= 1, i <= r], formula)
+
+
+def over_values(body: Term) -> Term:
+    return Sum(body, i, 1, r)
+
+
+def summed(smaller: Term, larger: Term, *proof: Hint) -> tuple[Hint, ...]:
+    """Prove an inequality for each singular value, and add them up."""
+    return (
+        Have(each_value(smaller <= larger), *proof),
+        Use("sum_le", f=function(i, smaller), g=function(i, larger), a=1, b=r),
+    )
+
+
+def schatten(p: Term) -> Term:
+    """S_p of a matrix whose nonzero singular values are sigma[1], ..., sigma[r]."""
+    return over_values(sigma[i] ** p)
+
+
+def factor_at(p: Term) -> Term:
+    return leading_factor(p, schatten(p), gamma, alpha)
+
+
+SPECTRUM = (*counts(r), each_value(sigma[i] > 0))
+GAIN = gamma * alpha * L
+OFFSET = 2 * log(GAIN) + log(N)
+
+
+def in_logarithms(*indices: Term) -> tuple[Hint, ...]:
+    return tuple(
+        hint
+        for index in indices
+        for hint in (Use("schatten-positive", p=index), Use("factor-logarithm", p=index, S=schatten(index)))
+    )
+
+
+_TOP = sigma[1]
+_EXCESS = maximum(log(_TOP * GAIN), 0)
+_ROUNDING = (2 * _EXCESS + log(N)) / (4 * grid_M)
+_DROP = 1 / (p + 2) - 1 / (p_1 + 2)
+
+
+def _relative(p: Term) -> Term:
+    """The logarithm of S_p once the largest singular value is scaled to 1."""
+    return log(schatten(p)) - p * log(_TOP)
+
+
+_ARITHMETIC = Claim(
+    "grid-arithmetic",
+    (y - c) / (p_1 + 2) <= (x - c) / (p + 2) + w / (4 * grid_M),
+    (x >= 0, y <= x, w >= 0, c <= w, grid_M > 0, p >= 0, p <= p_1, p_1 <= p + 1 / grid_M),
+    proof=(
+        Have(_DROP >= 0),
+        Have(_DROP <= (p_1 - p) / 4),
+        Have(w * (1 / (4 * grid_M) - _DROP) >= 0),
+        Have((w - c + x) * _DROP >= 0),
+        Have((x - y) / (p_1 + 2) >= 0),
+    ),
+)
+
+GRID = Step(
+    "grid-rounding",
+    "Rounding the index to a grid",
+    "paper",
+    r"For a nonzero matrix and $p \le p_1 \le p + 1/M$, $T(p_1)$ is at most $T(p)$ times "
+    r"$\exp((2 \log^+(\|W\|_2 \gamma \alpha L) + \log N) / (4M))$. So the grid of step $1/M$ stands in for the "
+    r"infimum over all indices.",
+    (
+        Claim(
+            "schatten-positive",
+            schatten(p) > 0,
+            SPECTRUM,
+            proof=(Use("sum_term_le", f=function(i, sigma[i] ** p), j=1, a=1, b=r), Have(_TOP**p > 0)),
+        ),
+        Claim(
+            "factor-logarithm",
+            eq(log(leading_factor(p, S, gamma, alpha)), log(GAIN) + log(N) + (log(S) - OFFSET) / (p + 2)),
+            (p >= 0, S > 0, *SHAPE),
+        ),
+        _ARITHMETIC,
+        Claim(
+            "grid-rounding",
+            factor_at(p_1) <= factor_at(p) * exp(_ROUNDING),
+            (
+                *SPECTRUM,
+                each_value(sigma[i] <= _TOP),
+                *SHAPE,
+                grid_M > 0,
+                p >= 0,
+                p <= p_1,
+                p_1 <= p + 1 / grid_M,
+            ),
+            proof=(
+                Have(_TOP > 0),
+                *in_logarithms(p, p_1),
+                Use("sum_term_le", f=function(i, sigma[i] ** p), j=1, a=1, b=r),
+                Use("log_le", x=_TOP**p, y=schatten(p)),
+                *summed(
+                    sigma[i] ** p_1,
+                    _TOP ** (p_1 - p) * sigma[i] ** p,
+                    Use("power_le", x=sigma[i], y=_TOP, z=p_1 - p),
+                ),
+                Use("log_le", x=schatten(p_1), y=_TOP ** (p_1 - p) * schatten(p)),
+                Have(_relative(p) >= 0),
+                Have(_relative(p_1) <= _relative(p)),
+                Use(
+                    "grid-arithmetic",
+                    x=_relative(p),
+                    y=_relative(p_1),
+                    c=2 * log(_TOP) + OFFSET,
+                    w=2 * _EXCESS + log(N),
+                ),
+                Have(log(factor_at(p_1)) <= log(factor_at(p)) + _ROUNDING),
+                Use("exp_le", x=log(factor_at(p_1)), y=log(factor_at(p)) + _ROUNDING),
+            ),
+        ),
+    ),
+)
+
+STEPS = (LEADING, GRID)
