@@ -59,6 +59,8 @@ axiom("ne_of_square", zero < (x - y) ** 2, ne(x, y))
 axiom("cancel_le", zero < c, zero <= c * x, zero <= x)
 axiom("cancel_lt", zero < c, zero < c * x, zero < x)
 axiom("inverse", ne(x, 0), eq(x * (1 / x), 1))
+axiom("inverse_unique", eq(x * y, 1), eq(1 / x, y))
+axiom("nonzero_factor", ne(x, y), eq(x - y, c * z), ne(z, 0))
 axiom("inverse_positive", zero < x, zero < 1 / x)
 
 # Exponential and logarithm
@@ -80,9 +82,12 @@ axiom("log_lt", zero < x, x < y, log(x) < log(y))
 
 # Powers and roots
 axiom("power_exp", zero < x, eq(x**y, exp(y * log(x))))
+axiom("power_positive", zero < x, zero < x**y)
+axiom("power_log", zero < x, eq(log(x**y), y * log(x)))
+axiom("power_add", zero < x, eq(y + z, c), eq(x**y * x**z, x**c))
+axiom("power_add_integer", ne(x, 0), integer(y), integer(z), eq(y + z, c), eq(x**y * x**z, x**c))
 axiom("power_of_zero", zero < y, eq(zero**y, 0))
 axiom("power_step", integer(n), zero <= n, eq(x ** (n + 1), x * x**n))
-axiom("power_inverse", integer(n), ne(x, 0), eq(x**-n * x**n, 1))
 axiom("power_nonnegative", zero <= x, zero <= y, zero <= x**y)
 axiom("power_le", zero <= x, x <= y, zero <= z, x**z <= y**z)
 axiom("sqrt_power", zero <= x, eq(sqrt(x), x ** Fraction(1, 2)))
