@@ -49,11 +49,12 @@ def _share(found: float, allowed: float) -> float:
 
 def greedy_packing(H: Formula, seed: int = 0) -> CrossCheck:
     """Sampled matrices that are pairwise more than 2ε apart number at most exp(H)."""
-    classes = [(0, 1, 1, 1), (0, 1, 2, 3), (Fraction(1, 2), 2, 3, 2), (1, Fraction(3, 2), 2, 2), (2, 2, 3, 3)]
+    # Each class has the index p = halves/2.
+    classes = [(0, 1, 1, 1), (0, 1, 2, 3), (1, 2, 3, 2), (2, 1, 2, 2), (4, 2, 3, 3)]
 
     def trials() -> Iterator[_Trial]:
-        for p, S, d, m in classes:
-            values: Point = dict(p=p, S=S, C=1, B=2, d=d, m=m, K=4, epsilon=1)
+        for halves, S, d, m in classes:
+            values: Point = dict(p=Fraction(halves, 2), S=S, C=1, B=2, d=d, m=m, K=4, epsilon=1)
             sample = estimate_cover(values, seed=seed, samples=400)
             for epsilon in (Fraction(1, 20), Fraction(1, 4), Fraction(3, 4)):
                 point = {**values, "epsilon": epsilon}
@@ -74,7 +75,7 @@ def lattice_packing(H: Formula, seed: int = 0) -> CrossCheck:
     Each of the r (2d - r) free entries of `lattice_matrix` takes ⌊h/ε⌋ values within h = 1/(4d) of zero,
     more than 2ε apart. On the rows of the identity, two such matrices are as far apart as any entry.
     """
-    generator, epsilon = np.random.default_rng(seed), Fraction(1, 10**12)
+    generator, epsilon, zero = np.random.default_rng(seed), Fraction(1, 10**12), Fraction(0)
 
     def trials() -> Iterator[_Trial]:
         for d, r in [(2, 1), (4, 1), (4, 2), (8, 3), (32, 1), (32, 8)]:
@@ -84,7 +85,7 @@ def lattice_packing(H: Formula, seed: int = 0) -> CrossCheck:
                 raise AssertionError("the lattice leaves the class")
             log_count = r * (2 * d - r) * math.log(h // epsilon)
             # Scaling the matrices or the rows scales the distances. With σ ≤ 1, Σ σ^p ≤ r at every p.
-            for p, C, B in [(0, 1, 1), (0, 10**9, 1), (0, 1, 10**9), (Fraction(1, 100), 1, 1)]:
+            for p, C, B in [(zero, 1, 1), (zero, 10**9, 1), (zero, 1, 10**9), (Fraction(1, 100), 1, 1)]:
                 point: Point = dict(p=p, S=r, C=C, B=B, d=d, m=d, K=d, epsilon=C * B * epsilon)
                 yield _Trial(_share(log_count, H(point)), point)
 
@@ -108,12 +109,8 @@ def construction_radius(left_radius: Formula, right_radius: Formula, seed: int =
     generator = np.random.default_rng(seed)
 
     def trials() -> Iterator[_Trial]:
-        for (d, r, m), C, B, epsilon in product(
-            [(3, 1, 2), (5, 3, 4)],
-            (Fraction(1, 2), 3),
-            (Fraction(1, 2), 2),
-            (Fraction(1, 20), Fraction(1, 500)),
-        ):
+        shapes, norms = [(3, 1, 2), (5, 3, 4)], [Fraction(1, 2), Fraction(3)]
+        for (d, r, m), C, B, epsilon in product(shapes, norms, norms, [Fraction(1, 20), Fraction(1, 500)]):
             point: Point = dict(C=C, B=B, epsilon=epsilon)
             radii = left_radius(point), right_radius(point)
             if not all(0 < radius < math.inf for radius in radii):

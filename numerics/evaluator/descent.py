@@ -47,7 +47,7 @@ def _schatten_sums(
     binary = log_sums / math.log(2)
     exponents = np.ceil(binary)
     # At a tie, rounding the wrong way would misjudge the index by a factor of two.
-    for at in np.flatnonzero(abs(binary - np.rint(binary)) < 1e-9):
+    for at in np.flatnonzero(abs(binary - np.rint(binary)) < 1e-9).tolist():
         exponents[at] = schatten_exponent(spectrum, grid[at])
     return log_sums, exponents
 
