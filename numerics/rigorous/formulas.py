@@ -49,7 +49,7 @@ def _outcome(formula: Term, at: Evaluator) -> Truth:
         if formula.op == "chain":
             return _all(_outcome(link, at) for link in formula.args)
         if formula.op == "forall":
-            cases = (at.binding(formula.symbol, Fraction(k)) for k in _range(formula, at))
+            cases = (at.binding(formula.symbol, Fraction(k)) for k in bounded_range(formula, at))
             return _all(_outcome(formula.args[0], case) for case in cases)
         if formula.op == "implies":
             return _implication(formula, at)
@@ -93,7 +93,7 @@ def _holds(formula: Term, at: Evaluator) -> bool:
     return balls.sign(difference) in SIGNS[formula.op]
 
 
-def _range(quantified: Term, at: Evaluator) -> range:
+def bounded_range(quantified: Term, at: Evaluator) -> range:
     """Integers outside of which a premise of the formula fails."""
     premises, bound = _premises(quantified)
     index = Term("sym", name=quantified.name)

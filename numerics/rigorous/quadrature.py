@@ -166,8 +166,9 @@ def _proper(f: Integrand, a: Value, b: Value, tolerance: arb) -> arb:
 def smooth_sum(f: Integrand, first: int, last: int, ends: int) -> arb:
     """The sum from `first + ends` to `last - ends`, by the midpoint rule.
 
-    A term differs from the integral over its unit cell by at most max|f''|/24, and Cauchy's estimate
-    gives |f''| <= 2M/R^2 if |f| <= M within a distance R. Blocks grow with their distance from the ends.
+    A term is the integral over its unit cell, less 1/24 of its second difference, up to max|f''''|/250.
+    The differences telescope, and Cauchy's estimate gives |f''''| <= 24M/R^4 if |f| <= M within a
+    distance R. Blocks grow with their distance from the ends.
     """
     start, stop = first + ends, last - ends
     if (last - first).bit_length() > 1100:
@@ -179,13 +180,15 @@ def smooth_sum(f: Integrand, first: int, last: int, ends: int) -> arb:
             centre = to_ball(position + Fraction(length - 1, 2))
             bounds = []
             for radius in (arb(length) / 2, arb(1) / 2):
-                box = acb(centre + arb(0, 1) * (arb(length) / 2 + radius), arb(0, 1) * radius)
+                box = acb(centre + arb(0, 1) * (arb(length + 1) / 2 + radius), arb(0, 1) * radius)
                 try:
-                    bounds.append((length * f.continued(box).abs_upper() / (12 * radius**2)).upper())
+                    bounds.append((length * f.continued(box).abs_upper() / (10 * radius**4)).upper())
                 except Undecided:
                     continue
             if not bounds:
                 raise Undecided
             error += min(bounds)
             position += length
-    return to_ball(integral(f, start - Fraction(1, 2), stop + Fraction(1, 2))) + arb(0, 1) * error
+    a, b, c, d = (f.real(Fraction(k)) for k in (start - 1, start, stop, stop + 1))
+    cells = to_ball(integral(f, start - Fraction(1, 2), stop + Fraction(1, 2)))
+    return cells - (a - b - c + d) / 24 + arb(0, 1) * error

@@ -103,7 +103,7 @@ class Evaluator:
                 return balls.exp(self._long("sum", binder.with_args([log(binder.args[0])]), first, last))
             except Undefined:
                 raise Undecided from None  # A factor is not positive, which a product allows.
-        ends = 4 * ctx.prec if ctx.prec <= 64 else ctx.prec**2 // 8
+        ends = ctx.prec**2 // 32 + 16
         if last - first <= 4 * ends or 2 * ends > _MOST_TERMS:
             raise Undecided
         middle = quadrature.smooth_sum(quadrature.Integrand(self, binder), first, last, ends)

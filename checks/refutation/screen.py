@@ -1,0 +1,89 @@
+"""The quick arithmetic in which searches run. It only suggests: every result is confirmed afterwards."""
+
+import math
+import operator
+import time
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import arb
+
+from specbound.numerics.closures import Arithmetic, compile_with
+from specbound.numerics.floats import compile_term, to_float
+from specbound.numerics.rigorous import balls
+from specbound.theory.terms import BIG_OPERATORS, Term, subterms
+
+# A float, or an Arb ball. Every comparison with an undefined one is False.
+Number: TypeAlias = Any
+PRECISION = 384
+
+
+class Budget:
+    """Ends at a wall-clock deadline, or when some CPU time is spent, so a busy machine searches as far."""
+
+    def __init__(self, deadline: float, seconds: float) -> None:
+        self.deadline, self._end = deadline, time.process_time() + seconds
+
+    @property
+    def left(self) -> float:
+        return min(self._end - time.process_time(), self.deadline - time.monotonic())
+
+    @property
+    def wall_end(self) -> float:
+        """A deadline for code that knows only the clock, with room for a busy machine."""
+        return min(self.deadline, time.monotonic() + 4 * self.left)
+
+    def share(self, fraction: float) -> "Budget":
+        return Budget(self.deadline, self.left * fraction)
+
+
+class Screen:
+    """Arb at `PRECISION` bits, which neither overflows nor mistakes rounding for a violation.
+
+    Sums and integrals would be too slow there, so with them it is floats.
+    """
+
+    def __init__(self, formulas: Iterable[Term]) -> None:
+        self.in_floats = any(part.op in BIG_OPERATORS for formula in formulas for part in subterms(formula))
+
+    def compile(self, term: Term, names: Sequence[str]) -> Callable[..., Number]:
+        return compile_term(term, names) if self.in_floats else compile_with(_BALLS, term, names)
+
+    def number(self, value: Fraction) -> Number:
+        return to_float(value) if self.in_floats else balls.to_ball(value)
+
+    def exp(self, logarithm: float) -> Number:
+        return math.exp(min(logarithm, 700)) if self.in_floats else arb(logarithm).exp().mid()
+
+    def is_finite(self, number: Number) -> bool:
+        return math.isfinite(number) if self.in_floats else bool(number.is_finite())
+
+    def fraction(self, number: Number) -> Fraction:
+        return Fraction(number) if self.in_floats else balls.midpoint(number)
+
+    def settled(self, number: Number) -> Number | None:
+        """A number without an error bar: 0 if it is too small to have a sign, None if it is unreliable."""
+        if not self.is_finite(number):
+            return None
+        if self.in_floats:
+            return number
+        if number > 0 or number < 0:
+            return number.mid()
+        return arb(0) if number.rad() < 1e-60 else None
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    if not (base.is_finite() and exponent.is_finite()):
+        raise ValueError
+    return arb(0) if base.is_zero() and exponent > 0 else base**exponent
+
+
+_BALLS: Arithmetic = {
+    **{op: getattr(arb, op) for op in ("pi", "sqrt", "log", "exp", "floor", "ceil", "min", "max")},
+    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "abs")},
+    "undefined": arb.nan,
+    "num": balls.to_ball,
+    "div": operator.truediv,
+    "pow": _power,
+}

@@ -1,0 +1,188 @@
+"""Counterexamples to a problem, and points of its region."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from random import Random
+from typing import Literal
+
+from flint import ctx
+
+from specbound.checks.refutation.asymptotics.limits import PARAMETER
+from specbound.checks.refutation.families import Instance, instances
+from specbound.checks.refutation.paths import PathSearch
+from specbound.checks.refutation.points import PointSearch, draw_step
+from specbound.checks.refutation.region import Recipe, Region
+from specbound.checks.refutation.screen import PRECISION, Budget, Number
+from specbound.checks.refutation.witnesses import Witness, at, confirmed, simplified, step_number, written
+from specbound.numerics.rigorous import Undecided, Undefined, balls, enclose, to_ball
+from specbound.theory.problem import Problem
+from specbound.theory.terms import COMPARISONS, Term, as_term, eq, floor, fresh_name, integer, subterms, var
+
+_QUICK_SECONDS = 0.05
+_DEEP_SECONDS = 1.5
+_POINT_SECONDS = 0.3
+_LATER = "#later"
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A confirmed point, a pair of points for a monotonicity, or a path for a `<~`.
+
+    `witness` is ready for JSON. `values` holds the same as terms; of a pair, the first point.
+    """
+
+    kind: Literal["point", "pair", "path"]
+    witness: dict[str, str | list[str]]
+    explanation: str
+    values: Witness = field(repr=False)
+
+
+def refute(problem: Problem, deadline: float, quick: bool = False) -> Counterexample | None:
+    """A counterexample, or None, which says nothing about the claim. `deadline` is a `time.monotonic()`."""
+    return refute_within(
+        problem, Budget(deadline, _QUICK_SECONDS if quick else _DEEP_SECONDS), int(not quick)
+    )
+
+
+def refute_within(problem: Problem, budget: Budget, seed: int = 0) -> Counterexample | None:
+    random = Random(seed)
+    with ctx.workprec(PRECISION):
+        goals = [(case, goal) for case in instances(problem) for goal in _goals(case.problem)]
+        for turn in count():
+            for position, (case, goal) in enumerate(goals):
+                witness = _search(goal, random, budget.share(1 / (len(goals) - position))).run(turn)
+                if witness is not None:
+                    return _described(case, goal.claim, witness, Budget(budget.deadline, 0.3).wall_end)
+                if budget.left <= 0:
+                    return None
+            if not any(_symbols(goal) for _, goal in goals):
+                break
+    return None
+
+
+def _symbols(problem: Problem) -> frozenset[tuple[str, int]]:
+    return problem.claim.free.union(*[formula.free for formula in problem.assume])
+
+
+def _goals(problem: Problem) -> Iterator[Problem]:
+    """Comparisons and `<~`s, a counterexample to any of which is one to the problem."""
+    claim, assume = problem.claim, (*problem.assume, *_integer_limits(problem))
+    if claim.op in ("increasing", "decreasing"):
+        value, x = claim.args
+        later = {x.name: var(_LATER)}
+        moved = [at(formula, later) for formula in assume if x.symbol in formula.free]
+        comparison = value <= at(value, later) if claim.op == "increasing" else value >= at(value, later)
+        yield Problem(comparison, (*assume, *moved, x < var(_LATER)))
+    elif claim.op == "integer":
+        yield Problem(eq(claim.args[0], floor(claim.args[0])), assume)
+    else:
+        links = claim.args if claim.op == "chain" else (claim,)
+        for link in (link for link in links if link.op in (*COMPARISONS, "lesssim")):
+            # A side equals itself wherever it is defined, and the whole chain has to be.
+            others = dict.fromkeys(side for other in links for side in other.args if side not in link.args)
+            yield Problem(link, (*assume, *[eq(side, side) for side in others]), problem.constants)
+
+
+def _integer_limits(problem: Problem) -> list[Term]:
+    """A sum up to N is defined at integers only, so look there even if N is not assumed to be one."""
+    sums = [part for part in subterms(problem.claim) if part.op in ("sum", "product")]
+    limits = [limit for part in sums for limit in part.args[1:]]
+    plain = [limit for limit in limits if all(p.op not in ("floor", "ceil") for p in subterms(limit))]
+    symbols = {symbol for limit in plain for symbol in limit.free} & problem.claim.free
+    return [integer(var(name)) for name, _ in sorted(symbols)]
+
+
+def _search(goal: Problem, random: Random, budget: Budget) -> PointSearch | PathSearch:
+    region = Region(goal.assume, goal.claim.args, random, goal.constants)
+    if goal.claim.op == "lesssim":
+        return PathSearch(region, goal, budget)
+    unit = as_term(1)
+    if _LATER in region.names:
+        # A difference quotient, or else the search would only bring the two points together.
+        earlier, later = goal.assume[-1].args
+        unit = (later - earlier) / (abs(later) + abs(earlier))
+    return PointSearch(region, goal.claim, unit, budget)
+
+
+def _described(case: Instance, link: Term, found: Witness, deadline: float) -> Counterexample:
+    values = dict(sorted({**case.fixed, **found}.items()))
+    if any(value.free for value in values.values()):
+        t = fresh_name("t", [(name, 0) for name in values])
+        values = {name: at(value, {PARAMETER.name: var(t)}) for name, value in values.items()}
+        reason = f"as the integer {t} grows, the left side exceeds every multiple of the right side"
+        return Counterexample(
+            "path", {name: written(value) for name, value in values.items()}, reason, values
+        )
+    left, right, remark = _compared([at(side, found) for side in link.args], deadline)
+    later = values.pop(_LATER, None)
+    witness: dict[str, str | list[str]] = {name: written(value) for name, value in values.items()}
+    if later is None:
+        return Counterexample(
+            "point", witness, f"the left side is {left} and the right side is {right}{remark}", values
+        )
+    moving = case.problem.claim.args[1].name
+    witness[moving] = [written(values[moving]), written(later)]
+    return Counterexample("pair", witness, f"the value goes from {left} to {right}{remark}", values)
+
+
+def _compared(sides: list[Term], deadline: float) -> tuple[str, str, str]:
+    """Both sides to a few digits, and a remark if those do not tell them apart."""
+    texts = ["too costly to show"] * 2
+    for precision in (64, 128, 512, 4096):
+        with suppress(Undecided, Undefined), ctx.workprec(precision):
+            left, right = (enclose(side, {}, precision, deadline) for side in sides)
+            gap = to_ball(balls.subtract(left, right))
+            texts = [_decimal(to_ball(value), 4) for value in (left, right)]
+            if gap.is_zero() or gap.rel_accuracy_bits() > 6:
+                close = texts[0] == texts[1] and not gap.is_zero()
+                return texts[0], texts[1], f", a difference of {_decimal(abs(gap), 2)}" * close
+    return texts[0], texts[1], ""
+
+
+def _decimal(ball: Number, digits: int) -> str:
+    mantissa, _, exponent = ball.mid().str(digits, radius=False).partition("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return f"{mantissa}e{exponent.lstrip('+')}" if exponent else mantissa
+
+
+def sample_region(
+    problem: Problem, subject: list[Term], budget: Budget
+) -> Iterator[tuple[Region, Recipe, list[Number]]]:
+    """Points that seem to satisfy the assumptions, plain ones first. Needs Arb at `PRECISION`."""
+    random = Random(0)
+    for turn in count():
+        region = Region(problem.assume, subject, random)
+        spread = (0, 2, 0, 8)[turn % 4]
+        for _ in range(60 if region.axes else 1):
+            drawn = region.sample(lambda _, r=region, s=spread: draw_step(r, s), step_number(region))  # type: ignore[misc]
+            if drawn is not None:
+                yield region, *drawn
+            if budget.left <= 0:
+                return
+        if not region.axes:
+            return
+
+
+def find_point(problem: Problem, deadline: float) -> dict[str, str] | None:
+    """A point at which every assumption certainly holds, or None if none was found."""
+    budget = Budget(deadline, _POINT_SECONDS)
+    with ctx.workprec(PRECISION):
+        cases = instances(Problem(eq(0, 0), problem.assume))
+        for position, case in enumerate(cases):
+            for region, recipe, _ in sample_region(
+                case.problem, [], budget.share(1 / (len(cases) - position))
+            ):
+                if confirmed(region, recipe, [], deadline) is not None:
+                    return {
+                        name: written(value)
+                        for name, value in (case.fixed | _plainest(region, recipe, budget)).items()
+                    }
+    return None
+
+
+def _plainest(region: Region, recipe: Recipe, budget: Budget) -> Witness:
+    number = step_number(region)
+    plain = simplified(region, recipe, lambda other: region.locate(other, number) is not None, budget)
+    return confirmed(region, plain, [], budget.deadline) or confirmed(region, recipe, [], float("inf")) or {}
