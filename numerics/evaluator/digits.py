@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from mpmath import mp, mpf
@@ -15,7 +16,22 @@ _LAST_GUARD = 2_560
 
 
 def real(value: Real) -> mpf:
-    return mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else mpf(value)
+    if isinstance(value, mpf):
+        return value
+    return (
+        _quotient(value.numerator, value.denominator, mp.prec) if isinstance(value, Fraction) else mpf(value)
+    )
+
+
+@lru_cache(maxsize=256)
+def _quotient(numerator: int, denominator: int, precision: int) -> mpf:
+    """Cached, because a deep network converts the same few numbers in every layer."""
+    return mp.fdiv(numerator, denominator, prec=precision)
+
+
+def log1p(x: mpf) -> mpf:
+    """As `mp.log1p`, which doubles the precision even where nothing cancels."""
+    return mp.ln(1 + x) if x >= 1 else mp.log1p(x)
 
 
 def _rounded(value: mpf, digits: int) -> Decimal:

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, get_args
 from mpmath import mp, mpf
 
 from specbound.numerics.evaluator.covering import covering_entropy, gaussian_radius, kappa
-from specbound.numerics.evaluator.digits import Real, real
+from specbound.numerics.evaluator.digits import Real, log1p, real
 from specbound.numerics.evaluator.network import Network
 
 Form: TypeAlias = Literal["integral", "sum", "rss"]
@@ -43,7 +43,7 @@ def _entropy_terms(network: Network, T: Real, n: Real) -> list[tuple[mpf, mpf, m
 def dudley_terms(network: Network, *, T: Real, n: Real) -> list[mpf]:
     """t for each matrix, with its logarithm frozen at the cut u = 1/√n."""
     root_n = mp.sqrt(real(n))
-    return [mp.sqrt(c) * mp.log1p(z * root_n) ** (1 / (p + 2)) for p, c, z in _entropy_terms(network, T, n)]
+    return [mp.sqrt(c) * log1p(z * root_n) ** (1 / (p + 2)) for p, c, z in _entropy_terms(network, T, n)]
 
 
 def entropy_integral(network: Network, form: Form, *, T: Real, n: Real) -> mpf:
