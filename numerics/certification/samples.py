@@ -78,10 +78,9 @@ class Samples:
             y = self._y.read(start, stop).ravel()
             self._check_rows(X, start, B)
             if (wrong := np.flatnonzero((y != 1) & (y.astype(np.float64) != -1))).size:
-                advice = "; for labels 0 and 1, store 2*y - 1" if y[wrong[0]] == 0 else ""
-                raise InputError(
-                    f"{self._place}: y[{start + wrong[0]}] is {y[wrong[0]]}, but labels must be +1 or -1{advice}"
-                )
+                label, name = y[wrong[0]], f"{self._place}: y[{start + wrong[0]}]"
+                advice = "; for labels 0 and 1, store 2*y - 1" if label == 0 else ""
+                raise InputError(f"{name} is {label}, but labels must be +1 or -1{advice}")
             yield X, y.astype(np.float64)
 
     def _check_rows(self, X: Array, start: int, B: float) -> None:
@@ -148,7 +147,7 @@ def _member(archive: zipfile.ZipFile, name: str, place: str, stack: ExitStack) -
             raise ValueError(f"the size of {name} does not match its shape {shape}")
         if by_columns:
             # Each sample is spread over the whole member, and a compressed one cannot seek cheaply.
-            copy = stack.enter_context(tempfile.TemporaryFile())
+            copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             shutil.copyfileobj(file, copy)
             file = copy
     sample_size = math.prod(shape[1:])
