@@ -7,8 +7,10 @@ from specbound.theory.statement import Step
 
 # A label for progress, and a function of the steps under `specbound.checks`. The slowest come first.
 PROVIDERS = {
+    "the Transformer by gradient ascent": "attacks:attack_cited_steps",
     "the sympy layer against mpmath": "verification.layers:cross_checks",
     "covers of random matrices": "covering_checks:cross_checks",
+    "formulas on small networks": "verification.network_instances:cross_checks",
     "formulas on small matrices": "verification.small_classes:cross_checks",
     "the search for a contradiction": "verification.consistency:cross_checks",
 }

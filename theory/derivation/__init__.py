@@ -16,6 +16,8 @@ _MODULES = (
     "layers",
     "propagation",
     "network_cover",
+    "entropy_bounds",
+    "closed_forms",
     "rademacher",
     "generalization",
     "leading_factor",

@@ -116,8 +116,9 @@ RANK_CRITERION = Step(
     "rank-criterion",
     "When the rank is the best index",
     "extension",
-    r"At rank $r \ge 1$, $p = 0$ minimizes $T$ over $[0, 2]$ exactly when $\gamma \alpha L$ times the geometric mean of "
-    r"the nonzero singular values is at least $\sqrt{r/N}$. On a grid this is sufficient, but not necessary.",
+    r"At rank $r \ge 1$, $p = 0$ minimizes $T$ over $[0, 2]$ exactly when $\gamma \alpha L$ times the "
+    r"geometric mean of the nonzero singular values is at least $\sqrt{r/N}$. On a grid this is sufficient, "
+    r"but not necessary.",
     (
         Claim("schatten-rank", eq(schatten(_ZERO), r), SPECTRUM),
         Claim(

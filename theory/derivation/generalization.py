@@ -63,10 +63,10 @@ THEOREM = Step(
     "theorem-3.1",
     "The generalization gap",
     "reconstructed",
-    r"Let the loss take values in $[0, B_{loss}]$ and be $L_{loss}$-Lipschitz in the output. Over $n$ independent "
-    r"samples, with probability at least $1 - \delta e^{-\Omega}$, the risk and the training risk of every "
-    r"network of the class differ by at most $2 L_{loss} R + B_{loss} \sqrt{(\log(2/\delta) + \Omega) / (2n)}$. "
-    r"For a class fixed in advance, take $\Omega = 0$.",
+    r"Let the loss take values in $[0, B_{loss}]$ and be $L_{loss}$-Lipschitz in the output. Over $n$ "
+    r"independent samples, with probability at least $1 - \delta e^{-\Omega}$, the risk and the training "
+    r"risk of every network of the class differ by at most $2 L_{loss} R + B_{loss} \sqrt{(\log(2/\delta) + "
+    r"\Omega) / (2n)}$. For a class fixed in advance, take $\Omega = 0$.",
     (
         Claim(
             "gap-from-complexity",
@@ -120,10 +120,10 @@ PEELING = Step(
     "peeling",
     "Choosing the class after training",
     "reconstructed",
-    r"The weights $e^{-\omega(k)}$ over the integers add up to at most 1, as do equal weights on the $2M + 1$ points "
-    r"of the grid. So if the bound holds for each value of an integer $k$ with $\omega(k)$ added to $\Omega$, it "
-    r"holds for all of them at once, and $k$ may be chosen after training. Each norm and each $S_j$ is rounded up "
-    r"to a power $\eta^k$, which costs at most the factor $\eta$.",
+    r"The weights $e^{-\omega(k)}$ over the integers add up to at most 1, as do equal weights on the $2M + "
+    r"1$ points of the grid. So if the bound holds for each value of an integer $k$ with $\omega(k)$ added "
+    r"to $\Omega$, it holds for all of them at once, and $k$ may be chosen after training. Each norm and "
+    r"each $S_j$ is rounded up to a power $\eta^k$, which costs at most the factor $\eta$.",
     (
         Claim("peeling-normalizer", _NORMALIZER >= 1, proof=(Use("basel", K=1),)),
         Claim(

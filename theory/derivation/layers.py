@@ -138,9 +138,9 @@ PERTURBATION = Step(
     "layer-perturbation",
     "Replacing the matrices of a layer",
     "reconstructed",
-    r"Replace the matrices in the order $QK$, $V$, $M$, each by one within $e_j$ on the rows that it receives "
-    r"once the earlier ones are replaced, those rows being divided by their bound. The layer's output moves by "
-    r"at most $L_\phi \sum_j \gamma_j e_j$. The replacements need no bound on their norms.",
+    r"Replace the matrices in the order $QK$, $V$, $M$, each by one within $e_j$ on the rows that it "
+    r"receives once the earlier ones are replaced, those rows being divided by their bound. The layer's "
+    r"output moves by at most $L_\phi \sum_j \gamma_j e_j$. The replacements need no bound on their norms.",
     (
         Claim(
             "layer-perturbation",

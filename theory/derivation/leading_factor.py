@@ -49,9 +49,10 @@ LEADING = Step(
     "leading-factor",
     "The leading factor",
     "paper",
-    r"The authors' factor is $T_j = S_j^{1/(p+2)} (\gamma_j \alpha_j L)^{p/(p+2)} N^{(p+1)/(p+2)}$. Our $t_j$ is at most "
-    r"$4\sqrt{3} \le 7$ times $T_j \Lambda_j^{1/(p+2)} (L_\phi g)^{p/(p+2)}$, so the number of tokens enters only "
-    r"through a logarithm. That constant and those logarithms are reconstructed.",
+    r"The authors' factor is $T_j = S_j^{1/(p+2)} (\gamma_j \alpha_j L)^{p/(p+2)} N^{(p+1)/(p+2)}$. Our "
+    r"$t_j$ is at most $4\sqrt{3} \le 7$ times $T_j \Lambda_j^{1/(p+2)} (L_\phi g)^{p/(p+2)}$, so the "
+    r"number of tokens enters only through a logarithm. That constant and those logarithms are "
+    r"reconstructed.",
     (
         Claim(
             "leading-constant",
@@ -167,8 +168,8 @@ GRID = Step(
     "grid-rounding",
     "Rounding the index to a grid",
     "paper",
-    r"For a nonzero matrix and $p \le p_1 \le p + 1/M$, $T(p_1)$ is at most $T(p)$ times "
-    r"$\exp((2 \log^+(\|W\|_2 \gamma \alpha L) + \log N) / (4M))$. So the grid of step $1/M$ stands in for the "
+    r"For a nonzero matrix and $p \le p_1 \le p + 1/M$, $T(p_1)$ is at most $T(p)$ times $\exp((2 "
+    r"\log^+(\|W\|_2 \gamma \alpha L) + \log N) / (4M))$. So the grid of step $1/M$ stands in for the "
     r"infimum over all indices.",
     (
         Claim(

@@ -405,8 +405,8 @@ NETWORK_COVER = Step(
     "network-cover",
     "Covering the network",
     "reconstructed",
-    r"Of the radius $C_w u$, half goes to the readout and the rest is shared evenly: matrix $j$ is covered within "
-    r"$u / s_j$ by Theorem 4.1. Then $\log \mathcal{N}(C_w u) \le E(u)$ on every sample.",
+    r"Of the radius $C_w u$, half goes to the readout and the rest is shared evenly: matrix $j$ is covered "
+    r"within $u / s_j$ by Theorem 4.1. Then $\log \mathcal{N}(C_w u) \le E(u)$ on every sample.",
     (
         _MATRIX,
         _LAYER,

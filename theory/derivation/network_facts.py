@@ -79,9 +79,9 @@ ROW_NORMS = Step(
     "Norms of rows",
     "classical",
     r"The largest distance of corresponding rows obeys the triangle inequality. A matrix stretches it by at "
-    r"most its spectral norm, which is at most its Frobenius norm, and an activation by at most its Lipschitz "
-    r"constant. Projecting onto the unit ball, dropping rows and averaging rows do not stretch it. Inner "
-    r"products obey the Cauchy-Schwarz inequality.",
+    r"most its spectral norm, which is at most its Frobenius norm, and an activation by at most its "
+    r"Lipschitz constant. Projecting onto the unit ball, dropping rows and averaging rows do not stretch "
+    r"it. Inner products obey the Cauchy-Schwarz inequality.",
     (
         Claim("distance-zero", eq(distance[X, X], 0)),
         Claim("distance-triangle", distance[X, X_2] <= distance[X, Y] + distance[Y, X_2]),
@@ -133,9 +133,9 @@ TRANSFORMER = Step(
     "transformer",
     "The Transformer",
     "reconstructed",
-    r"A layer maps $X$ to $\Pi(\phi(\Pi(\mathrm{softmax}(X W_{QK} X^\top) X W_V)) W_M)$, where $\Pi$ projects "
-    r"each row onto the unit ball. The output is the readout's inner product with the first row of the last "
-    r"layer. A sample of $n$ sequences of $T$ tokens has $nT$ rows in every layer.",
+    r"A layer maps $X$ to $\Pi(\phi(\Pi(\mathrm{softmax}(X W_{QK} X^\top) X W_V)) W_M)$, where $\Pi$ "
+    r"projects each row onto the unit ball. The output is the readout's inner product with the first row of "
+    r"the last layer. A sample of $n$ sequences of $T$ tokens has $nT$ rows in every layer.",
     (
         Claim("hidden-input", eq(hidden[f, Z, 0], inputs[Z])),
         Claim(
@@ -222,8 +222,8 @@ DUDLEY = Step(
     "dudley",
     "Dudley's integral",
     "classical",
-    r"If the outputs lie in $[-b, b]$ and $\log \mathcal{N}(bu) \le h(u)$ for a continuous $h$ on $[a, 1]$, the "
-    r"Rademacher complexity is at most $b (4a + 12 \int_a^1 \sqrt{h(u) / n} \, du)$.",
+    r"If the outputs lie in $[-b, b]$ and $\log \mathcal{N}(bu) \le h(u)$ for a continuous $h$ on $[a, 1]$, "
+    r"the Rademacher complexity is at most $b (4a + 12 \int_a^1 \sqrt{h(u) / n} \, du)$.",
     (
         Claim(
             "dudley",
@@ -247,10 +247,10 @@ CONCENTRATION = Step(
     "concentration",
     "From Rademacher complexity to the gap",
     "classical",
-    r"On either side, the mean of the largest gap is at most twice the mean Rademacher complexity of the losses, "
-    r"and a Lipschitz loss multiplies that complexity by at most its constant. One sequence moves the largest "
-    r"gap by at most $B_{loss} / n$, so the gap exceeds its mean by $x$ with probability at most "
-    r"$\exp(-2 n x^2 / B_{loss}^2)$.",
+    r"On either side, the mean of the largest gap is at most twice the mean Rademacher complexity of the "
+    r"losses, and a Lipschitz loss multiplies that complexity by at most its constant. One sequence moves "
+    r"the largest gap by at most $B_{loss} / n$, so the gap exceeds its mean by $x$ with probability at "
+    r"most $\exp(-2 n x^2 / B_{loss}^2)$.",
     (
         Claim("drawn-size", eq(size[Z], samples[P]), (_DRAWN,)),
         Claim("drawn-length", eq(length[Z], tokens[P]), (_DRAWN,)),

@@ -226,9 +226,9 @@ PROPAGATION = Step(
     "propagation",
     "Propagation to the output",
     "reconstructed",
-    r"The error after layer $\ell + 1$ is at most $\rho_{\ell + 1}$ times that after layer $\ell$, plus what the "
-    r"layer's own matrices add. By induction the output moves by at most "
-    r"$C_w L_\phi \sum_j \alpha_j \gamma_j e_j$, plus the readout's own error.",
+    r"The error after layer $\ell + 1$ is at most $\rho_{\ell + 1}$ times that after layer $\ell$, plus "
+    r"what the layer's own matrices add. By induction the output moves by at most $C_w L_\phi \sum_j "
+    r"\alpha_j \gamma_j e_j$, plus the readout's own error.",
     (
         *_PRODUCTS,
         *_ROWS,
