@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import get_close_matches
 
 from specbound import InputError
 from specbound.theory.hints import Cases, Have, Hint, Induct, Use
+from specbound.theory.names import look_up
 from specbound.theory.statement import Claim, Step
 
 
@@ -34,10 +34,7 @@ def select(derivation: Sequence[Step], wanted: Sequence[str]) -> tuple[Step, ...
         if repeated:
             raise InputError(f"the derivation has more than one {kind} named {repeated[0]!r}")
     for name in wanted:
-        if name not in ids:
-            close = get_close_matches(name.lower(), ids, 1)
-            advice = f"did you mean {close[0]!r}?" if close else f"the steps are {', '.join(ids)}"
-            raise InputError(f"there is no step {name[:60]!r}; {advice}")
+        look_up(name, dict.fromkeys(ids), "step")
 
     chosen, needed = [], set[str]()
     for step in reversed(derivation):

@@ -106,7 +106,7 @@ SPLIT = Step(
                     tau**-p * (positive[_SIGMA] * abs(_SIGMA) ** p),
                     _SIDE,
                     Cases(
-                        tau < _SIGMA,
+                        _SIGMA > tau,
                         [
                             Use("indicator-one", x=_SIGMA - tau),
                             Use("indicator-one", x=_SIGMA),
@@ -140,7 +140,7 @@ SPLIT = Step(
                     _SIDE,
                     Use("svd-nonnegative"),
                     Cases(
-                        tau < _SIGMA,
+                        _SIGMA > tau,
                         [Use("indicator-one", x=_SIGMA - tau)],
                         [Use("indicator-zero", x=_SIGMA - tau)],
                     ),
@@ -233,7 +233,7 @@ FROBENIUS_COVER = Step(
     "reconstructed",
     r"This is the dual Sudakov argument. A Gaussian matrix lies within $BG$ of zero with probability at "
     r"least $1/2$. Scale a largest $\varepsilon$-separated set by $2BG / \varepsilon$: the balls of radius "
-    r"$BG$ around its points are disjoint, and each has measure at least $e^{-2F^2B^2G^2/\varepsilon^2} / 2$.",
+    r"$BG$ around its points are disjoint, each of measure at least $e^{-2F^2B^2G^2/\varepsilon^2} / 2$.",
     (
         Claim(
             "gaussian-event",
@@ -275,7 +275,7 @@ FROBENIUS_COVER = Step(
                 Use("sum_constant", c=exp(-_EXPONENT) / 2, a=1, b=_COUNT),
                 Use("gaussian-disjoint", A=_BALL, R=B * G, s=_SCALE),
                 Have(_COUNT * exp(-_EXPONENT) <= 2),
-                Have(2 * exp(_EXPONENT) >= _COUNT),
+                Have(_COUNT <= 2 * exp(_EXPONENT)),
                 Use("log_le", x=exp(logN[_BALL, X, epsilon]), y=2 * exp(_EXPONENT)),
             ),
         ),
@@ -303,7 +303,7 @@ THEOREM = Step(
     (
         Claim(
             "cover-at-threshold",
-            log(2) + COST >= _COVER,
+            _COVER <= log(2) + COST,
             (*DOMAIN, *DATA, tau > 0),
             ENTROPY.definitions[1:],
             (
@@ -322,7 +322,7 @@ THEOREM = Step(
         ),
         Claim(
             "theorem-4.1",
-            ENTROPY.value >= _COVER,
+            _COVER <= ENTROPY.value,
             (*DOMAIN, *DATA),
             ENTROPY.definitions,
             (
