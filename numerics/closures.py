@@ -74,10 +74,10 @@ class _Compiler:
         return lambda values: operation(lambda x: body([*values, x]), low(values), high(values))
 
 
-def integer_limits(low: Any, high: Any) -> tuple[int, int]:
-    if low != int(low) or high != int(high):
+def whole_number(limit: Any) -> int:
+    if limit != int(limit):
         raise ValueError("the limits of a sum or product must be integers")
-    return int(low), int(high)
+    return int(limit)
 
 
 def pieces(low: Any, high: Any) -> list[tuple[int, Any, Any]]:

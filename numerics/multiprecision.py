@@ -7,7 +7,7 @@ from typing import Any
 
 from mpmath import mp
 
-from specbound.numerics.closures import Arithmetic, compile_with, integer_limits, pieces
+from specbound.numerics.closures import Arithmetic, compile_with, pieces, whole_number
 from specbound.theory.terms import Symbol, Term
 
 _MOST_TERMS = 10**6
@@ -49,7 +49,7 @@ def _exponent(value: Any) -> Any:
 
 
 def _terms(body: Callable[[Any], Any], low: Any, high: Any) -> list[Any]:
-    first, last = integer_limits(_exponent(low), _exponent(high))
+    first, last = whole_number(_exponent(low)), whole_number(_exponent(high))
     if last - first > _MOST_TERMS:
         raise OverflowError
     return [body(mp.mpf(k)) for k in range(first, last + 1)]

@@ -77,6 +77,8 @@ def tidy(term: Term) -> Term:
                 return as_term(value)
         except (Undecided, Undefined):
             pass
+    if term.op == "div" and args[1].op == "num" and args[1].value.numerator == 1 < args[1].value.denominator:
+        return args[1].value.denominator * args[0]
     if term.op in _NEUTRAL:
         neutral = as_term(_NEUTRAL[term.op])
         if args[1] is neutral:

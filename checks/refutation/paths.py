@@ -18,14 +18,15 @@ _FIXED |= {as_term(10): 0.3, as_term(Fraction(1, 100)): 0.3, as_term(1000): 0.1}
 # Plainest first, each with how often it is drawn.
 _STEPS = _FIXED | {_T: 6, 1 / _T: 5, _T**2: 1.5, 1 / _T**2: 1.5, exp(_T): 2.5, exp(-_T): 1.5}
 _STEPS |= {sqrt(_T): 0.5, 1 / sqrt(_T): 0.5, _T**3: 0.5, 1 / _T**3: 0.5, log(_T): 0.3, exp(_T**2): 0.3}
-_PLAIN_STEPS = [step for step, weight in _STEPS.items() if weight > 2]
+_PLAIN_STEPS = [step for step, weight in _STEPS.items() if weight > 1]
 # The ratio is compared at two values of the parameter; the second pair is for paths that floats or
 # cancellation put out of reach at the first.
 _PROBES = ((2**10, 2**24), (6, 24))
 
 
 class PathSearch:
-    def __init__(self, region: Region, problem: Problem, budget: Budget) -> None:
+    def __init__(self, region: Region, problem: Problem, budget: Budget, hasty: bool) -> None:
+        self.hasty = hasty
         self.region, self.problem, self.budget = region, problem, budget
         self.sides = [region.screen.compile(side, region.names) for side in problem.claim.args]
         self.limits = Limits(budget.deadline)
@@ -40,7 +41,7 @@ class PathSearch:
     def run(self, turn: int) -> Witness | None:
         for recipe in self._fresh():
             if self._refutes(recipe):
-                return self._path(self._simplified(recipe))
+                return self._path(recipe if self.hasty else self._simplified(recipe))
             if self.budget.left <= 0:
                 break
         return None
@@ -64,7 +65,7 @@ class PathSearch:
         path = self._path(recipe)
         return (
             not any(path[name].free for name in self.problem.constants if name in path)
-            and all(self.limits.holds(at(formula, path)) for formula in self.region.assumptions)
+            and all(self.limits.holds(tidy(at(formula, path))) for formula in self.region.assumptions)
             and self.limits.outgrows(*[at(side, path) for side in self.problem.claim.args])
         )
 
@@ -91,13 +92,14 @@ class PathSearch:
         return dict(sorted(path.items()))
 
     def _length(self, recipe: Recipe) -> int:
-        return sum(term.size + 2 * len(term.free) for term in self._path(recipe).values())
+        return sum(_clutter(term) for term in self._path(recipe).values())
 
     def _simplified(self, recipe: Recipe) -> Recipe:
         """A shorter path, among its neighbours and among fresh draws."""
-        budget, shortest = Budget(self.budget.deadline, 0.08), self._length(recipe)
-        for turn in range(4):
-            for candidate in self._fresh() if turn == 1 else self._neighbours(recipe):
+        budget, shortest = Budget(self.budget.deadline, 0.1), self._length(recipe)
+        # None stands for the fresh draws.
+        for position in [*range(len(recipe)), None, *range(len(recipe)), *range(len(recipe))]:
+            for candidate in self._fresh() if position is None else self._neighbours(recipe, position):
                 if budget.left <= 0:
                     return recipe
                 promising = self._looks_divergent(candidate) and self._length(candidate) < shortest
@@ -105,12 +107,16 @@ class PathSearch:
                     recipe, shortest = candidate, self._length(candidate)
         return recipe
 
-    def _neighbours(self, recipe: Recipe) -> Iterator[Recipe]:
-        for position, axis in enumerate(self.region.axes):
-            for placement in axis.placements:
-                if placement is recipe[position][0] or placement.term.size <= recipe[position][0].term.size:
-                    for step in _PLAIN_STEPS if placement.moves else [None]:
-                        yield changed(recipe, position, placement, step)
+    def _neighbours(self, recipe: Recipe, position: int) -> Iterator[Recipe]:
+        for placement in self.region.axes[position].placements:
+            if placement.term.size <= recipe[position][0].term.size:
+                for step in _PLAIN_STEPS if placement.moves else [None]:
+                    yield changed(recipe, position, placement, step)
+
+
+def _clutter(term: Term) -> int:
+    own = 3 if term is _T or term.op in ("exp", "log", "sqrt") else 1
+    return own + sum(map(_clutter, term.args))
 
 
 def _without_idle_rounding(term: Term) -> Term:

@@ -9,13 +9,15 @@ from specbound.checks.refutation import simplex
 from specbound.checks.refutation.region import Axis, Recipe, Region, changed
 from specbound.checks.refutation.screen import Budget, Number
 from specbound.checks.refutation.witnesses import Step, Witness, confirmed, negation, simplified, step_number
-from specbound.theory.terms import BIG_OPERATORS, Term, as_term
+from specbound.theory.terms import BIG_OPERATORS, Term, as_term, exp
 
-_PLAIN_STEPS = [Fraction(text) for text in "1 1 1 2 2 1/2 1/2 3 4 1/4 3/4 1/3 5 10 1/10 100 1/100".split()]
+_PLAIN_STEPS = [Fraction(whole) ** side for whole in (1, 1, 2, 2, 3, 4, 10, 100) for side in (1, -1)]
 # Steps range from 1e-20000 to 1e20000.
 _LARGEST_LOGARITHM = 46_000.0
 _NOWHERE = -math.inf
 _TIES_TRIED = 25
+# Keeps 0 <= 0 from dividing by zero.
+_TINY = exp(-(10**9))
 
 
 def draw_step(region: Region, spread: float) -> Step:
@@ -111,13 +113,16 @@ def _with_steps(recipe: Recipe, coordinates: list[float]) -> Recipe:
 class PointSearch:
     """`unit` is the scale in which a violation is measured, besides the size of the two sides."""
 
-    def __init__(self, region: Region, comparison: Term, unit: Term, budget: Budget) -> None:
+    def __init__(self, region: Region, comparison: Term, unit: Term, budget: Budget, hasty: bool) -> None:
+        self.hasty = hasty
         self.region, self.comparison, self.budget = region, comparison, budget
         left, right = comparison.args[::-1] if comparison.op in ("ge", "gt") else comparison.args
         excess = {"eq": abs(left - right), "ne": -abs(left - right)}.get(comparison.op, left - right)
-        size = sum(map(abs, _summands(left) + _summands(right)), as_term(Fraction(1, 10**300)))
-        # Floats cannot tell a smaller violation from rounding; Arb settles those afterwards.
-        self.noise = 1e-9 if region.screen.in_floats else 0.0
+        size = sum(
+            map(abs, _summands(left) + _summands(right)),
+            as_term(Fraction(1, 10**300)) if region.screen.in_floats else _TINY,
+        )
+        self.noise = region.screen.noise
         self.relative = Climber(region, excess / size / unit, self.noise)
         self.absolute = Climber(region, excess / unit, self.noise)
         self.ties_left = _TIES_TRIED if comparison.op in ("lt", "gt", "ne") else 0
@@ -163,7 +168,7 @@ class PointSearch:
 
         # Rounding noise in floats must not use up the time: a false alarm gets little of it.
         deadline = min(deadline, Budget(deadline, max(self.budget.left, 0.4)).wall_end)
-        plain = simplified(self.region, recipe, keeps, Budget(deadline, 0.15))
+        plain = simplified(self.region, recipe, keeps, Budget(deadline, 0 if self.hasty else 0.15))
         witness = None if plain in self.tried - {recipe} else confirmed(self.region, plain, failure, deadline)
         self.tried.add(plain)
         if witness is None and plain != recipe:

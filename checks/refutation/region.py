@@ -113,10 +113,15 @@ class Region:
     """`subject` lists the terms of the claim. The variables named in `first` are placed before the rest."""
 
     def __init__(
-        self, assumptions: Iterable[Term], subject: Sequence[Term], random: Random, first: Iterable[str] = ()
+        self,
+        assumptions: Iterable[Term],
+        subject: Sequence[Term],
+        random: Random,
+        first: Iterable[str] = (),
+        wide: bool = False,
     ) -> None:
         self.assumptions, self.random = tuple(assumptions), random
-        self.screen = Screen([*self.assumptions, *subject])
+        self.screen = Screen([*self.assumptions, *subject], wide)
         names = sorted({name for term in (*self.assumptions, *subject) for name, _ in term.free})
         integers = {formula.args[0] for formula in self.assumptions if formula.op == "integer"}
         pending = [

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from flint import arb
 
 from specbound.numerics.closures import Arithmetic, compile_with
+from specbound.numerics.estimates import Estimates
 from specbound.numerics.floats import compile_term, to_float
 from specbound.numerics.rigorous import balls
 from specbound.theory.terms import BIG_OPERATORS, Term, subterms
@@ -41,11 +42,14 @@ class Budget:
 class Screen:
     """Arb at `PRECISION` bits, which neither overflows nor mistakes rounding for a violation.
 
-    Sums and integrals would be too slow there, so with them it is floats.
+    Sums and integrals are only estimated, so they bring `noise`. For speed they are done in floats,
+    unless `wide` asks for magnitudes that floats cannot hold.
     """
 
-    def __init__(self, formulas: Iterable[Term]) -> None:
-        self.in_floats = any(part.op in BIG_OPERATORS for formula in formulas for part in subterms(formula))
+    def __init__(self, formulas: Iterable[Term], wide: bool = False) -> None:
+        estimated = any(part.op in BIG_OPERATORS for formula in formulas for part in subterms(formula))
+        self.noise = 1e-9 if estimated else 0.0
+        self.in_floats = estimated and not wide
 
     def compile(self, term: Term, names: Sequence[str]) -> Callable[..., Number]:
         return compile_term(term, names) if self.in_floats else compile_with(_BALLS, term, names)
@@ -79,6 +83,12 @@ def _power(base: arb, exponent: arb) -> arb:
     return arb(0) if base.is_zero() and exponent > 0 else base**exponent
 
 
+def _whole(limit: arb) -> int:
+    if not (limit.mid().is_integer() and abs(limit) < arb(2) ** 4096):
+        raise ValueError
+    return int(balls.midpoint(limit))
+
+
 _BALLS: Arithmetic = {
     **{op: getattr(arb, op) for op in ("pi", "sqrt", "log", "exp", "floor", "ceil", "min", "max")},
     **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "abs")},
@@ -86,4 +96,5 @@ _BALLS: Arithmetic = {
     "num": balls.to_ball,
     "div": operator.truediv,
     "pow": _power,
+    **Estimates(arb.exp, arb.log, _whole, arb).operations,
 }

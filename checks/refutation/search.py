@@ -46,13 +46,17 @@ def refute(problem: Problem, deadline: float, quick: bool = False) -> Counterexa
     )
 
 
-def refute_within(problem: Problem, budget: Budget, seed: int = 0) -> Counterexample | None:
+def refute_within(
+    problem: Problem, budget: Budget, seed: int = 0, hasty: bool = False
+) -> Counterexample | None:
+    """With `hasty`, no time goes into making the witness simple."""
     random = Random(seed)
     with ctx.workprec(PRECISION):
         goals = [(case, goal) for case in instances(problem) for goal in _goals(case.problem)]
         for turn in count():
             for position, (case, goal) in enumerate(goals):
-                witness = _search(goal, random, budget.share(1 / (len(goals) - position))).run(turn)
+                share = budget.share(1 / (len(goals) - position))
+                witness = _search(goal, random, share, turn, hasty).run(turn)
                 if witness is not None:
                     return _described(case, goal.claim, witness, Budget(budget.deadline, 0.3).wall_end)
                 if budget.left <= 0:
@@ -94,22 +98,24 @@ def _integer_limits(problem: Problem) -> list[Term]:
     return [integer(var(name)) for name, _ in sorted(symbols)]
 
 
-def _search(goal: Problem, random: Random, budget: Budget) -> PointSearch | PathSearch:
-    region = Region(goal.assume, goal.claim.args, random, goal.constants)
+def _search(
+    goal: Problem, random: Random, budget: Budget, turn: int, hasty: bool
+) -> PointSearch | PathSearch:
+    region = Region(goal.assume, goal.claim.args, random, goal.constants, wide=turn % 3 == 1)
     if goal.claim.op == "lesssim":
-        return PathSearch(region, goal, budget)
+        return PathSearch(region, goal, budget, hasty)
     unit = as_term(1)
     if _LATER in region.names:
         # A difference quotient, or else the search would only bring the two points together.
         earlier, later = goal.assume[-1].args
         unit = (later - earlier) / (abs(later) + abs(earlier))
-    return PointSearch(region, goal.claim, unit, budget)
+    return PointSearch(region, goal.claim, unit, budget, hasty)
 
 
 def _described(case: Instance, link: Term, found: Witness, deadline: float) -> Counterexample:
     values = dict(sorted({**case.fixed, **found}.items()))
     if any(value.free for value in values.values()):
-        t = fresh_name("t", [(name, 0) for name in values])
+        t = fresh_name("u" if "t" in values else "t", [(name, 0) for name in values])
         values = {name: at(value, {PARAMETER.name: var(t)}) for name, value in values.items()}
         reason = f"as the integer {t} grows, the left side exceeds every multiple of the right side"
         return Counterexample(
@@ -135,14 +141,14 @@ def _compared(sides: list[Term], deadline: float) -> tuple[str, str, str]:
             left, right = (enclose(side, {}, precision, deadline) for side in sides)
             gap = to_ball(balls.subtract(left, right))
             texts = [_decimal(to_ball(value), 4) for value in (left, right)]
-            if gap.is_zero() or gap.rel_accuracy_bits() > 6:
+            if gap.is_zero() or gap.rel_accuracy_bits() > 1:
                 close = texts[0] == texts[1] and not gap.is_zero()
                 return texts[0], texts[1], f", a difference of {_decimal(abs(gap), 2)}" * close
     return texts[0], texts[1], ""
 
 
 def _decimal(ball: Number, digits: int) -> str:
-    mantissa, _, exponent = ball.mid().str(digits, radius=False).partition("e")
+    mantissa, _, exponent = ball.str(digits, radius=False).partition("e")
     mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
     return f"{mantissa}e{exponent.lstrip('+')}" if exponent else mantissa
 

@@ -17,6 +17,8 @@ from specbound.theory.terms import BIG_OPERATORS, Symbol, Term, log
 Point: TypeAlias = Mapping[Any, Any]
 _DIRECT_TERMS = 1500
 _MOST_TERMS = 200_000
+# A witness is confirmed and then described, and an integral can take a second.
+_closed_values: dict[tuple[Term, int], Value] = {}
 
 
 def enclose(term: Term, point: Point, precision: int = 128, deadline: float | None = None) -> Value:
@@ -66,7 +68,7 @@ class Evaluator:
 
     def _compute(self, term: Term) -> Value:
         if term.op in BIG_OPERATORS:
-            return self._big_operator(term)
+            return self._big_operator(term) if term.free else self._remembered(term)
         arguments = [self.value(argument) for argument in term.args]
         if term.op == "sym":
             given = self.point[term.symbol if term.symbol in self.point else term.name]
@@ -77,6 +79,14 @@ class Evaluator:
         if term.op not in balls.OPERATIONS:
             raise Undecided
         return balls.OPERATIONS[term.op](*arguments)
+
+    def _remembered(self, term: Term) -> Value:
+        key = term, ctx.prec
+        if key not in _closed_values:
+            if len(_closed_values) >= 64:
+                _closed_values.clear()
+            _closed_values[key] = self._big_operator(term)
+        return _closed_values[key]
 
     def _big_operator(self, term: Term) -> Value:
         binder, low, high = term.args[0], self.value(term.args[1]), self.value(term.args[2])

@@ -45,6 +45,9 @@ class Limits:
     def sign(self, term: Term) -> int:
         return self.germ(term).sign()
 
+    def is_bounded(self, term: Term) -> bool:
+        return germs.compare(self.germ(term).size, germs.constant(1).size) <= 0
+
     def unknown(self) -> Term:
         """A new symbol for a quantity in [0, 1], which may vary with the parameter."""
         symbol = var(f"#{len(self._known)}")

@@ -1,0 +1,181 @@
+"""Small changes that make a false claim true. A change is offered only once the kernel has proved it."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from random import Random
+
+from flint import ctx
+
+from specbound.checks.kernel import Ledger, Proof
+from specbound.checks.refutation.points import Climber
+from specbound.checks.refutation.region import Region
+from specbound.checks.refutation.screen import PRECISION, Budget
+from specbound.checks.refutation.search import Counterexample, refute_within, sample_region
+from specbound.checks.refutation.witnesses import at, confirmed, rounded
+from specbound.numerics.floats import compile_term
+from specbound.numerics.rigorous import Truth, truth
+from specbound.theory.printing import show
+from specbound.theory.problem import Problem
+from specbound.theory.terms import COMPARISONS, Term, as_term, exp, log, sqrt, subterms, var
+
+_SCREENING_SECONDS = 0.02
+_BOUNDS = [Fraction(text) for text in ("0", "1/4", "1/2", "1", "2", "3", "4", "10")]
+_NAMED_CONSTANTS = (exp(1), exp(-1), exp(2), sqrt(2), sqrt(3), log(2), 1 / log(2), 1 - exp(-1))
+_REVERSED = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le", "increasing": "decreasing"}
+_REVERSED["decreasing"] = "increasing"
+
+
+@dataclass(frozen=True)
+class Repair:
+    """`proof` establishes `proof.problem`, which `text` describes as a change to the false claim."""
+
+    text: str
+    proof: Proof
+
+    @property
+    def problem(self) -> Problem:
+        return self.proof.problem
+
+
+def find_repair(problem: Problem, counterexample: Counterexample, deadline: float) -> Repair | None:
+    from specbound.checks.tactics import find_proof
+
+    for text, candidate in plausible_repairs(problem, counterexample, deadline):
+        # A candidate that is true but hard must leave time for the next.
+        proof = find_proof(candidate, (2 * deadline + time.monotonic()) / 3).proof
+        if proof is not None:
+            Ledger().admit(proof)
+            return Repair(text, proof)
+    return None
+
+
+def plausible_repairs(
+    problem: Problem, counterexample: Counterexample, deadline: float
+) -> Iterator[tuple[str, Problem]]:
+    """Changed problems that survive a short search for a counterexample."""
+    symbols = problem.claim.free.union(*[formula.free for formula in problem.assume])
+    if any(arity for _, arity in symbols):
+        return
+    known = [counterexample]
+    for text, candidate in _candidates(problem, sorted(name for name, _ in problem.claim.free), deadline):
+        if time.monotonic() > deadline:
+            return
+        added = candidate.assume[len(problem.assume) :]
+        if any(_still_refutes(found, candidate, added) for found in known):
+            continue
+        if added and not _leaves_room(problem, added[0], deadline):
+            continue
+        found = refute_within(candidate, Budget(deadline, _SCREENING_SECONDS), hasty=True)
+        if found is None:
+            yield text, candidate
+        else:
+            known += [found] * (candidate.claim is problem.claim or found.kind == "point")
+
+
+def _still_refutes(found: Counterexample, candidate: Problem, added: tuple[Term, ...]) -> bool:
+    """A guess, which only saves searches."""
+    far_out = {name: 64 for value in found.values.values() for name, _ in value.free}
+    formula = added[0] if added else candidate.claim
+    if not formula.free <= {(name, 0) for name in found.values}:
+        return False
+    if added:
+        return truth(at(formula, found.values), far_out, 64) is Truth.TRUE
+    slow = any(part.op == "lambda" for part in subterms(formula))
+    return not slow and truth(at(formula, found.values), far_out, 128) is Truth.FALSE
+
+
+def _leaves_room(problem: Problem, hypothesis: Term, deadline: float) -> bool:
+    """A hypothesis that shrinks the region to its boundary, or to nothing, repairs nothing."""
+    strict = Term(hypothesis.op.replace("e", "t"), hypothesis.args)
+    inside = replace(problem, assume=(*problem.assume, strict))
+    with ctx.workprec(PRECISION):
+        samples = sample_region(inside, [], Budget(deadline, 0.003))
+        return any(confirmed(region, recipe, [], deadline) is not None for region, recipe, _ in samples)
+
+
+def _candidates(problem: Problem, names: list[str], deadline: float) -> Iterator[tuple[str, Problem]]:
+    claim = problem.claim
+
+    def restated(changed: Term) -> tuple[str, Problem]:
+        return f"true as {show(changed)}", replace(problem, claim=changed)
+
+    if claim.op in ("lt", "gt"):
+        yield restated(Term(claim.op[0] + "e", claim.args))
+    if claim.op == "lesssim":
+        for name in names if len(names) > 1 else []:
+            relaxed = replace(problem, constants=(*problem.constants, name))
+            yield f"true if the constant may depend on {name}", relaxed
+    for hypothesis in _hypotheses(names):
+        yield f"true if {show(hypothesis)}", replace(problem, assume=(*problem.assume, hypothesis))
+    if claim.op in ("le", "lt", "ge", "gt", "eq"):
+        yield from (restated(claim.with_args([claim.args[0], side])) for side in _rescaled(problem, deadline))
+    if claim.op in (*COMPARISONS, "lesssim"):
+        yield from (
+            restated(claim.with_args([claim.args[0], side])) for side in _other_exponents(claim.args[1])
+        )
+    if claim.op in _REVERSED:
+        yield restated(Term(_REVERSED[claim.op], claim.args))
+
+
+def _hypotheses(names: list[str]) -> Iterator[Term]:
+    """For each variable and direction, the weakest first."""
+    for name in names:
+        yield from (var(name) >= bound for bound in _BOUNDS)
+        yield from (var(name) <= bound for bound in reversed(_BOUNDS))
+    yield from (var(small) <= var(large) for small in names for large in names if small != large)
+
+
+def _rescaled(problem: Problem, deadline: float) -> Iterator[Term]:
+    """The right side with the best constant factor that a search finds, rounded to the safe side."""
+    left, right = problem.claim.args
+    rest = _without_constant(right)
+    side = -1 if problem.claim.op in ("ge", "gt") else 1
+    best = side * _supremum(problem, side * left / rest, Budget(deadline, 0.04))
+    if not 1e-6 < best < 1e6:
+        return
+    exact = [as_term(Fraction(best).limit_denominator(12)), *_NAMED_CONSTANTS]
+    constants = [
+        constant for constant in exact if math.isclose(compile_term(constant, [])(), best, rel_tol=1e-7)
+    ]
+    constants.append(
+        as_term(rounded(Fraction(best * 1.0001**side), 3, math.ceil if side > 0 else math.floor))
+    )
+    for constant in constants:
+        yield constant if rest is as_term(1) else rest if constant is as_term(1) else constant * rest
+
+
+def _without_constant(term: Term) -> Term:
+    if not term.free:
+        return as_term(1)
+    if term.op in ("mul", "div"):
+        first = _without_constant(term.args[0])
+        return (
+            term.args[1]
+            if term.op == "mul" and first is as_term(1)
+            else term.with_args([first, term.args[1]])
+        )
+    return term
+
+
+def _supremum(problem: Problem, ratio: Term, budget: Budget) -> float:
+    with ctx.workprec(PRECISION):
+        climber = Climber(Region(problem.assume, [ratio], Random(0)), ratio)
+        samples = list(climber.samples(100, 3, budget.share(0.4)))
+        if not samples:
+            return math.nan
+        return float(climber.climb(max(samples, key=lambda sample: sample[0])[1], budget, jumps=4)[0])
+
+
+def _other_exponents(term: Term) -> Iterator[Term]:
+    """The term with one numerical exponent changed, the smallest change first."""
+    if term.op == "sqrt" or (term.op == "pow" and term.args[1].op == "num"):
+        old = Fraction(1, 2) if term.op == "sqrt" else term.args[1].value
+        others = {old + Fraction(step, 2) for step in (-2, -1, 1, 2, 4)} | {old * 2, old / 2}
+        for new in sorted(others - {0, old}, key=lambda new: (abs(new - old), new)):
+            yield term.args[0] if new == 1 else term.args[0] ** new
+    for position, argument in enumerate(term.args):
+        for other in _other_exponents(argument):
+            yield term.with_args([*term.args[:position], other, *term.args[position + 1 :]])
