@@ -16,7 +16,7 @@ from specbound.theory.derivation.gap import with_identical_layers
 from specbound.theory.latex.statements import quantity_display
 from specbound.theory.names import look_up
 from specbound.theory.printing import show
-from specbound.theory.regimes.powers import fold, rational
+from specbound.theory.regimes.powers import rational
 from specbound.theory.statement import Definition, Provenance, Quantity, Step, expand
 from specbound.theory.sympy_bridge import Expr, plain_sympy
 from specbound.theory.terms import Symbol, Term, apply, as_term, function, generic, substitute
@@ -103,7 +103,9 @@ class SymbolicQuantity:
         stated = self.subs(L=depth)._stated
         per_layer = (each for formula in stated.hypotheses for each in _instances(formula, depth))
         written = _unroll(stated.expanded, {})
-        return SymbolicQuantity(replace(stated, value=written, definitions=(), hypotheses=tuple(per_layer)))
+        return SymbolicQuantity(
+            replace(stated, value=written, definitions=(), hypotheses=remaining_hypotheses(per_layer, {}))
+        )
 
     def __repr__(self) -> str:
         stated = self._stated
@@ -162,5 +164,5 @@ def _unroll(term: Term, done: dict[Term, Term]) -> Term:
             join, unit = (operator.add, 0) if term.op == "sum" else (operator.mul, 1)
             done[term] = reduce(join, items or [as_term(unit)])
         else:
-            done[term] = term.with_args(_unroll(arg, done) for arg in term.args) if term.free else fold(term)
+            done[term] = term.with_args(_unroll(arg, done) for arg in term.args)
     return done[term]

@@ -11,7 +11,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import cmp_to_key, reduce
 from typing import Any, TypeAlias
 
 import sympy
@@ -43,6 +43,8 @@ _FUNCTIONS: dict[str, Any] = {
 }
 _OPERATIONS = {function: op for op, function in _FUNCTIONS.items()}
 _DERIVED: dict[str, Callable[..., Expr]] = {
+    "pow": lambda base, exponent: sympy.Pow(base, exponent, evaluate=not _is_slow(base, exponent)),
+    "mul": lambda left, right: _multiply(left, right),
     "sub": operator.sub,
     "div": operator.truediv,
     "neg": operator.neg,
@@ -65,7 +67,9 @@ class Product(sympy.Product):
         loops = " ".join(
             "for {} in range({}, {} + 1)".format(*map(printer._print, limit)) for limit in self.limits[::-1]
         )
-        return f"{printer._module_format('math.prod')}({printer._print(self.function)} {loops})"
+        # `math.prod` would lose its name to numpy's `prod`, which takes no generator.
+        fold = printer._module_format("functools.reduce")
+        return f"{fold}(lambda a, b: a * b, ({printer._print(self.function)} {loops}), 1)"
 
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
 
@@ -155,6 +159,22 @@ def _assumed(probe: Expr, subject: Term) -> list[Term]:
     return [*facts, node(sign, subject, 0)] if sign else facts
 
 
+def _is_slow(base: Expr, exponent: Expr) -> bool:
+    """sympy takes up to a second to find that it cannot simplify a large base to the power 2/(p + 2)."""
+    return bool((base.is_Add or base.is_Mul) and not exponent.is_number and sympy.denom(exponent).is_Add)
+
+
+def _multiply(left: Expr, right: Expr) -> Expr:
+    """The product in sympy's own order of factors, without examining the slow powers again."""
+    factors = [*sympy.Mul.make_args(left), *sympy.Mul.make_args(right)]
+    slow = [factor for factor in factors if factor.is_Pow and _is_slow(*factor.args)]
+    if not slow:
+        return left * right
+    coefficient, others = sympy.Mul(*[factor for factor in factors if factor not in slow]).as_coeff_mul()
+    ordered = sorted([*others, *slow], key=cmp_to_key(sympy.Basic.compare))
+    return coefficient and sympy.Mul(*[coefficient] * (coefficient != 1), *ordered, evaluate=False)
+
+
 def _is_variable(term: Term) -> bool:
     return term.op == "sym" and not term.args
 
@@ -207,7 +227,7 @@ def _write(term: Term, symbols: Mapping[Symbol, Expr], slacks: list[Expr]) -> Ex
             return big_operator(current.op, current.args[0], *map(visit, current.args[1:]))
         if current.op in terms.COMPARISONS:
             return _FUNCTIONS[current.op](*map(visit, current.args), evaluate=False)
-        builder = _FUNCTIONS.get(current.op) or _DERIVED.get(current.op)
+        builder = _DERIVED.get(current.op) or _FUNCTIONS.get(current.op)
         if builder is None:
             raise InputError(f"sympy has no counterpart of {current.op!r}")
         return builder(*map(visit, current.args))

@@ -22,6 +22,9 @@ _MODULES = (
     "generalization",
     "leading_factor",
     "best_index",
+    "conversions",
+    "orders",
+    "regimes",
 )
 
 

@@ -17,6 +17,7 @@ _WIDTHS = {
     **{r"\,": 1.7, r"\quad": 10.0, r"\qquad": 20.0, r"\cdot": 7.3, r"\implies": 27.5, r"\operatorname": 1.7},
     **{r"\log": 14.7, r"\exp": 17.0, r"\min": 18.4, r"\max": 20.3, r"\ell": 4.2, r"\oplus": 12.3},
 }
+_NEEDLESS_SPACE = re.compile(r"(?<=[(\[/]) |(?<!\\) (?=[)\],.^_/])")
 SCRIPT_SCALE = 0.8
 _INDENT = 10.0
 _SIZES = ("", r"\big", r"\Big", r"\bigg", r"\Bigg")
@@ -56,7 +57,7 @@ def atom(tex: str) -> Box:
 
 def _concatenate(boxes: Sequence[Box], parts: tuple[Box, ...]) -> Box:
     tex = " ".join(box.tex for box in boxes if box.tex)
-    tex = re.sub(r"(?<=[(\[]) | (?=[)\],^_])(?<!\\ )", "", tex)
+    tex = _NEEDLESS_SPACE.sub("", tex)
     return Box(tex, sum(box.width for box in boxes), max(box.height for box in boxes), parts, boxes[0].lead)
 
 
@@ -75,9 +76,9 @@ def suffixed(box: Box, suffix: Box) -> Box:
     return _concatenate([box, suffix], box.parts and (*box.parts[:-1], suffixed(box.parts[-1], suffix)))
 
 
-def fenced(box: Box, left: str = "(", right: str = ")", script: bool = False) -> Box:
+def fenced(box: Box, left: str = "(", right: str = ")", plain: bool = False) -> Box:
     """Delimiters of a fixed size, since a line cannot break between \\left and \\right."""
-    size = 0 if script else sum(box.height > height for height in _DELIMITER_HEIGHTS)
+    size = 0 if plain else sum(box.height > height for height in _DELIMITER_HEIGHTS)
     ends = [
         Box(f"{_SIZES[size]}{side}{tex}" if size else tex, _DELIMITER_WIDTHS[size], box.height + 1)
         for side, tex in (("l", left), ("r", right))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from specbound.theory.derivation import steps
+from specbound.theory.derivation import quantities, steps
 from specbound.theory.latex.formulas import ARTICLE_WIDTH
+from specbound.theory.latex.rewording import without_lemmas
 from specbound.theory.latex.statements import PROVENANCE, Manuscript
 from specbound.theory.latex.tables import regimes_section
 from specbound.theory.names import look_up
@@ -48,7 +49,7 @@ def typeset(subject: str | Step | RegimeTable, standalone: bool = False) -> str:
         body = regimes_section(subject, width)
         body += "\n\n" + _legend({bound.provenance for bound in subject})
     elif isinstance(subject, Step):
-        body = Manuscript(width).step(subject)
+        body = Manuscript(width, quantities().values()).step(without_lemmas(subject))
         body += "\n\n" + _legend({subject.provenance, *(each.provenance for each in subject.quantities)})
     else:
         body = _derivation(width, standalone)
@@ -66,17 +67,18 @@ def _legend(tags: set[str]) -> str:
 
 
 def _derivation(width: float, standalone: bool) -> str:
-    manuscript = Manuscript(width)
+    manuscript = Manuscript(width, quantities().values())
     opening = (
         rf"{_SOURCE} A step marked as cited is assumed. \texttt{{specbound verify}} checks the others and "
-        "reports on what they rest. Each step carries one of these tags."
+        "reports on what they rest. Lemmas that only serve a step's own proof are left out. "
+        "Each step carries one of these tags."
     )
     tags = "\n".join(rf"\item[{tag}] {meaning}." for tag, meaning in PROVENANCE.items())
     return "\n\n".join(
         [
             *[_TITLE] * standalone,
             f"{opening}\n\\begin{{description}}\n{tags}\n\\end{{description}}",
-            *(manuscript.step(step) for step in steps()),
+            *(manuscript.step(without_lemmas(step)) for step in steps()),
             regimes_section(regime_table(), width),
         ]
     )

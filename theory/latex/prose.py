@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from specbound.theory.latex.boxes import Box, atom, suffixed
-from specbound.theory.latex.formulas import Typesetter, display, listed
-from specbound.theory.terms import Term
+from specbound.theory.latex.formulas import Style, Typesetter, display, listed, quantifiers
+from specbound.theory.terms import Term, integer
 
 _ESCAPES = str.maketrans(
     {
@@ -55,7 +55,12 @@ def condensed(setter: Typesetter, hypotheses: Iterable[Term]) -> list[Box]:
         else:
             others.append(fact)
     together = [
-        suffixed(listed([setter.box(subject) for subject in subjects]), atom(ending))
+        suffixed(
+            listed(
+                [setter.box(subject) for subject in subjects], r",\allowbreak" if len(subjects) > 5 else ","
+            ),
+            atom(ending),
+        )
         for ending, subjects in shared.items()
         if subjects
     ]
@@ -68,39 +73,28 @@ def _bounded_above(subject: Term, facts: Iterable[Term]) -> bool:
 
 def assumptions(setter: Typesetter, hypotheses: Iterable[Term], width: float, verb: str = "Assume") -> str:
     """A sentence. What holds under the same quantifier is said together, and long formulas are displayed."""
-    plain: list[Term] = []
     long: list[Box] = []
-    quantified: dict[tuple[str, int, tuple[Term, ...]], list[Term]] = {}
+    by_scope: dict[tuple[tuple[Term, ...], tuple[Term, ...]], list[Term]] = {((), ()): []}
     for hypothesis in hypotheses:
-        head, body = _quantifier(hypothesis)
-        if setter.box(body).width > 0.6 * width or setter.box(body).height > 24 or body.op == "forall":
+        bound, premises, body = quantifiers(hypothesis)
+        too_wide = any(setter.box(part, Style.TEXT).width > 0.6 * width for part in (*premises, body))
+        if too_wide or any(premise.op in ("forall", "implies") for premise in premises):
             long.append(setter.box(hypothesis))
-        elif head is None:
-            plain.append(hypothesis)
         else:
-            quantified.setdefault(head, []).append(body)
+            by_scope.setdefault((bound, premises), []).append(body)
 
-    def inline(facts: Iterable[Term]) -> str:
-        return "; ".join(f"${box.tex}$" for box in condensed(setter, facts))
+    def inline(facts: Iterable[Term], separator: str) -> str:
+        return separator.join(f"${box.tex}$" for box in condensed(setter, facts))
 
-    clauses = [inline(plain)] if plain else []
-    for (name, _, premises), bodies in quantified.items():
-        index = Term("sym", name=name)
-        whole = Term("integer", (index,))
-        conditions = inline(premise for premise in premises if premise is not whole)
-        every = f"for every{' integer' * (whole in premises)} ${setter.box(index).tex}$"
-        clauses.append(f"{every}{f' with {conditions}' * bool(conditions)}: {inline(bodies)}")
+    clauses = []
+    for (bound, premises), bodies in by_scope.items():
+        counted = [variable for variable in bound if integer(variable) in premises]
+        names = [f"{'integer ' * (each in counted)}${setter.box(each).tex}$" for each in bound]
+        conditions = inline((each for each in premises if each not in map(integer, counted)), ", ")
+        scope = f"for every {enumeration(names)}" if bound else ""
+        scope += f"{' with' if bound else 'whenever'} {conditions}" if conditions else ""
+        clauses += [f"{scope}{': ' * bool(scope)}{inline(bodies, '; ')}"] * bool(bodies)
     sentence = f"{verb} {'; and, '.join(clauses)}"
     if long:
-        return f"{sentence}{'; and' * bool(clauses)}\n{display(long, width)}"
+        return f"{sentence}{'; and' * bool(clauses)}\n{display(long, width, '.')}"
     return f"{sentence}." if clauses else ""
-
-
-def _quantifier(formula: Term) -> tuple[tuple[str, int, tuple[Term, ...]] | None, Term]:
-    if formula.op != "forall":
-        return None, formula
-    body, premises = formula.args[0], []
-    while body.op == "implies":
-        premises.append(body.args[0])
-        body = body.args[1]
-    return (*formula.symbol, tuple(premises)), body

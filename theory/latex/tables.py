@@ -46,13 +46,10 @@ def order_array(table: RegimeTable) -> str:
 
 
 def regimes_section(table: RegimeTable, width: float) -> str:
-    setter = Typesetter()
-    blocks = [
-        f"\\paragraph{{Regimes}}\n{prose(_SETTING)}\n{assumptions(setter, table.hypothesis_terms, width)}"
-    ]
-    blocks.append(_orders(table, width))
+    assumed = assumptions(Typesetter(), table.hypothesis_terms, width)
+    blocks = [f"\\subsubsection*{{Regimes}}\n{prose(_SETTING)}\n{assumed}", _orders(table, width)]
     for name, spectra in table.spectra.items():
-        exact = display([_exact(bound) for bound in table if bound.name == name], width)
+        exact = display([_exact(bound) for bound in table if bound.name == name], width, ".", packed=False)
         blocks.append(
             f"\\paragraph{{{_title(name)} regime}}\nWith {_substitution(spectra)}, exactly\n{exact}"
         )
@@ -76,7 +73,7 @@ def _orders(table: RegimeTable, width: float) -> str:
         for bound in table
         for case, term in bound.case_terms.items()
     ]
-    return f"The orders are, regime by regime,\n{display(boxes, width)}"
+    return f"The orders are, regime by regime,\n{display(boxes, width, '.')}"
 
 
 def _order(bound: RegimeBound, order: Box) -> Box:
@@ -87,7 +84,7 @@ def _exact(bound: RegimeBound) -> Box:
     setter = Typesetter()
     exact = prefixed(atom(to_latex(BOUNDS[bound.bound].symbol) + " ="), setter.box(bound.exact_term))
     order = prefixed(atom(r"\asymp"), setter.box(bound.order_term))
-    tag = atom(rf"\qquad \text{{({bound.provenance})}}")
+    tag = atom(rf"\quad \text{{({bound.provenance})}}")
     return row([exact, row([order, tag])])
 
 
