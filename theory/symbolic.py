@@ -13,6 +13,7 @@ import sympy
 from specbound import InputError
 from specbound.theory.derivation import quantities, steps
 from specbound.theory.derivation.gap import with_identical_layers
+from specbound.theory.latex.formulas import quantifiers
 from specbound.theory.latex.statements import quantity_display
 from specbound.theory.names import look_up
 from specbound.theory.printing import show
@@ -140,11 +141,8 @@ def _substituted(stated: Quantity, values: Mapping[Symbol, Term]) -> Quantity:
 
 
 def _unquantified(formula: Term) -> Term:
-    premises = []
-    while formula.op in ("forall", "implies"):
-        premises += formula.args[:-1]
-        formula = formula.args[-1]
-    return Term("implies", (Term("chain", tuple(premises)), formula)) if premises else formula
+    _, premises, formula = quantifiers(formula)
+    return Term("implies", (Term("chain", premises), formula)) if premises else formula
 
 
 def _instances(formula: Term, depth: int) -> tuple[Term, ...]:

@@ -1,5 +1,9 @@
 import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
 
+from specbound import InputError
+from specbound.numerics.floats import compile_term
 from specbound.theory.latex.boxes import break_lines
 from specbound.theory.latex.formulas import Typesetter, to_latex
 from specbound.theory.latex.prose import assumptions, prose
@@ -19,7 +23,7 @@ def squeezed(tex):
         ("z*b*a + 1", "zba+1"),
         ("a - (b - c)", "a-(b-c)"),
         ("a + -b*c", "a+(-bc)"),
-        ("a*(-2)", "a(-2)"),
+        ("a*(-2)", r"a\cdot(-2)"),
         ("(-x)^2 - x^2", "(-x)^{2}-x^{2}"),
         ("(x^a)^b", r"\bigl(x^{a}\bigr)^{b}"),
         ("x^(a/(b*c))", "x^{a/(bc)}"),
@@ -40,6 +44,31 @@ def squeezed(tex):
 )
 def test_order_and_grouping_are_kept(text, expected):
     assert squeezed(to_latex(read_term(text))) == squeezed(expected)
+
+
+_SHAPES = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "({})^({})", "min({}, {})"]
+_WRAPPERS = ["-({})", "sqrt({})", "log({})", "exp({})", "abs({})", "Sum({}, (k, 1, 2))"]
+
+
+@settings(max_examples=200)
+@given(
+    st.recursive(
+        st.sampled_from(["x", "alpha", "C_QK", "2", "-2", "1/2", "-2/3", "1.13", "3e-7"]),
+        lambda part: (
+            st.builds(str.format, st.sampled_from(_SHAPES), part, part)
+            | st.builds(str.format, st.sampled_from(_WRAPPERS), part)
+        ),
+        max_leaves=7,
+    )
+)
+def test_the_latex_reads_back_with_the_same_value(text):
+    term = read_term(text)
+    try:
+        again = read_term(to_latex(term) + r"\,")
+    except InputError:  # The reader refuses what could be a function call, such as x (1 + y).
+        reject()
+    first, second = (compile_term(each, ["x", "alpha", "C_QK"])(0.7, 2.1, 0.4) for each in (term, again))
+    assert second == pytest.approx(first, nan_ok=True)
 
 
 def test_claims():

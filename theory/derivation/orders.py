@@ -18,7 +18,7 @@ GEOMETRIC = Sum(rho ** (e * k), k, 0, L - 1)
 _RATIO = (*counts(L), rho > 0, e > 0)
 SAME_RHO = forall([l], [], eq(layer_rho[l], rho))
 _LAYERS = (*counts(L), rho > 0, SAME_RHO)
-_TERMS = {"f": function(k, rho ** (e * k)), "a": 0, "b": L - 1}
+_TERMS: dict[str, TermLike] = {"f": function(k, rho ** (e * k)), "a": 0, "b": L - 1}
 
 
 def within(factor: Term, first: Term, second: Term) -> tuple[Term, Term]:

@@ -42,7 +42,8 @@ def typeset(subject: str | Step | RegimeTable, standalone: bool = False) -> str:
     if isinstance(subject, str) and subject in (*REGIMES, "regimes"):
         subject = regime_table(None if subject == "regimes" else subject)
     elif isinstance(subject, str):
-        named = {**{name: name for name in ("derivation", "regimes", *REGIMES)}, **{s.id: s for s in steps()}}
+        named: dict[str, str | Step] = {name: name for name in ("derivation", "regimes", *REGIMES)}
+        named |= {step.id: step for step in steps()}
         subject = look_up(subject, named, "step or regime")
 
     if isinstance(subject, RegimeTable):

@@ -237,7 +237,7 @@ class Typesetter:
                 box = self._operand(factor, _PRODUCT, style)
             if position:
                 sign = atom(_times(factors[position - 1], pieces[-1], box))
-                if factor.op == "mul" and factors[position - 1].op == "sym":
+                if factor.op in ("mul", "neg", "num") and factors[position - 1].op == "sym":
                     sign = atom(r"\cdot")
                 box = replace(prefixed(sign, box), lead=r"\times")
             pieces.append(box)
