@@ -22,7 +22,9 @@ from specbound.theory.problem import Problem
 from specbound.theory.terms import COMPARISONS, Term, as_term, exp, log, sqrt, subterms, var
 
 _SCREENING_SECONDS = 0.02
-_BOUNDS = [Fraction(text) for text in ("0", "1/4", "1/2", "1", "2", "3", "4", "10")]
+# The weakest first.
+_LOWER_BOUNDS = (0, Fraction(1, 2), 1, 2, 3, 4)
+_UPPER_BOUNDS = (2, 1, Fraction(1, 2), Fraction(1, 4))
 _NAMED_CONSTANTS = (exp(1), exp(-1), exp(2), sqrt(2), sqrt(3), log(2), 1 / log(2), 1 - exp(-1))
 _REVERSED = {"le": "ge", "lt": "ge", "ge": "le", "gt": "le", "increasing": "decreasing"}
 _REVERSED["decreasing"] = "increasing"
@@ -60,25 +62,25 @@ def plausible_repairs(
     if any(arity for _, arity in symbols):
         return
     known = [counterexample]
-    for text, candidate in _candidates(problem, sorted(name for name, _ in problem.claim.free), deadline):
+    for text, candidate in _candidates(problem, deadline):
         if time.monotonic() > deadline:
             return
         added = candidate.assume[len(problem.assume) :]
         if any(_still_refutes(found, candidate, added) for found in known):
             continue
-        if added and not _leaves_room(problem, added[0], deadline):
+        if added and not _leaves_room(problem, added, deadline):
             continue
         found = refute_within(candidate, Budget(deadline, _SCREENING_SECONDS), hasty=True)
         if found is None:
             yield text, candidate
         else:
-            known += [found] * (candidate.claim is problem.claim or found.kind == "point")
+            known.append(found)
 
 
 def _still_refutes(found: Counterexample, candidate: Problem, added: tuple[Term, ...]) -> bool:
     """A guess, which only saves searches."""
     far_out = {name: 64 for value in found.values.values() for name, _ in value.free}
-    formula = added[0] if added else candidate.claim
+    formula = Term("chain", added) if added else candidate.claim
     if not formula.free <= {(name, 0) for name in found.values}:
         return False
     if added:
@@ -87,45 +89,53 @@ def _still_refutes(found: Counterexample, candidate: Problem, added: tuple[Term,
     return not slow and truth(at(formula, found.values), far_out, 128) is Truth.FALSE
 
 
-def _leaves_room(problem: Problem, hypothesis: Term, deadline: float) -> bool:
+def _leaves_room(problem: Problem, added: tuple[Term, ...], deadline: float) -> bool:
     """A hypothesis that shrinks the region to its boundary, or to nothing, repairs nothing."""
-    strict = Term(hypothesis.op.replace("e", "t"), hypothesis.args)
-    inside = replace(problem, assume=(*problem.assume, strict))
+    strict = [Term(hypothesis.op.replace("e", "t"), hypothesis.args) for hypothesis in added]
+    inside = replace(problem, assume=(*problem.assume, *strict))
     with ctx.workprec(PRECISION):
         samples = sample_region(inside, [], Budget(deadline, 0.003))
         return any(confirmed(region, recipe, [], deadline) is not None for region, recipe, _ in samples)
 
 
-def _candidates(problem: Problem, names: list[str], deadline: float) -> Iterator[tuple[str, Problem]]:
-    claim = problem.claim
+def _candidates(problem: Problem, deadline: float) -> Iterator[tuple[str, Problem]]:
+    """Those that keep most of the claim come first."""
+    claim, left, right = problem.claim, problem.claim.args[0], problem.claim.args[-1]
+    variables = [var(name) for name, _ in sorted(claim.free)]
 
     def restated(changed: Term) -> tuple[str, Problem]:
         return f"true as {show(changed)}", replace(problem, claim=changed)
 
+    def restricted(*added: Term) -> tuple[str, Problem]:
+        return f"true if {' and '.join(map(show, added))}", replace(problem, assume=(*problem.assume, *added))
+
+    scalable = claim.op in ("le", "lt", "ge", "gt")
+    rescaled = (restated(claim.with_args([left, side])) for side in _rescaled(problem, deadline))
+    raised = (restated(claim.with_args([left, side])) for side in _other_exponents(right))
     if claim.op in ("lt", "gt"):
         yield restated(Term(claim.op[0] + "e", claim.args))
+    if scalable and not right.free:
+        yield from rescaled
     if claim.op == "lesssim":
-        for name in names if len(names) > 1 else []:
-            relaxed = replace(problem, constants=(*problem.constants, name))
-            yield f"true if the constant may depend on {name}", relaxed
-    for hypothesis in _hypotheses(names):
-        yield f"true if {show(hypothesis)}", replace(problem, assume=(*problem.assume, hypothesis))
-    if claim.op in ("le", "lt", "ge", "gt", "eq"):
-        yield from (restated(claim.with_args([claim.args[0], side])) for side in _rescaled(problem, deadline))
-    if claim.op in (*COMPARISONS, "lesssim"):
-        yield from (
-            restated(claim.with_args([claim.args[0], side])) for side in _other_exponents(claim.args[1])
-        )
+        exponents = [part.args[1] for part in subterms(claim) if part.op == "pow"]
+        for x in (x for x in variables if any(x.symbol in exponent.free for exponent in exponents)):
+            relaxed = replace(problem, constants=(*problem.constants, x.name))
+            yield f"true if the constant may depend on {x.name}", relaxed
+        yield from raised
+    for x in variables:
+        yield from (restricted(x >= bound) for bound in _LOWER_BOUNDS)
+        yield from (restricted(x <= bound) for bound in _UPPER_BOUNDS)
+    if len(variables) == 2:
+        yield restricted(*[x >= 2 for x in variables])
+    if scalable:
+        yield from rescaled
+    yield from (
+        restricted(small <= large) for small in variables for large in variables if small is not large
+    )
+    if claim.op in COMPARISONS:
+        yield from raised
     if claim.op in _REVERSED:
         yield restated(Term(_REVERSED[claim.op], claim.args))
-
-
-def _hypotheses(names: list[str]) -> Iterator[Term]:
-    """For each variable and direction, the weakest first."""
-    for name in names:
-        yield from (var(name) >= bound for bound in _BOUNDS)
-        yield from (var(name) <= bound for bound in reversed(_BOUNDS))
-    yield from (var(small) <= var(large) for small in names for large in names if small != large)
 
 
 def _rescaled(problem: Problem, deadline: float) -> Iterator[Term]:
@@ -144,7 +154,13 @@ def _rescaled(problem: Problem, deadline: float) -> Iterator[Term]:
         as_term(rounded(Fraction(best * 1.0001**side), 3, math.ceil if side > 0 else math.floor))
     )
     for constant in constants:
-        yield constant if rest is as_term(1) else rest if constant is as_term(1) else constant * rest
+        yield rest if constant is as_term(1) else _scaled(constant, rest)
+
+
+def _scaled(constant: Term, term: Term) -> Term:
+    if term.op in ("mul", "div"):
+        return term.with_args([_scaled(constant, term.args[0]), term.args[1]])
+    return constant if term is as_term(1) else constant * term
 
 
 def _without_constant(term: Term) -> Term:

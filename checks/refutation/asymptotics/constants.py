@@ -98,11 +98,12 @@ _written: WeakKeyDictionary[Term, Constant] = WeakKeyDictionary()
 
 
 def _as_term(constant: Constant) -> Term:
+    """Terms are interned, so sorting by identity gives equal constants the same term while it lives."""
     summands = [
-        math.prod(sorted((base**exponent for base, exponent in product), key=repr), start=as_term(weight))
+        math.prod(sorted((base**exponent for base, exponent in product), key=id), start=as_term(weight))
         for product, weight in constant.parts
     ]
-    term = sum(sorted(summands, key=repr), as_term(0))
+    term = sum(sorted(summands, key=id), as_term(0))
     _written[term] = constant
     return term
 
