@@ -1,0 +1,51 @@
+"""Coq identifiers for names from a certificate. No other text of a certificate reaches a .v file."""
+
+import re
+
+from specbound.theory.terms import Symbol
+
+_KEYWORDS = """
+    as at by cofix else end exists exists2 fix for forall fun if in is let match mod nosimpl of return then
+    using where with Axiom CoFixpoint Definition Eval Fixpoint Hypothesis IF Inline Parameter Prop SProp Set
+    Theorem Type Variable
+"""
+# A variable hides a global of its name, so it must avoid every global that exported text mentions.
+_MENTIONED = """
+    R PI exp ln sqrt Rabs Rmin Rmax floor ceil sum product integral integer power_defined continuous
+    derivative integrable conj proj1 proj2 conclude every_theorem
+    by_cases by_cases_strict by_absurdity by_induction by_literal by_combination computed true false
+    Atom Lit Neg Add Sub Mul Div Pow Whole Ratio Le Lt Eq Nothing Weight Times Multiple Plus Step
+    NoAtoms Given NoFacts
+"""
+_RESERVED = frozenset((_KEYWORDS + _MENTIONED).split())
+_GENERATED = re.compile(r"(fact|term|lemma)[0-9]+")
+_PLAIN = re.compile("[A-Za-z0-9_'Α-ΡΣ-Ωα-ω]")
+
+
+def _spell(name: str) -> str:
+    letters = (c if _PLAIN.fullmatch(c) else "_" if c.isascii() else f"u{ord(c):04x}" for c in name)
+    spelling = "".join(letters)
+    return spelling if spelling[:1].isalpha() else f"x{spelling}"
+
+
+class Names:
+    """Gives each symbol and each entry an identifier of its own, as near to its name as Coq allows."""
+
+    def __init__(self) -> None:
+        self._given: dict[Symbol | str, str] = {}
+        self._taken = set(_RESERVED)
+
+    def symbol(self, symbol: Symbol) -> str:
+        return self._identifier(symbol, symbol[0])
+
+    def entry(self, name: str) -> str:
+        return self._identifier(name, name)
+
+    def _identifier(self, key: Symbol | str, name: str) -> str:
+        if key not in self._given:
+            spelling = _spell(name)
+            while spelling in self._taken or _GENERATED.fullmatch(spelling):
+                spelling += "_"
+            self._taken.add(spelling)
+            self._given[key] = spelling
+        return self._given[key]

@@ -1,0 +1,130 @@
+"""The files of a Coq project: the shipped library, the axiom table, the proofs and the theorems."""
+
+import os
+from collections.abc import Collection, Iterable
+from importlib.resources import files
+from pathlib import Path
+
+from specbound import InputError
+from specbound._files import read_text, write_atomically
+from specbound.checks.coq.names import Names
+from specbound.checks.coq.syntax import Printer
+from specbound.checks.coq.theorems import Entries
+from specbound.checks.kernel import AXIOMS, Citation, Proof
+
+OPTIONS = ("-Q", ".", "Specbound", "-w", "-notation-overridden,-ambiguous-paths")
+_ANALYSIS = ("Elementary", "Sums", "Derivatives", "Integrals")
+_LIBRARY = ("Language", *_ANALYSIS, "Polynomials", "Rules", "Syntax")
+_MARK = "# Exported by specbound."
+# Each file costs seconds to start, and memory in proportion to its size.
+_SMALL_FILE, _LARGE_FILE = 100_000, 2_000_000
+_SECONDS_PER_COMMAND = 600
+
+
+def library_text(module: str) -> str:
+    return (files("specbound.checks.coq") / "library" / f"{module}.v").read_text(encoding="utf-8")
+
+
+def _axioms() -> str:
+    header = (
+        "(** The axiom table of specbound's kernel, as theorems. *)\n\n"
+        f"From Specbound Require Import Syntax {' '.join(_ANALYSIS)}.\n"
+    )
+    theorems = [
+        f"Theorem {name} :\n  {Printer(Names()).text(formula)}.\nProof. exact {name}. Qed.\n"
+        for name, formula in AXIOMS.items()
+    ]
+    return "\n".join([header, *theorems])
+
+
+def _share_out(sizes: dict[str, int]) -> dict[str, str]:
+    """A module for each lemma, such that the modules are about equally long."""
+    total = sum(sizes.values())
+    count = 1 if total < _SMALL_FILE else 2 * (1 + total // (2 * _LARGE_FILE))
+    loads = {f"Proofs{number + 1}": 0 for number in range(count)}
+    homes = {}
+    for name in sorted(sizes, key=lambda name: -sizes[name]):
+        homes[name] = min(loads, key=loads.__getitem__)
+        loads[homes[name]] += sizes[name]
+    return homes
+
+
+class Project:
+    def __init__(self, entries: Iterable[Citation | Proof]) -> None:
+        self.entries = Entries(entries)
+        self._lemmas = {name: self.entries.lemma(name) for name in self.entries.proved}
+        self._homes = _share_out({name: len(text) for name, text in self._lemmas.items()})
+
+    def with_dependents(self, names: Collection[str]) -> set[str]:
+        found = set(names)
+        for name, proved in self.entries.proved.items():
+            if not found.isdisjoint(proved.uses):
+                found.add(name)
+        return found
+
+    def modules(self, without: Collection[str] = ()) -> dict[str, str]:
+        """The text of each module, each after those that it requires, leaving out some proofs."""
+        proofs = {
+            module: self._proofs(
+                [name for name in self._lemmas if self._homes[name] == module and name not in without]
+            )
+            for module in sorted(set(self._homes.values()))
+        }
+        intervals = ["Enclosures"] if any("Require Enclosures" in text for text in proofs.values()) else []
+        library = {module: library_text(module) for module in (*_LIBRARY, *intervals)}
+        theorems = self._theorems(proofs, self.with_dependents(without))
+        return {**library, "Axioms": _axioms(), **proofs, "Theorems": theorems}
+
+    def _proofs(self, names: list[str]) -> str:
+        lemmas = [self._lemmas[name] for name in names]
+        intervals = "Enclosures " if any("Enclosures.Step" in lemma for lemma in lemmas) else ""
+        header = (
+            "(** Certificates, line by line. Theorems.v states what they prove. *)\n\n"
+            f"From Specbound Require {intervals}Axioms.\nFrom Specbound Require Import Syntax.\n"
+            f"Set Default Timeout {_SECONDS_PER_COMMAND}.\n"
+        )
+        return "\n".join([header, *lemmas])
+
+    def _theorems(self, modules: Iterable[str], without: Collection[str]) -> str:
+        names = [name for name in self._lemmas if name not in without]
+        header = (
+            "(** The theorems. Language.v defines their operators. *)\n\n"
+            f"From Specbound Require {' '.join(['Axioms', *modules])}.\nFrom Specbound Require Import Syntax.\n"
+        )
+        cited = [entry.definition for entry in self.entries.cited.values()]
+        if cited:
+            cited.insert(0, "(** * Cited facts. A theorem that rests on one has it as a hypothesis. *)\n")
+        theorems = [self.entries.theorem(name, self._homes[name]) for name in names]
+        everything = [f"Axioms.{name}" for name in AXIOMS] + [
+            self.entries.proved[name].identifier for name in names
+        ]
+        audit = (
+            "(** * What Coq assumes for all of the above, and for the axiom table *)\n\n"
+            "Definition every_theorem :=\n"
+            + "".join(f"  let _ := {identifier} in\n" for identifier in everything)
+            + "  Logic.I.\nPrint Assumptions every_theorem.\n"
+        )
+        return "\n".join([header, *cited, "(** * Proved claims *)\n", *theorems, audit])
+
+    def write(self, folder: str | Path) -> None:
+        sources = {f"{module}.v": text for module, text in self.modules().items()}
+        listing = Path(folder, "_CoqProject")
+        _refuse_to_overwrite(listing, sources)
+        rows = [
+            f"{_MARK} To check: coq_makefile -f _CoqProject -o Makefile && make",
+            " ".join(OPTIONS[:3]),
+            " ".join(f"-arg {option}" for option in OPTIONS[3:]),
+            *sources,
+        ]
+        write_atomically(listing, "\n".join(rows) + "\n")
+        for name, text in sources.items():
+            write_atomically(listing.with_name(name), text)
+
+
+def _refuse_to_overwrite(listing: Path, names: Iterable[str]) -> None:
+    """Files may be replaced only in the folder of an earlier export."""
+    if os.path.isfile(listing) and read_text(listing, 1_000_000).startswith(_MARK):
+        return
+    for path in map(listing.with_name, (listing.name, *names)):
+        if os.path.lexists(path):
+            raise InputError(f"{path} is not from an earlier export; choose another folder")
