@@ -66,7 +66,7 @@ def _report(attack: _Attack, ratios: Mapping[str, float]) -> CrossCheck:
 
 
 def with_sharp_softmax(claim: Claim) -> Claim:
-    """The claim with half the constant of softmax, which multiplies exactly the norm and the error of W_QK."""
+    """The claim with half the constant of softmax, a factor of just the norm and the error of W_QK."""
     left, right = expand(claim.conclusion, claim.definitions).args
     l = var("l")
     halves: dict[Symbol, Term] = {}

@@ -12,10 +12,6 @@ from specbound.numerics.certification.weights import Array
 _BISECTIONS = 60
 
 
-def ball(value: Fraction) -> arb:
-    return arb(value.numerator) / value.denominator
-
-
 def upper_fraction(value: arb) -> Fraction:
     mantissa, exponent = value.upper().man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)

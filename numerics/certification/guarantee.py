@@ -11,7 +11,6 @@ from flint import arb, arb_mat, ctx
 
 from specbound import InputError
 from specbound.numerics.certification.enclosures import (
-    ball,
     frobenius_bound,
     kl_inverse,
     singular_value_bounds,
@@ -26,6 +25,7 @@ from specbound.numerics.certification.weights import Weights, WeightsSource, rea
 from specbound.numerics.evaluator.network import KINDS
 from specbound.numerics.evaluator.post_hoc import post_hoc_bound
 from specbound.numerics.parameters import Number, Parameter, quoted
+from specbound.numerics.rigorous.balls import to_ball
 
 DELTA = Parameter("delta", "failure probability", above=0, below=1, default="0.05")
 ROW_BOUND = Parameter("B", "bound on the norm of an input row", above=0, at_most=10**9, default=1)
@@ -108,7 +108,7 @@ def certify(
     with open_samples(data, network.width) as samples, ctx.workprec(_PRECISION):
         n, N, T = samples.n, network.width, samples.T
         # Twice the tolerance, because the check of the rows rounds too.
-        rows, L_phi = ball(row_bound) * (1 + 2 * arb(ROW_TOLERANCE)), ball(phi.lipschitz)
+        rows, L_phi = to_ball(row_bound) * (1 + 2 * arb(ROW_TOLERANCE)), to_ball(phi.lipschitz)
         spectra = [[singular_value_bounds(W) for W in layer] for layer in network.layers]
         readout = frobenius_bound(arb_mat([network.readout.tolist()]))
         norms = [[sigma[0] for sigma in layer] for layer in spectra]
@@ -118,10 +118,10 @@ def certify(
         margins = [classes.C_w.value * _relative_margin(k) for k in range(_MARGINS)]
         thresholds = [upper_float(margin + allowance) for margin in (*margins, arb(0))]
         *counts, errors = _count_at_most(thresholds, network, samples, float(row_bound), phi)
-        best = _best_margin(classes, counts, n, -ball(confidence).log())
+        best = _best_margin(classes, counts, n, -to_ball(confidence).log())
 
         # Theorem 3.1 fixes its loss in advance, so delta pays for the margin.
-        paid_delta = ball(confidence) * (-omega(best.k) - classes.C_w.price).exp()
+        paid_delta = to_ball(confidence) * (-omega(best.k) - classes.C_w.price).exp()
         setting = {"C_w": readout, "B": rows, "L_phi": L_phi, "L_loss": 1 / margins[best.k]}
         return Guarantee(
             error_bound=upper_decimal(arb(best.bound)),
