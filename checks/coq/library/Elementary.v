@@ -252,3 +252,27 @@ Proof. apply Rabs_left1. Qed.
 
 Lemma abs_right x : 0 <= x -> Rabs x = x.
 Proof. apply Rabs_pos_eq. Qed.
+
+Lemma max_above_left x y : x <= Rmax x y.
+Proof. apply Rmax_l. Qed.
+
+Lemma max_above_right x y : y <= Rmax x y.
+Proof. apply Rmax_r. Qed.
+
+Lemma min_below_left x y : Rmin x y <= x.
+Proof. apply Rmin_l. Qed.
+
+Lemma min_below_right x y : Rmin x y <= y.
+Proof. apply Rmin_r. Qed.
+
+Lemma abs_above_left x : - x <= Rabs x.
+Proof. rewrite <- Rabs_Ropp. apply Rle_abs. Qed.
+
+Lemma abs_above_right x : x <= Rabs x.
+Proof. apply Rle_abs. Qed.
+
+Lemma max_le u v x y : x <= u -> y <= v -> Rmax x y <= Rmax u v.
+Proof. unfold Rmax. repeat destruct Rle_dec; lra. Qed.
+
+Lemma min_le u v x y : x <= u -> y <= v -> Rmin x y <= Rmin u v.
+Proof. unfold Rmin. repeat destruct Rle_dec; lra. Qed.
