@@ -27,7 +27,8 @@ class _Attack(NamedTuple):
 
 
 def attack_inequalities(steps: Sequence[Step], seed: int) -> list[CrossCheck]:
-    attacks, ratios = list(_plan(steps)), {}
+    attacks = list(_plan(steps))
+    ratios: dict[str, float] = {}
     for on_norms, rounds in ((True, _ROUNDS_FOR_NORMS), (False, _ROUNDS)):
         chosen = [attack for attack in attacks if (attack.step == "row-norms") == on_norms]
         ratios |= largest_ratios([claim for attack in chosen for claim in attack.claims], seed, rounds)

@@ -87,7 +87,9 @@ class World:
         """With `unit_rows`, the data sets stay in the unit ball."""
         self._unknowns, self._unit_rows = unknowns, unit_rows
         # The caches give a symbol one value, and let both sides of an inequality share their work.
-        self.variable, self._raw_rows, self._hidden = map(cache, (self._variable, self._raw, self._layers))
+        self.variable: Callable[[str], Any] = cache(self._variable)
+        self._raw_rows: Callable[[str], Tensor] = cache(self._raw)
+        self._hidden: Callable[[Network, int], Tensor] = cache(self._layers)
         families: dict[str, Callable[..., Any]] = {
             "radius": _longest_row,
             "norm": _spectral_norm,
