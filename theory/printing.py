@@ -1,6 +1,7 @@
 """Terms in the claim language, written so that reading them gives the same term back."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 from specbound.theory.terms import BIG_OPERATORS, Term, generic
 
@@ -39,6 +40,8 @@ def _written(term: Term) -> tuple[str, int]:
     if term.op in RELATION_SIGNS:
         return f"{show(term.args[0])} {RELATION_SIGNS[term.op]} {show(term.args[1])}", _SUM
     if term.op == "chain":
+        if any(a.args[1] is not b.args[0] for a, b in pairwise(term.args)):
+            return " and ".join(map(show, term.args)), _SUM
         links = [f"{RELATION_SIGNS[link.op]} {show(link.args[1])}" for link in term.args]
         return " ".join([show(term.args[0].args[0]), *links]), _SUM
     if term.op == "sym":

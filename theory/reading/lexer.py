@@ -254,8 +254,14 @@ class Lexer:
             inside += self._last_argument()
         if run in _FUNCTIONS and mark == "^":
             inside += self._last_argument()
-        if mark == "^" and self.words and cursor.peek() == "^":
-            inside += [cursor.take(), *self._loose_operand(mark)]
+        while mark == "^" and self.words and cursor.peek() in ("^", "_", "'", "["):
+            inside.append(piece := cursor.take())
+            if piece.text == "[":
+                inside += [*cursor.until("[", "]"), Piece("]", cursor.position)]
+            elif piece.text != "'":
+                is_braced = cursor.peek() == "{"
+                operand = cursor.argument() if is_braced else self._loose_operand(piece.text)
+                inside += [Piece("{", piece.position), *operand, Piece("}", piece.position)]
         return inside
 
     def _accent(self, accent: str, position: int) -> None:

@@ -14,8 +14,8 @@ from specbound.theory.terms import Term, subterms
 _LATEX = re.compile(r"[\\{$]")
 # Outside LaTeX, `n % 2` must not pass for a comment, so a word has to follow the sign.
 _COMMENT = re.compile(r"(?<!\S)(#|%(?=[%\s]*[^\W\d]{2})).*")
-# A long subscript, a call of a long name, or `e^2x`: TeX would not read these as they were meant.
-_NOT_LATEX = re.compile(r"_\w\w|[A-Za-z]\w\(|[e0-9]\^-?\w\w")
+# A long subscript, a call of a long name, `e^2x` or prose: TeX would not read these as they were meant.
+_NOT_LATEX = re.compile(r"_\w\w|[A-Za-z]\w\(|[e0-9]\^-?\w\w|[\w)]\s+[A-Za-z]{2}|[A-Za-z]{2}\s+\w")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2061\r]")
 
 

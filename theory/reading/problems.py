@@ -95,13 +95,18 @@ def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) ->
     if claim.op == "chain" and any(link.op == "lesssim" for link in claim.args):
         raise InputError("a chain cannot hold <~; state that link as a claim of its own")
     free = claim.free.union(*[formula.free for formula in assume])
-    names = []
-    for text in constants:
-        for term, _ in _located(read(text)):
-            if term.op != "sym" or term.args or term.symbol not in free:
-                raise InputError(f"the constant {show_briefly(term)} is not a variable of the claim")
-            names.append(term.name)
+    names = [name for text in constants for name in constants_of(read(text))]
+    for name in names:
+        if all(name != used for used, _ in free):
+            raise InputError(f"the constant {name} is not a variable of the claim")
     return Problem(claim, tuple(assume), tuple(dict.fromkeys(names)))
+
+
+def constants_of(reading: Reading) -> list[str]:
+    for term, position in _located(reading):
+        if term.op != "sym" or term.args:
+            raise reading.source.error("a constant is the name of a variable", position)
+    return [term.name for term, _ in _located(reading)]
 
 
 def reading_warnings(problem: Problem) -> list[str]:
@@ -133,6 +138,6 @@ def _warnings(problem: Problem) -> Iterator[str]:
             index = member.args[0]
             if index.op == "sym" and index.symbol in formula.free - problem.claim.free:
                 text = show(formula)
-                yield f"{text} is assumed for one {index.name} only; write forall({index.name}, {text}) for all"
+                yield f"{text} is assumed for one {index.name} only; write forall({index.name}, {text})"
     if problem.constants and problem.claim.op != "lesssim":
         yield "constants matter only to a claim with <~"

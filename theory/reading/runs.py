@@ -134,7 +134,7 @@ class Run:
             self.pending.pop()
             argument = self._value(item)
             value = self._apply(operator, argument)
-            if item.power is not None and operator.label != "sqrt":
+            if item.power is not None and not self.words:
                 inner = self._apply(operator, argument**item.power)
                 raise self.source.ambiguous(
                     show(inner), f"({show(value)})^{_grouped(item.power)}", item.position

@@ -92,7 +92,8 @@ WIDE_SPACES = (r"\quad", r"\qquad", "\\\\", "&", "$", r"\[", r"\]", r"\(", r"\)"
 INVISIBLE = (r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\qedhere",
              r"\ensuremath", r"\xspace", r"\allowbreak", r"\mathop", r"\boxed")  # fmt: skip
 INVISIBLE_WITH_ARGUMENT = (r"\label", r"\tag", r"\hspace", r"\phantom", r"\hphantom", r"\vphantom", r"\color",
-                           r"\textcolor", r"\overset", r"\underset", r"\stackrel", r"\begin", r"\end")  # fmt: skip
+                           r"\textcolor", r"\overset", r"\underset", r"\stackrel", r"\begin",
+                           r"\end")  # fmt: skip
 
 _ADVICE = {
     r"\| \lVert \Vert \norm": "norms are not supported; give the norm a name, such as W, and assume W >= 0",

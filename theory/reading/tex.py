@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specbound.theory.reading.source import MAX_LENGTH, Source
-from specbound.theory.reading.symbols import UNICODE
+from specbound.theory.reading.symbols import FRACTIONS, UNICODE
 
 _PIECE = re.compile(r"%[^\n]*|\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _SCRIPT_MARKS = {"<super>": "^", "<sub>": "_"}
@@ -126,6 +126,21 @@ class Cursor:
         return self.until("[", "]") if self.accept("[") else None
 
 
+def _brace_macro_arguments(cursor: Cursor, count: int, macros: Mapping[str, Macro]) -> None:
+    """In `\\frac1\\total` the whole macro is the argument, however long its body."""
+    braced: list[Piece] = []
+    for _ in range(count):
+        cursor.skip_spaces()
+        if cursor.peek() == "{" or cursor.peek() in macros:
+            braced += [Piece("{", cursor.position), *cursor.argument(), Piece("}", cursor.position)]
+        elif cursor.peek() == "[":
+            braced += [cursor.take(), *cursor.until("[", "]"), Piece("]", cursor.position)]
+            _brace_macro_arguments(cursor, 1, macros)
+        elif cursor:
+            braced.append(cursor.take())
+    cursor.put_back(braced)
+
+
 def expand(sequence: Iterable[Piece], macros: Mapping[str, Macro], source: Source) -> list[Piece]:
     """Write macros out. What a macro's body brings is placed where the macro was used."""
     cursor, expanded, budget = Cursor(sequence, source), [], 5 * MAX_LENGTH
@@ -133,6 +148,7 @@ def expand(sequence: Iterable[Piece], macros: Mapping[str, Macro], source: Sourc
         piece = cursor.take()
         if piece.text not in macros:
             expanded.append(piece)
+            _brace_macro_arguments(cursor, 2 if piece.text in FRACTIONS else piece.text == r"\sqrt", macros)
             continue
         macro = macros[piece.text]
         if macro.parameters:

@@ -161,6 +161,10 @@ class TypesetReader:
         marks = []
         for child in children:
             if isinstance(child, Token):
+                if "^" in scripts:
+                    raise self.source.error(
+                        "a mark after a power is ambiguous; use brackets", child.start_pos
+                    )
                 marks.append(child)
             elif child.children[0] in scripts:
                 raise self.source.error("two scripts of one kind; group them with brackets", _position(child))

@@ -1,0 +1,30 @@
+"""A problem with the facts that its proof may use."""
+
+from dataclasses import dataclass
+
+from specbound.checks.kernel import Citation, Proof
+from specbound.theory.hints import Use
+from specbound.theory.problem import Problem
+from specbound.theory.terms import Term
+
+
+@dataclass(frozen=True)
+class Task:
+    """`support` is a ledger's entries, and `uses` names some of them; `hints` instantiates those.
+
+    A counterexample must also satisfy `cited`. None is sought unless the task is `refutable`, which it is
+    not when it speaks of a symbol, such as the covering number, whose values a search cannot make up.
+    """
+
+    problem: Problem
+    name: str = "claim"
+    support: tuple[Citation | Proof, ...] = ()
+    uses: tuple[str, ...] = ()
+    hints: tuple[Use, ...] = ()
+    cited: tuple[Term, ...] = ()
+    refutable: bool = True
+
+    @property
+    def region(self) -> Problem:
+        """The problem as the searches for points see it."""
+        return Problem(self.problem.claim, self.problem.assume + self.cited, self.problem.constants)

@@ -1,0 +1,58 @@
+import pytest
+import sympy
+
+from specbound import InputError
+from specbound.checks.kernel import replay
+from specbound.checks.proving.api import assert_monotone, assert_proved, prove
+from specbound.theory.reading import read_problem
+
+
+def test_a_proof_carries_the_certificate_of_the_problem_as_read():
+    verdict = prove(r"\frac{x}{1+x} \le \log(1+x)", "x > -1")
+    assert verdict and verdict.claim == "x/(1 + x) <= log(1 + x)"
+    assert replay(verdict.certificate).source.problem == read_problem(verdict.claim, ["x > -1"])
+    assert "log(1 + x)" in verdict.proof() and r"\log" in verdict.proof(latex=True)
+    assert r"\log" in verdict._repr_html_()
+
+
+def test_sympy_symbols_bring_their_assumptions():
+    x, y = sympy.Symbol("x", positive=True), sympy.Symbol(r"\varepsilon", real=True)
+    verdict = prove(sympy.log(x) <= x - 1 + y, [y >= 0, x > 0])
+    assert verdict.status == "proved" and verdict.assume == ("x > 0", "epsilon >= 0")
+    assert prove(y**2 >= y).status == "refuted"
+
+
+def test_a_comparison_that_sympy_has_already_decided_is_refused():
+    with pytest.raises(InputError, match="already evaluated"):
+        prove(sympy.Symbol("x", positive=True) > 0)
+
+
+def test_assertions():
+    assert_proved("2*a*b <= a^2 + b^2")
+    assert_monotone("p/(p + 2)", "p", "increasing", assume="p >= 0")
+    p = sympy.Symbol("p", positive=True)
+    assert_monotone(2 / (p + 2), p, "decreasing")
+    with pytest.raises(AssertionError, match=r"(?s)refuted: decreasing\(p/\(p \+ 2\), p\).*witness"):
+        assert_monotone("p/(p + 2)", "p", "decreasing", assume="p >= 0")
+    with pytest.raises(AssertionError, match="unknown: x/x == 1"):
+        assert_proved("x/x == 1")
+    with pytest.raises(InputError, match="direction"):
+        assert_monotone("p", "p", "up")
+
+
+def test_a_proof_says_when_no_point_of_the_region_was_found(monkeypatch):
+    from specbound.checks.proving.worker import shared_worker
+
+    assert prove("x >= 0", "x >= 1").warnings == ()
+    real = shared_worker().call
+    monkeypatch.setattr(
+        shared_worker(), "call", lambda task, *rest: None if "find_point" in task else real(task, *rest)
+    )
+    verdict = prove("x >= 0", "x >= 1")
+    assert verdict and "no point" in verdict.warnings[0]
+
+
+@pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf"), "5", True])
+def test_bad_timeouts(timeout):
+    with pytest.raises(InputError, match="timeout"):
+        prove("1 < 2", timeout=timeout)
