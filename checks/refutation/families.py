@@ -59,7 +59,8 @@ def _opened(problem: Problem) -> Problem:
 def _without_definitions(problem: Problem) -> Problem:
     """Write out each family that an assumption defines at all indices."""
     for formula in problem.assume:
-        indices, body = [], formula
+        indices: list[Term] = []
+        body = formula
         while body.op == "forall" and not body.value:
             indices, body = [*indices, var(body.name)], body.args[0]
         if indices and body.op == "eq" and body.args[0].name not in problem.constants:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
 
 from specbound.checks.refutation.asymptotics.limits import PARAMETER, Limits
 from specbound.checks.refutation.isolation import tidy
@@ -13,7 +12,9 @@ from specbound.theory.problem import Problem
 from specbound.theory.terms import Term, as_term, exp, log, sqrt
 
 _T = PARAMETER
-_FIXED = {as_term(Fraction(text)): weight for text, weight in (("1", 6), ("1/2", 3), ("2", 1), ("1/4", 1))}
+_FIXED: dict[Term, float] = {
+    as_term(Fraction(text)): weight for text, weight in (("1", 6), ("1/2", 3), ("2", 1), ("1/4", 1))
+}
 _FIXED |= {as_term(10): 0.3, as_term(Fraction(1, 100)): 0.3, as_term(1000): 0.1}
 # Plainest first, each with how often it is drawn.
 _STEPS = _FIXED | {_T: 6, 1 / _T: 5, _T**2: 1.5, 1 / _T**2: 1.5, exp(_T): 2.5, exp(-_T): 1.5}
@@ -53,7 +54,7 @@ class PathSearch:
                 yield drawn[0]
 
     def _draw_step(self, axis: Axis) -> Term:
-        steps: dict[Term, Any] = _FIXED if axis.name in self.problem.constants else _STEPS
+        steps = _FIXED if axis.name in self.problem.constants else _STEPS
         return self.region.random.choices(list(steps), list(steps.values()))[0]
 
     def _refutes(self, recipe: Recipe) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from specbound.checks.refutation import simplex
@@ -20,8 +21,11 @@ _TIES_TRIED = 25
 _TINY = exp(-(10**9))
 
 
-def draw_step(region: Region, spread: float) -> Step:
-    """A plain number, or a random one whose logarithm is mostly within `spread`, with a heavy tail."""
+def draw_step(region: Region, spread: float, axis: Axis | None = None) -> Step:
+    """A plain number, or a random one whose logarithm is mostly within `spread`, with a heavy tail.
+
+    It is drawn alike for every axis.
+    """
     random = region.random
     if not spread or random.random() < 0.25:
         return random.choice(_PLAIN_STEPS)
@@ -61,9 +65,7 @@ class Climber:
         return _NOWHERE if settled is None else settled
 
     def samples(self, count: int, spread: float, budget: Budget) -> Iterator[tuple[Any, Recipe]]:
-        def step(_: Axis) -> Step:
-            return draw_step(self.region, spread)
-
+        step = partial(draw_step, self.region, spread)
         seen = set()
         for _ in range(count):
             drawn = self.region.sample(step, self.number)

@@ -142,7 +142,8 @@ class Region:
         self, draw_step: Callable[[Axis], Any], number: Callable[[Any], Number]
     ) -> tuple[Recipe, list[Number]] | None:
         """A random recipe that passes the assumptions, with its point. `number` gives a step's value."""
-        recipe, values = [], []
+        recipe: list[tuple[Placement, Any]] = []
+        values: list[Number] = []
         for axis in self.axes:
             for _ in range(_TRIES):
                 placement = axis.draw(self.random)
@@ -178,7 +179,11 @@ def _order(
     def suitability(name: str) -> tuple[Any, ...]:
         x = var(name)
         shared = [formula for formula in assumptions if x.symbol in formula.free and len(formula.free) > 1]
-        solved = [formula for formula in shared if formula.op != "integer" and roots(*formula.args, x)]
+        solved = [
+            formula
+            for formula in shared
+            if formula.op != "integer" and roots(formula.args[0], formula.args[1], x)
+        ]
         determined = any(formula.op == "eq" for formula in solved)
         alone = sum(x in formula.args for formula in solved)
         real_root = determined and x not in integers

@@ -95,7 +95,7 @@ def _leaves_room(problem: Problem, added: tuple[Term, ...], deadline: float) -> 
     inside = replace(problem, assume=(*problem.assume, *strict))
     with ctx.workprec(PRECISION):
         samples = sample_region(inside, [], Budget(deadline, 0.003))
-        return any(confirmed(region, recipe, [], deadline) is not None for region, recipe, _ in samples)
+        return any(confirmed(region, recipe, [], deadline) is not None for region, recipe in samples)
 
 
 def _candidates(problem: Problem, deadline: float) -> Iterator[tuple[str, Problem]]:

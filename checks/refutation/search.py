@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from functools import partial
+from itertools import count, cycle
 from random import Random
 from typing import Literal
 
@@ -15,7 +16,7 @@ from specbound.checks.refutation.paths import PathSearch
 from specbound.checks.refutation.points import PointSearch, draw_step
 from specbound.checks.refutation.region import Recipe, Region
 from specbound.checks.refutation.screen import PRECISION, Budget, Number
-from specbound.checks.refutation.witnesses import Witness, at, confirmed, simplified, step_number, written
+from specbound.checks.refutation.witnesses import Witness, at, confirmed, step_number, written
 from specbound.numerics.rigorous import Undecided, Undefined, balls, enclose, to_ball
 from specbound.theory.problem import Problem
 from specbound.theory.terms import COMPARISONS, Term, as_term, eq, floor, fresh_name, integer, subterms, var
@@ -153,22 +154,17 @@ def _decimal(ball: Number, digits: int) -> str:
     return f"{mantissa}e{exponent.lstrip('+')}" if exponent else mantissa
 
 
-def sample_region(
-    problem: Problem, subject: list[Term], budget: Budget
-) -> Iterator[tuple[Region, Recipe, list[Number]]]:
-    """Points that seem to satisfy the assumptions, plain ones first. Needs Arb at `PRECISION`."""
+def sample_region(problem: Problem, subject: list[Term], budget: Budget) -> Iterator[tuple[Region, Recipe]]:
+    """Recipes that seem to satisfy the assumptions, plain ones first. Needs Arb at `PRECISION`."""
     random = Random(0)
-    for turn in count():
+    for spread in cycle((0, 2, 0, 8)):
         region = Region(problem.assume, subject, random)
-        spread = (0, 2, 0, 8)[turn % 4]
         for _ in range(60 if region.axes else 1):
-            drawn = region.sample(lambda _, r=region, s=spread: draw_step(r, s), step_number(region))  # type: ignore[misc]
+            drawn = region.sample(partial(draw_step, region, spread), step_number(region))
             if drawn is not None:
-                yield region, *drawn
-            if budget.left <= 0:
+                yield region, drawn[0]
+            if budget.left <= 0 or not region.axes:
                 return
-        if not region.axes:
-            return
 
 
 def find_point(problem: Problem, deadline: float) -> dict[str, str] | None:
@@ -177,18 +173,8 @@ def find_point(problem: Problem, deadline: float) -> dict[str, str] | None:
     with ctx.workprec(PRECISION):
         cases = instances(Problem(eq(0, 0), problem.assume))
         for position, case in enumerate(cases):
-            for region, recipe, _ in sample_region(
-                case.problem, [], budget.share(1 / (len(cases) - position))
-            ):
-                if confirmed(region, recipe, [], deadline) is not None:
-                    return {
-                        name: written(value)
-                        for name, value in (case.fixed | _plainest(region, recipe, budget)).items()
-                    }
+            for region, recipe in sample_region(case.problem, [], budget.share(1 / (len(cases) - position))):
+                point = confirmed(region, recipe, [], deadline)
+                if point is not None:
+                    return {name: written(value) for name, value in (case.fixed | point).items()}
     return None
-
-
-def _plainest(region: Region, recipe: Recipe, budget: Budget) -> Witness:
-    number = step_number(region)
-    plain = simplified(region, recipe, lambda other: region.locate(other, number) is not None, budget)
-    return confirmed(region, plain, [], budget.deadline) or confirmed(region, recipe, [], float("inf")) or {}

@@ -1,6 +1,7 @@
 """A point of the region at which the claim has no value, and the hypothesis that would exclude it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from flint import ctx
 
@@ -57,9 +58,9 @@ def _search(problem: Problem, sides: list[Term], budget: Budget) -> tuple[Term, 
         values = region.locate(recipe, step_number(region))
         return values is not None and not region.screen.is_finite(compiled[region](*values))
 
-    for region, recipe, _ in sample_region(problem, sides, budget):
+    for region, recipe in sample_region(problem, sides, budget):
         if suspect(region, recipe):
-            plain = simplified(region, recipe, lambda other, r=region: suspect(r, other), budget)  # type: ignore[misc]
+            plain = simplified(region, recipe, partial(suspect, region), budget)
             for candidate in (plain, recipe):
                 witness = confirmed(region, candidate, [], budget.deadline)
                 fault = None if witness is None else _fault(total, witness, budget)

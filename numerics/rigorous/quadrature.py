@@ -117,7 +117,7 @@ def _accuracy() -> arb:
 def _rough_size(f: Integrand, end: Value, middle: Fraction) -> arb:
     anchor = balls.midpoint(end)
     step, sizes = middle - anchor, [arb(0)]
-    smallest = min(abs(step), abs(anchor) or 1) / 256
+    smallest = min(abs(step), abs(anchor) or balls.ONE) / 256
     while abs(step) > smallest and len(sizes) < _MOST_PIECES:
         size = abs(f(acb(to_ball(anchor + step)), False)) * to_ball(abs(step))
         sizes.append(size.mid() if size.is_finite() else arb(0))
@@ -137,7 +137,7 @@ def _from_end(f: Integrand, end: Value, middle: Fraction, direction: int, tolera
             exhausted = reach < abs(anchor) / 2 ** (ctx.prec - 16) or reach < _NARROWEST
             if rest is not None and (exhausted or rest.rad() <= tolerance):
                 return total + rest
-            if exhausted or (rest is None and reach < min(abs(middle), 1) / 2**100):
+            if exhausted or (rest is None and reach < min(abs(middle), balls.ONE) / 2**100):
                 break
         elif reach <= _SHRINK * (abs(anchor) or 1):
             return total + direction * _proper(f, end, outer, tolerance)
