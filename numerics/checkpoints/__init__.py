@@ -1,0 +1,1 @@
+"""Reading the weight matrices of trained models, one at a time, from files, the hub or memory."""
