@@ -50,11 +50,14 @@ def check_tex(text: str, timeout: float) -> Iterator[CheckedStep | Unread]:
 
 def _decided(link: _Link, timeout: float) -> CheckedStep:
     try:
-        verdict = decide(Task(link.problem, refutable=not link.is_conditional), timeout)
+        verdict = decide(Task(link.problem), timeout)
     except InputError as error:
         raise InputError(f"line {link.line}: {error}; a `% forget` comment drops earlier ones") from None
     if link.is_conditional and not verdict:
-        verdict = replace(verdict, detail=_CONDITIONAL)
+        verdict = replace(verdict, warnings=(*verdict.warnings, _CONDITIONAL))
+    if link.is_conditional and verdict.status == "refuted":
+        detail = f"without its condition it fails at {dict(verdict.findings()).get('witness', 'every point')}"
+        verdict = replace(verdict, status="unknown", reason="unsupported", witness=None, detail=detail)
     return CheckedStep(link.id, link.line, verdict)
 
 
@@ -147,7 +150,8 @@ class _Reader:
         scope, line = self.scope, self.document.line(relation.position)
         sides = [sole(left), sole(right)]
         if relation.sign in (*DEFINING, "=:"):
-            return self._define(*(sides[::-1] if relation.sign == "=:" else sides), relation.position)
+            defined, value = sides[::-1] if relation.sign == "=:" else sides
+            return self._define(defined, value, relation.position)
         claim = building.related(sides, [building.RELATIONS[TERMINALS[relation.sign][1]]])
         try:
             terms = [scope.expanded(term) for term in (claim, *scope.assume)]

@@ -136,7 +136,8 @@ def test_a_false_lemma_or_step_proves_nothing(check):
 
 def test_a_step_may_use_a_shipped_statement(check):
     claim = "(1 + q/2)*(2/q)^(q/(q + 2)) <= 2"
-    step = f'[[step]]\nassume = "0 < q <= 2"\nclaim = "{claim}"\nuse = [{{id = "kappa-at-most-2", with = {{p = "q"}}}}]'
+    use = '[{id = "kappa-at-most-2", with = {p = "q"}}]'
+    step = f'[[step]]\nassume = "0 < q <= 2"\nclaim = "{claim}"\nuse = {use}'
     outcome = check("toml", toml(step))
     assert steps(outcome, "status", "provenance") == [("proved", {"kappa-at-most-2": "reconstructed"})]
 

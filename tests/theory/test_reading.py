@@ -227,12 +227,13 @@ def test_limits(text, limit):
         read_term(text)
 
 
-FRAGMENTS = r"""x n e d f 1 23 .5 + - * / ^ _ ( ) [ ] { } | , <= = ' \frac \sqrt \log \sum \int \min \left \right
-    \in \infty \mathbb{Z} \hat \text \wedge \, \quad \{ \} ² √ Sum forall integer _{k=1}^n _0^1 dx \over \abs""".split()
+FRAGMENTS = r"""x n e d f 1 23 .5 + - * / ^ _ ( ) [ ] { } | , <= = ' \frac \sqrt \log \sum \int \min
+    \left \right \in \infty \mathbb{Z} \hat \text \wedge \, \quad \{ \} ² √ Sum forall integer
+    _{k=1}^n _0^1 dx \over \abs"""
 
 
 @settings(max_examples=1500)
-@given(st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=8), st.sampled_from(["", " "]))
+@given(st.lists(st.sampled_from(FRAGMENTS.split()), min_size=1, max_size=8), st.sampled_from(["", " "]))
 def test_any_text_is_read_or_refused(fragments, space):
     text = space.join(fragments)
     try:

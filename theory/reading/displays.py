@@ -19,7 +19,7 @@ INEXACT = (r"\approx", r"\asymp", r"\sim", r"\simeq", r"\ll", r"\gg", r"\propto"
 DEFINING = (":=", r"\coloneqq", r"\triangleq")
 _REASON = re.compile(r"\W*(by|since|because|as|using|from|see|cf)\b", re.I)
 _CONDITION = re.compile(
-    r"\b(for|forall|if|when|whenever|where|with|provided|assuming|unless|on)\b|w\.p", re.I
+    r"\b(for|forall|if|when|whenever|where|provided|assuming|unless|w\.p)\b|^\W*(with|on)\b", re.I
 )
 _OPERATORS = ("SIGN", "FACTOR", "LATTICE")
 
@@ -111,7 +111,7 @@ class Display:
                 is_gap |= text in _GAPS
                 continue
             is_bridged = not last or {_kind(last), _kind(text)} & {"RELATION", *_OPERATORS}
-            is_prose = text in _TEXT and " " in spelled(row[index:]).partition("}")[0].partition("{")[2]
+            is_prose = text in _TEXT and not spelled(row[index + 1 :]).partition("}")[0].strip("{").isalnum()
             is_listed = last in (",", ";") and level <= 0
             if not depth and (is_listed or not is_bridged and (is_gap or is_prose) or is_prose and not last):
                 self._remark(row[index:])

@@ -50,6 +50,10 @@ def _blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+def _is_relation(text: str) -> bool:
+    return TERMINALS.get(text, ("", ""))[0] == "RELATION"
+
+
 class Document:
     def __init__(self, text: str) -> None:
         self.source = Source(text)
@@ -73,7 +77,7 @@ class Document:
                 else:
                     kind: Literal["assume", "constants"] = "assume" if word[0] == "a" else "constants"
                     yield Event(kind, start, start, comment[1][match.end() :])
-            elif re.match(r"%+\s*assume\b.*[<>=≤≥\\]", comment[1] or "", re.I):
+            elif re.match(r"%+\s*assume\b.*([<>=≤≥]|\\[lg]eq?\b)", comment[1] or "", re.I):
                 raise self.source.error('write "% assume:" with its colon', comment.start())
 
     def _contents(self) -> Iterator[Event]:
@@ -99,10 +103,19 @@ class Document:
                 inside = []
                 while cursor and (piece := cursor.take()).text != ("$" if text == "$" else r"\)"):
                     inside.append(piece)
-                if any(
-                    TERMINALS.get(piece.text, "")[:1] == ("RELATION",) for piece in without_unicode(inside)
-                ):
+                if any(_is_relation(piece.text) for piece in without_unicode(inside)):
                     yield Event("unread", start, cursor.position, "inline mathematics is not checked")
+            elif text in (r"\newenvironment", r"\renewenvironment"):
+                for skip in (
+                    cursor.argument,
+                    cursor.optional,
+                    cursor.optional,
+                    cursor.argument,
+                    cursor.argument,
+                ):
+                    skip()
+            elif text == "&" and cursor.peek() == "=" or len(text) > 1 and _is_relation(text):
+                yield Event("display", start, start, "a relation outside the displays that are known")
             elif text in (r"\input", r"\include"):
                 yield Event("unread", start, start, "included files are not opened")
 

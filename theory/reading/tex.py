@@ -105,7 +105,8 @@ class Cursor:
 
     def until(self, opening: str, closing: str) -> list[Piece]:
         """What lies before the `closing` that matches the `opening` just taken."""
-        start, level, inside = self.position, 1, []
+        start, level = self.position, 1
+        inside: list[Piece] = []
         while self:
             piece = self.take()
             level += (piece.text == opening) - (piece.text == closing)

@@ -99,7 +99,9 @@ class TypesetReader:
             raise self.source.error(r"expected an interval or a set such as \mathbb{Z}", position)
         opening, items, closing = nucleus.children
         inside = list(map(self._number, _branches(items)))
-        return node("member", x, *sets.in_brackets(x, (opening, closing), inside, self.source, position))
+        return node(
+            "member", x, *sets.in_brackets(x, (str(opening), str(closing)), inside, self.source, position)
+        )
 
     def _sum(self, tree: Node) -> Part:
         total, signs, position = None, "", _position(tree)
@@ -175,13 +177,12 @@ class TypesetReader:
     def _item(self, tree: Node) -> Item:
         nucleus, position = tree.children[0], _position(tree)
         scripts, marks = self._scripts(tree.children[1:])
-        kind = nucleus.type if isinstance(nucleus, Token) else ""
-        if kind == "BIG" and not marks:
+        if isinstance(nucleus, Token) and nucleus.type == "BIG" and not marks:
             return Item(
                 "big", position, [Part(term, position) for term in self._range(scripts, position)], nucleus
             )
         power = self._number(scripts["^"]) if "^" in scripts else None
-        if kind == "NAME":
+        if isinstance(nucleus, Token) and nucleus.type == "NAME":
             return self._name(nucleus, scripts.get("_"), marks, power)
         item = self._leaf(nucleus) if isinstance(nucleus, Token) else self._nucleus(nucleus)
         if item.label in ("log", "ln") and "_" in scripts:
@@ -209,7 +210,7 @@ class TypesetReader:
     def _nucleus(self, tree: Node) -> Item:
         position, branches = _position(tree), _branches(tree)
         if tree.data == "brackets":
-            opening, _, closing = tree.children
+            opening, closing = (child for child in tree.children if isinstance(child, Token))
             if opening != closing:
                 raise self.source.error("this bracket does not match the one it closes", closing.start_pos)
             if opening not in _ENCLOSED:
