@@ -12,6 +12,7 @@ _MODULES = (
     "classical",
     "threshold",
     "covering",
+    "entropy_directions",
     "network_facts",
     "layers",
     "propagation",

@@ -51,7 +51,6 @@ from specbound.theory.derivation.entropy import (
     m,
     p,
 )
-from specbound.theory.derivation.monotone import monotone_claims
 from specbound.theory.derivation.threshold import COST
 from specbound.theory.hints import Cases, Have, Hint, Use
 from specbound.theory.statement import Claim, Definition, Quantity, Step
@@ -173,6 +172,18 @@ _RADII = tuple(
     )
     for factor, value in (("U", _LEFT_RADIUS), ("V", _RIGHT_RADIUS))
 )
+_COVER_FACTORS = (
+    Use("cover-product", k=_INNER, R_1=1, R_2=C, e_1=_LEFT_RADIUS, e_2=_RIGHT_RADIUS),
+    Have(
+        logNet[Ball[d, _INNER, 1], _LEFT_RADIUS] <= d * _INNER * _LOW_RANK_LOG,
+        Use("volume-bound", m=_INNER, R=1, epsilon=_LEFT_RADIUS),
+    ),
+    Have(
+        logNet[Ball[_INNER, m, C], _RIGHT_RADIUS] <= _INNER * m * _LOW_RANK_LOG,
+        Use("volume-bound", d=_INNER, R=C, epsilon=_RIGHT_RADIUS),
+    ),
+    Have(_INNER * (d + m) * _LOW_RANK_LOG <= r * (d + m) * _LOW_RANK_LOG),
+)
 
 LOW_RANK_COVER = Step(
     "low-rank-cover",
@@ -194,26 +205,9 @@ LOW_RANK_COVER = Step(
                 Have(_LOW_RANK_LOG >= 0),
                 Have(r * (d + m) * _LOW_RANK_LOG >= 0),
                 Cases(
-                    C * B > 0,
-                    [
-                        Have(C > 0),
-                        Have(B > 0),
-                        Use("cover-product", k=_INNER, R_1=1, R_2=C, e_1=_LEFT_RADIUS, e_2=_RIGHT_RADIUS),
-                        Have(
-                            logNet[Ball[d, _INNER, 1], _LEFT_RADIUS] <= d * _INNER * _LOW_RANK_LOG,
-                            Use("volume-bound", m=_INNER, R=1, epsilon=_LEFT_RADIUS),
-                        ),
-                        Have(
-                            logNet[Ball[_INNER, m, C], _RIGHT_RADIUS] <= _INNER * m * _LOW_RANK_LOG,
-                            Use("volume-bound", d=_INNER, R=C, epsilon=_RIGHT_RADIUS),
-                        ),
-                        Have(_INNER * (d + m) * _LOW_RANK_LOG <= r * (d + m) * _LOW_RANK_LOG),
-                    ],
-                    [
-                        Cases(
-                            B > 0, [Use("cover-zero-class")], [Use("cover-zero-data", A=LowRank[d, m, r, C])]
-                        )
-                    ],
+                    C > 0,
+                    [Cases(B > 0, _COVER_FACTORS, [Use("cover-zero-data", A=LowRank[d, m, r, C])])],
+                    [Use("cover-zero-class")],
                 ),
             ),
         ),
@@ -337,13 +331,4 @@ THEOREM = Step(
     quantities=(LOG_FACTOR, ENTROPY),
 )
 
-MONOTONICITY = Step(
-    "monotonicity",
-    "How the bound moves",
-    "reconstructed",
-    r"$H$ decreases in $\varepsilon$ and increases in $S$, $C$, $B$, $d$, $m$ and $K$. "
-    r"It is not monotone in $p$.",
-    monotone_claims(GAUSSIAN_RADIUS, LOG_FACTOR, ENTROPY),
-)
-
-STEPS = (SPLIT, LOW_RANK_COVER, FROBENIUS_COVER, THEOREM, MONOTONICITY)
+STEPS = (SPLIT, LOW_RANK_COVER, FROBENIUS_COVER, THEOREM)
