@@ -35,9 +35,7 @@ def main() -> int:
     run = measure([*SPECBOUND, "verify"])
     finished.set()
     peak = max(run.peak_mib, *samples)
-    print(
-        f"verify: exit {run.exit_code}, {run.seconds:.1f} s, {run.cpu_seconds:.1f} CPU s, {peak:.0f} MiB in all"
-    )
+    print(f"verify: exit {run.exit_code}, {run.seconds:.1f} s, {run.cpu_seconds:.1f} CPU s, {peak:.0f} MiB")
     return int(run.exit_code != 0 or run.seconds > 30 or peak * 2**20 > 10**9)
 
 

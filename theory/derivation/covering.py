@@ -36,6 +36,7 @@ from specbound.theory.derivation.entropy import (
     DOMAIN,
     ENTROPY,
     GAUSSIAN_RADIUS,
+    INDEX,
     LOG_FACTOR,
     SHAPE,
     B,
@@ -50,9 +51,10 @@ from specbound.theory.derivation.entropy import (
     epsilon,
     m,
     p,
+    q,
 )
 from specbound.theory.derivation.threshold import COST
-from specbound.theory.hints import Cases, Have, Hint, Use
+from specbound.theory.hints import Cases, Have, Hint, Only, Use
 from specbound.theory.statement import Claim, Definition, Quantity, Step
 from specbound.theory.terms import (
     Term,
@@ -287,6 +289,12 @@ FROBENIUS_COVER = Step(
 _CLASS = Schatten[d, m, p, S, C]
 _COVER = logN[_CLASS, X, epsilon]
 
+
+def _defining(*symbols: Term) -> tuple[Definition, ...]:
+    """A lemma carries only the definitions that it needs, which keeps its proof quick."""
+    return tuple(definition for definition in ENTROPY.definitions if definition.symbol in symbols)
+
+
 THEOREM = Step(
     "theorem-4.1",
     "Covering a class of linear maps",
@@ -296,34 +304,45 @@ THEOREM = Step(
     r"number at radius $\varepsilon$ is at most $H$.",
     (
         Claim(
-            "cover-at-threshold",
-            _COVER <= log(2) + COST,
-            (*DOMAIN, *DATA, tau > 0),
-            ENTROPY.definitions[1:],
+            "head-cover",
+            logN[_HEADS, X, epsilon / 2] <= a * tau**-p,
+            (S >= 0, C >= 0, B >= 0, *SHAPE, epsilon > 0, radius[X] <= B, tau > 0),
+            _defining(Lambda, a),
+            (Use("low-rank-cover", r=S * tau**-p, epsilon=epsilon / 2),),
+        ),
+        Claim(
+            "tail-cover",
+            logN[Frobenius[d, m, sqrt(q) * tau], X, epsilon / 2] <= log(2) + b * tau**2,
+            (q >= 1, B >= 0, epsilon > 0, *_GAUSSIAN_SETTING, tau > 0),
+            _defining(G, b),
+            (Use("frobenius-cover", F=sqrt(q) * tau, epsilon=epsilon / 2),),
+        ),
+        Claim(
+            "cover-by-parts",
+            _COVER <= logN[_HEADS, X, epsilon / 2] + logN[Frobenius[d, m, sqrt(q) * tau], X, epsilon / 2],
+            (*SHAPE, *INDEX, S >= 0, C >= 0, epsilon > 0, tau > 0),
+            _defining(q),
             (
                 Have(forall([W], [belongs(W, _CLASS)], belongs(W, Plus[_HEADS, _TAILS])), Use("split")),
                 Use("cover-subset", A_1=_CLASS, A_2=Plus[_HEADS, _TAILS]),
                 Use("cover-sum", A_1=_HEADS, A_2=_TAILS, e_1=epsilon / 2, e_2=epsilon / 2),
-                Have(
-                    logN[_HEADS, X, epsilon / 2] <= a * tau**-p,
-                    Use("low-rank-cover", r=S * tau**-p, epsilon=epsilon / 2),
-                ),
-                Have(
-                    logN[_TAILS, X, epsilon / 2] <= log(2) + b * tau**2,
-                    Use("frobenius-cover", F=sqrt(_SIDE) * tau, epsilon=epsilon / 2),
-                ),
             ),
         ),
+        Claim("head-cost-nonnegative", a >= 0, DOMAIN, _defining(Lambda, a)),
+        Claim("tail-cost-nonnegative", b >= 0, (q >= 1, epsilon > 0), _defining(b)),
+        Claim("side-positive", q >= 1, SHAPE, _defining(q)),
         Claim(
             "theorem-4.1",
             _COVER <= ENTROPY.value,
             (*DOMAIN, *DATA),
             ENTROPY.definitions,
             (
-                Have(Lambda >= 0),
-                Have(a >= 0),
-                Have(b >= 0),
-                Have(forall([tau], [tau > 0], _COVER - log(2) <= COST), Use("cover-at-threshold")),
+                *map(Use, ("side-positive", "head-cost-nonnegative", "tail-cost-nonnegative")),
+                Only(),
+                Have(
+                    forall([tau], [tau > 0], _COVER - log(2) <= COST),
+                    *map(Use, ("head-cover", "tail-cover", "cover-by-parts")),
+                ),
                 Use("threshold-greatest", y=_COVER - log(2)),
             ),
         ),
