@@ -1,0 +1,84 @@
+"""Factoring, completing a square, and rounding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import lcm
+
+from specbound.checks.tactics import integers, ring, signs
+from specbound.checks.tactics.context import Bound
+from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.moves import cases
+from specbound.checks.tactics.polynomials import ZERO, Poly, Scalar, power
+
+
+def _product(
+    goal: Goal, weight: Scalar, known: list[Bound], unknown: list[Poly], decisive: bool
+) -> Reduction:
+    def finish(*bounds: Bound) -> Bound:
+        return ring.derived(goal.ctx, goal.poly, [(weight, [*known, *bounds])])
+
+    return Reduction([goal.like(part) for part in unknown], finish, decisive=decisive)
+
+
+def factor(goal: Goal) -> Iterator[Reduction]:
+    """Clear denominators, and find the sign of each factor."""
+    ctx, (scale, content, sums) = goal.ctx, goal.poly.factors
+    parts = [*[(power(atom, exponent), 1) for atom, exponent in content], *sums]
+    if not scale or (len(parts) == 1 and parts[0][1] == 1 and abs(scale) == 1):
+        return
+    known, unknown, direction = [], [], 1 if scale > 0 else -1
+    for part, multiplicity in parts:
+        known += [signs.square(ctx, part)] * (multiplicity // 2)
+        signed = signs.sign(ctx, part) if multiplicity % 2 else None
+        if signed and (signed[1].strict or not goal.strict):
+            known.append(signed[1])
+            direction *= signed[0]
+        elif multiplicity % 2:
+            unknown.append(part)
+    guesses = [goal.samples.direction(part) for part in unknown[:-1]]
+    if 0 in guesses:
+        yield cases.on(goal, unknown[guesses.index(0)].term <= 0)
+        return
+    for guess in guesses:
+        direction *= guess
+    if unknown:
+        oriented = [part * sign for part, sign in zip(unknown, [*guesses, direction], strict=True)]
+        yield _product(goal, abs(scale), known, oriented, len(unknown) == 1 and all(b.strict for b in known))
+    elif direction > 0:
+        yield _product(goal, abs(scale), known, [], False)
+
+
+def _discriminant(goal: Goal, root: Poly, a: Poly, b: Poly, c: Poly) -> Reduction:
+    def finish(leading: Bound, rest: Bound) -> Bound:
+        square = signs.square(goal.ctx, (a * root * 2 + b).tidy)
+        multiple = ring.derived(goal.ctx, (goal.poly * a * 4).tidy, [(1, [square]), (1, [rest])])
+        return ring.divided(goal.ctx, goal.poly, ring.product_bound(goal.ctx, leading, weight=4), multiple)
+
+    return Reduction([goal.like(a, True), goal.like((a * c * 4 - b * b).tidy)], finish, "complete the square")
+
+
+def complete_square(goal: Goal) -> Iterator[Reduction]:
+    for atom in goal.poly.atoms:
+        powers = goal.poly.by_power(atom)
+        top = max(powers)
+        half = Fraction(top) / 2
+        if half and half in powers and powers.keys() <= {0, half, top}:
+            yield _discriminant(goal, power(atom, half), powers[top], powers[half], powers.get(0, ZERO))
+
+
+def round_up(goal: Goal) -> Iterator[Reduction]:
+    """A whole number above -1 is nonnegative."""
+    scale = lcm(*[int(coefficient.q) for _, coefficient in goal.poly])
+    whole = goal.poly * scale
+    if goal.strict or not integers.whole(goal.ctx, whole.term):
+        return
+
+    def finish(above: Bound) -> Bound | None:
+        fact = integers.strengthened(goal.ctx, above.fact)
+        return fact and ring.derived(
+            goal.ctx, goal.poly, [(Fraction(1, scale), [ring.as_bound(goal.ctx, fact)])]
+        )
+
+    yield Reduction([goal.like(whole + 1, True)], finish, "both sides are whole numbers")

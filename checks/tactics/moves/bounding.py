@@ -1,0 +1,132 @@
+"""Replacing part of a goal by a bound on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import gcd, lcm
+
+import numpy as np
+
+from specbound.checks.tactics import atom_facts, lemmas, linear, normal_form, ring, signs
+from specbound.checks.tactics.context import Bound, Context
+from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.moves import cases
+from specbound.checks.tactics.polynomials import ZERO, Atom, Poly, power, single, total
+from specbound.checks.tactics.sampling import Samples
+
+_MAX_DEGREE = 12
+_MAX_PAIRS = 24
+
+
+def quotient(ctx: Context, top: Poly, bottom: Poly) -> Poly | None:
+    if bottom.value is None and not signs.nonzero(ctx, bottom):
+        return None
+    return (top * normal_form.normalize(ctx, 1 / bottom.term)).tidy if bottom else None
+
+
+def limits(ctx: Context, atom: Atom) -> Iterator[tuple[int, Poly]]:
+    """Known bounds on an atom: 1 and a lower bound, or -1 and an upper one."""
+    signed, seen = signs.sign(ctx, atom.poly), set()
+    derived = lemmas.for_atom(ctx, atom) if atom.kind == "log" else None
+    for known in [*ctx.bounds, *(atom_facts.about(ctx, atom) or ()), *(derived or ()), *(signed or ())[1:]]:
+        parts = known.poly.linear_in(atom)  # type: ignore[union-attr]
+        direction = signs.strict_sign(ctx, parts[0]) if parts else 0
+        limit = quotient(ctx, -parts[1], parts[0]) if parts and direction else None
+        if limit is not None and (direction, limit) not in seen:
+            seen.add((direction, limit))
+            yield direction, limit
+            yield from [(-direction, limit)] if known.relation == "eq" else ()  # type: ignore[union-attr]
+
+
+def _substituted(
+    goal: Goal, root: Poly, degrees: dict[int, Poly], direction: int, limit: Poly
+) -> Iterator[Reduction]:
+    """`P(root) = P(limit) + (root - limit) * slope`, where the slope is a divided difference."""
+    at_limit = total(coefficient * limit**degree for degree, coefficient in degrees.items()).tidy
+    slope = total(
+        c * root**i * limit ** (degree - 1 - i) for degree, c in degrees.items() for i in range(degree)
+    )
+
+    def finish(first: Bound, second: Bound, rest: Bound) -> Bound:
+        return ring.derived(goal.ctx, goal.poly, [(1, [first, second]), (1, [rest])])
+
+    for strict_step in (False, True) if goal.strict else (False,):
+        steps = [goal.like((part * direction).tidy, strict_step) for part in (root - limit, slope)]
+        rest = goal.like(at_limit, goal.strict and not strict_step)
+        yield Reduction([*steps, rest], finish, "replace a term by its bound")
+
+
+def substitute_bound(goal: Goal) -> Iterator[Reduction]:
+    for atom in reversed(goal.poly.atoms):
+        powers = goal.poly.by_power(atom)
+        if min(powers) < 0 or not atom.term.free:
+            continue
+        denominator = lcm(*[exponent.denominator for exponent in powers])
+        unit = Fraction(gcd(*[int(exponent * denominator) for exponent in powers]), denominator)
+        unit = Fraction(1) if denominator == 1 else unit
+        if max(powers) / unit > _MAX_DEGREE:
+            continue
+        degrees = {int(exponent / unit): coefficient for exponent, coefficient in powers.items()}
+        for direction, limit in limits(goal.ctx, atom):
+            if unit != 1:
+                if not signs.bound(goal.ctx, limit, False):
+                    continue
+                limit = normal_form.normalize(goal.ctx, limit.term**unit)
+            if len(limit) ** max(degrees) <= 200:
+                yield from _substituted(goal, power(atom, unit), degrees, direction, limit)
+
+
+def round_above(value: float) -> Fraction:
+    """A simple number that is not below a sampled maximum, and equal to it if that looks exact."""
+    simple = Fraction(value).limit_denominator(12)
+    if simple and abs(simple - value) <= 1e-7 * value:
+        return simple
+    if value < 0.2:
+        return 1 / Fraction(int(1 / value))
+    grain = 2 if value > 1 else 4
+    return Fraction(int(np.ceil(value * grain)), grain)
+
+
+def largest_ratio(samples: Samples, top: Poly, bottom: Poly) -> float:
+    with np.errstate(all="ignore"):
+        (above, above_error), (below, below_error) = samples.estimate(top), samples.estimate(bottom)
+        ratios = (above / below)[(below > 1e4 * below_error) & (above > 1e4 * above_error)]
+    ratios = ratios[np.isfinite(ratios)]
+    return float(ratios.max()) if ratios.size else 0.0
+
+
+def dominate(goal: Goal) -> Iterator[Reduction]:
+    """Guess from the samples how each negative term compares with each positive one, and prove what is used."""
+    larger, smaller = lemmas.sides(goal.poly)
+    if len(goal.poly) < 3 or len(larger) * len(smaller) > _MAX_PAIRS:
+        return
+    guesses: dict[Bound, Goal] = {}
+    for top in map(single, smaller.terms):
+        for bottom in map(single, larger.terms):
+            ratio = largest_ratio(goal.samples, top, bottom)
+            guess = goal.like(bottom * round_above(ratio) - top, False) if 1e-9 < ratio < 1e9 else None
+            if guess and not guess.hopeless:
+                guesses[cases.promise(guess)] = guess
+    result = (
+        linear.search(goal.ctx, goal.poly, goal.strict, linear.PRODUCTS, list(guesses)) if guesses else None
+    )
+    if result:
+        used = [guesses[known] for known in dict.fromkeys(result[1]) if known in guesses]
+        yield Reduction(used, lambda *_: result[0], "compare term by term")
+
+
+def _as_sum(goal: Goal, part: Poly) -> Reduction:
+    def finish(*bounds: Bound) -> Bound:
+        return ring.derived(goal.ctx, goal.poly, [(1, [bound]) for bound in bounds])
+
+    return Reduction([goal.like(part, False), goal.like(goal.poly - part)], finish, "drop a nonnegative part")
+
+
+def drop_term(goal: Goal) -> Iterator[Reduction]:
+    """Split off the terms with one atom, or one term."""
+    if 2 < len(goal.poly) <= 10:
+        for atom in goal.poly.atoms:
+            without = goal.poly.by_power(atom).get(0, ZERO)
+            yield from [_as_sum(goal, goal.poly - without)] if len(without) > 1 else ()
+        yield from (_as_sum(goal, single(*item)) for item in goal.poly)

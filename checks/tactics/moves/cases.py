@@ -1,0 +1,133 @@
+"""Case distinctions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from specbound.checks.tactics import hypotheses, integers, normal_form, ring, search, signs
+from specbound.checks.tactics.context import Bound, Context, relation_for
+from specbound.checks.tactics.facts import Fact, Unjustified, by_cases
+from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.polynomials import ONE, Atom, Poly
+from specbound.theory.terms import Term, node
+
+_PIECEWISE = ("min", "max", "abs")
+
+
+def statement(goal: Goal) -> Term:
+    return node(relation_for(goal.strict), 0, goal.poly.term)
+
+
+def on(goal: Goal, condition: Term, decisive: bool = False) -> Reduction:
+    formula, arms = statement(goal), list(search.arms(goal.ctx, condition))
+
+    def finish(*bounds: Bound) -> Bound:
+        pairs = zip(arms, bounds, strict=True)
+        return goal.from_fact(
+            by_cases(*[(case, ring.restate(ctx, b.fact, formula)) for (case, ctx), b in pairs])
+        )
+
+    return Reduction([Goal.stated(ctx, formula) for _, ctx in arms], finish, "by cases", decisive)
+
+
+def given(goal: Goal, ctx: Context, note: str) -> Reduction:
+    """The same goal in a context that knows more."""
+    formula = statement(goal)
+    return Reduction(
+        [Goal.stated(ctx, formula)], lambda b: goal.from_fact(ring.restate(ctx, b.fact, formula)), note
+    )
+
+
+def _undecided(ctx: Context, atoms: Iterable[Atom]) -> Term | None:
+    for atom in atoms:
+        if atom.kind in _PIECEWISE:
+            conditions = [condition for _, condition in normal_form.branches(atom.term)]
+            if not any(signs.compare(ctx, condition) for condition in conditions):
+                return conditions[0]
+    return None
+
+
+def piecewise(goal: Goal) -> Iterator[Reduction]:
+    condition = _undecided(goal.ctx, goal.poly.deep_atoms)
+    if condition is not None:
+        yield on(goal, condition, decisive=True)
+
+
+def _blocked(ctx: Context, atom: Atom) -> Poly | None:
+    """The argument whose unknown sign keeps this atom from being opened."""
+    if atom.kind in ("pow", "sqrt", "log", "div"):
+        argument = atom.args[1 if atom.kind == "div" else 0]
+        if argument.value is None and not signs.strict_sign(ctx, argument):
+            return argument
+        if atom.kind == "pow" and argument.value == 0:
+            return atom.args[1]
+    return None
+
+
+def promise(subgoal: Goal) -> Bound:
+    """A subgoal's bound, to build on before it is found. It must be among the reduction's subgoals."""
+
+    def derive(formula: Term) -> Fact:
+        if subgoal.result is None:
+            raise Unjustified("a subgoal was used but not proved")
+        return ring.restate(subgoal.ctx, subgoal.result.fact, formula)
+
+    return Bound(subgoal.poly, relation_for(subgoal.strict), derive)
+
+
+def _with_lemma(goal: Goal, lemma: Goal) -> Iterator[Reduction]:
+    if not lemma.hopeless:
+        rest = given(goal, hypotheses.extend(goal.ctx, [promise(lemma).fact]), "")
+        yield Reduction([lemma, *rest.subgoals], lambda _, bound: rest.finish(bound))
+
+
+def _unblock(goal: Goal, atoms: Iterable[Atom], decisive: bool) -> Iterator[Reduction]:
+    ctx = goal.ctx
+    argument = next((poly for atom in atoms if (poly := _blocked(ctx, atom)) is not None), None)
+    if argument is None:
+        return
+    if signs.bound(ctx, argument, False):
+        _, content, sums = argument.factors
+        inner = [atom.poly for atom in argument.atoms if not sums or all(c > 0 for _, c in argument)]
+        for part in [*[atom.poly for atom, _ in content], *inner, *[part for part, _ in sums], argument]:
+            if (signed := signs.sign(ctx, part)) and not signed[1].strict:
+                yield on(goal, signed[1].poly.term <= 0, decisive)
+                return
+    yield from _with_lemma(goal, goal.like(argument, True))
+    yield from _with_lemma(goal, goal.like(argument, False))
+    yield on(goal, argument.term <= 0)
+
+
+def zero_bases(goal: Goal) -> Iterator[Reduction]:
+    """A power or a root has a normal form once its base is known to be zero, or positive."""
+    return _unblock(goal, goal.poly.deep_atoms, True)
+
+
+def in_hypotheses(goal: Goal) -> Iterator[Reduction]:
+    related = [known.poly for known in goal.ctx.bounds if not known.poly.free.isdisjoint(goal.poly.free)]
+    atoms = sorted({atom for poly in related for atom in poly.deep_atoms} - {*goal.poly.deep_atoms})
+    condition = _undecided(goal.ctx, atoms)
+    if condition is not None:
+        yield on(goal, condition)
+    yield from _unblock(goal, atoms, False)
+
+
+def on_signs(goal: Goal) -> Iterator[Reduction]:
+    """Split at the least value of an integer, or where a variable, a logarithm or an exponent changes sign."""
+    ctx = goal.ctx
+    for atom in goal.poly.deep_atoms:
+        if atom.kind == "sym" and integers.whole(ctx, atom.term):
+            floors = [-rest for k in ctx.bounds if (rest := (k.poly - atom.poly).value) is not None]
+            if floors and max(floors) < 4:
+                yield on(goal, atom.term <= (ONE * max(floors)).term)
+    for atom in goal.poly.deep_atoms:
+        pivot = atom.poly if atom.kind == "sym" else atom.args[0] - 1 if atom.kind == "log" else None
+        if pivot is not None and not ((signed := signs.sign(ctx, pivot)) and signed[1].strict):
+            if signed is None:
+                yield on(goal, pivot.term <= 0)
+            elif atom in goal.poly.atoms and len(goal.poly) <= 4:
+                yield on(goal, signed[1].poly.term <= 0)
+    for distinct in ctx.nonzeros:
+        gap = normal_form.normalize(ctx, ring.gap_term(distinct.formula))
+        if not gap.free.isdisjoint(goal.poly.free) and not signs.sign(ctx, gap):
+            yield on(goal, gap.term <= 0)

@@ -1,0 +1,280 @@
+"""Sums and integrals: term by term, in closed form, or against a primitive that telescopes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from operator import add
+
+from specbound.checks.tactics import (
+    calculus,
+    hypotheses,
+    integrals,
+    normal_form,
+    ring,
+    search,
+    signs,
+    sum_forms,
+)
+from specbound.checks.tactics.context import Bound, Context
+from specbound.checks.tactics.facts import Fact, axiom, chain, combine
+from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.moves import bounding, cases, sliding
+from specbound.checks.tactics.polynomials import ONE, Atom, Poly, total
+from specbound.theory.terms import Term, apply, as_term, function, node, substitute
+
+_HEAD_LENGTHS = (4, 12, 36)
+_TAIL_FACTORS = (2, 3, 4, 10)
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """The goal is `scale * (rest + a sum of weight * atom)`, with atoms over one range and a positive scale."""
+
+    goal: Goal
+    scale: Bound
+    weights: dict[Atom, Poly]
+    rest: Poly
+
+    @property
+    def first(self) -> Term:
+        return next(iter(self.weights)).term
+
+    @property
+    def span(self) -> sum_forms.Range:
+        return sum_forms.range_of(self.goal.ctx, self.first)
+
+    @property
+    def pieces(self) -> list[Term]:
+        return [
+            weight.term * apply(atom.term.args[0], self.span.index) for atom, weight in self.weights.items()
+        ]
+
+    @property
+    def body(self) -> Term:
+        return reduce(add, self.pieces)
+
+    def over(self, body: Term) -> Term:
+        return self.first.with_args([function(self.span.index, body), *self.first.args[1:]])
+
+
+def _shapes(goal: Goal) -> Iterator[_Shape]:
+    ctx, ranges = goal.ctx, dict[tuple[str, Term, Term], dict[Atom, Poly]]()
+    for atom in goal.poly.atoms:
+        parts = goal.poly.linear_in(atom) if atom.kind in ("sum", "integral") else None
+        if parts:
+            ranges.setdefault((atom.kind, *atom.term.args[1:]), {})[atom] = parts[0]  # type: ignore[index]
+    for weights in ranges.values():
+        if any(atom in weight.atoms for weight in weights.values() for atom in weights):
+            continue
+        signed = signs.sign(ctx, next(iter(weights.values()))) if len(weights) == 1 else None
+        scale = signed[1] if signed and signed[1].strict else ring.UNIT
+        inverse = bounding.quotient(ctx, ONE, scale.poly) or ONE
+        rest = goal.poly - total(atom.poly * weight for atom, weight in weights.items())
+        scaled = {a: ONE * signed[0] if scale is not ring.UNIT and signed else w for a, w in weights.items()}
+        yield _Shape(goal, scale, scaled, (rest * inverse).tidy)
+
+
+def _sum_above(
+    shape: _Shape, primitive: Term | None, pointwise: Fact
+) -> tuple[Fact, list[tuple[int, Fact]]] | None:
+    ctx, span, whole = shape.goal.ctx, shape.span, shape.over(shape.body)
+    limits = sum_forms.whole_limits(ctx, whole)
+    if limits is None:
+        return None
+    if primitive is None:
+        return sum_forms.law("nonnegative", whole, *limits, span.everywhere(pointwise)), []
+    counted = search.shallow(ctx, whole.args[1] <= whole.args[2] + 1)
+    lower = shape.over(pointwise.formula.args[0])
+    above = sum_forms.law("le", lower, *limits, span.everywhere(pointwise), g=whole.args[0])
+    value = counted and axiom(
+        "sum_telescope", *limits, counted, f=primitive, a=whole.args[1], b=whole.args[2]
+    )
+    return (above, [(-1, value)]) if value else None
+
+
+def _integral_above(
+    shape: _Shape, primitive: Term, pointwise: Fact
+) -> tuple[Fact, list[tuple[Term, Fact]]] | None:
+    ctx, span, (low, high) = shape.goal.ctx, shape.span, shape.first.args[1:]
+    smaller, larger = (shape.over(side) for side in pointwise.formula.args)
+    # A lone integral with weight -1 stands on the smaller side, and needs no linearity.
+    flip = list(shape.weights.values()) == [-ONE]
+    own, other = (smaller, larger) if flip else (larger, smaller)
+    known = integrals.fundamental(
+        ctx,
+        function(span.index, -apply(primitive, span.index)) if flip else primitive,
+        other.args[0],
+        low,
+        high,
+    )
+    exists = known and search.shallow(ctx, node("integrable", *own.args))
+    if not known or not exists:
+        return None
+    both = (exists, known[0]) if flip else (known[0], exists)
+    above = sum_forms.law("le", smaller, *both, span.everywhere(pointwise), g=larger.args[0])
+    equations = [(as_term(1 if flip else -1), known[1])]
+    for position, (atom, weight) in enumerate(
+        () if [*shape.weights.values()] in ([ONE], [-ONE]) else shape.weights.items()
+    ):
+        values = {"a": low, "b": high, "g": function(span.index, shape.pieces[position])}
+        laws = [
+            calculus.by_axiom(
+                ctx, "integral_scale", search.shallow, f=atom.term.args[0], c=weight.term, **values
+            )
+        ]
+        if position:
+            before = function(span.index, reduce(add, shape.pieces[:position]))
+            laws.append(calculus.by_axiom(ctx, "integral_add", search.shallow, f=before, **values))
+        if not all(laws):
+            return None
+        equations += [(as_term(1), law) for law in laws if law]
+    return above, equations
+
+
+def _against(shape: _Shape, primitive: Term | None) -> Reduction | None:
+    """The body is at least the primitive's change, so the whole is at least the difference of its ends."""
+    goal, span, (low, high), is_sum = shape.goal, shape.span, shape.first.args[1:], shape.first.op == "sum"
+    ctx, x, change, ends = goal.ctx, span.index, as_term(0), as_term(0)
+    if primitive is not None:
+        ends = apply(primitive, high + 1 if is_sum else high) - apply(primitive, low)
+        change = apply(primitive, x + 1) - apply(primitive, x)
+    remainder = goal.like((shape.rest + normal_form.normalize(ctx, ends)).tidy)
+    if remainder.hopeless:
+        return None
+    formula = change <= shape.body
+    if not is_sum:
+        primitive = function(x, 0) if primitive is None else primitive
+        slope = calculus.slope(
+            span.ctx, normal_form.normalize(span.ctx, apply(primitive, x)), integrals.index_atom(span)
+        )
+        if slope is None:
+            return None
+        raw, weights = apply(shape.first.args[0], x), list(shape.weights.values())
+        formula = (
+            raw <= (-slope).term
+            if weights == [-ONE]
+            else slope.term <= (raw if weights == [ONE] else shape.body)
+        )
+
+    def finish(rest: Bound, each: Bound) -> Bound | None:
+        pointwise = ring.restate(span.ctx, each.fact, formula)
+        found = (
+            _sum_above(shape, primitive, pointwise)
+            if is_sum
+            else _integral_above(shape, primitive, pointwise)
+        )  # type: ignore[arg-type]
+        if found is None:
+            return None
+        scaled = shape.rest + total(atom.poly * weight for atom, weight in shape.weights.items())
+        products = [(1, [found[0]]), (1, [rest.fact])]
+        whole = Bound(scaled, rest.relation, lambda stated: ring.conclude(ctx, stated, products, found[1]))
+        return ring.derived(ctx, goal.poly, [(1, [shape.scale, whole])])
+
+    note = f"compare the {shape.first.op} " + (
+        "term by term" if ends.op == "num" else "with one that telescopes"
+    )
+    return Reduction([remainder, Goal.stated(span.ctx, formula)], finish, note)
+
+
+def termwise(goal: Goal) -> Iterator[Reduction]:
+    for shape in _shapes(goal):
+        yield from filter(None, [_against(shape, None)])
+
+
+def _from_the_bound(shape: _Shape) -> Iterator[Term]:
+    """The other side of the inequality, as a function of one limit: induction, or the derivative in a limit."""
+    span, (low, high) = shape.span, shape.first.args[1:]
+    for limit, sign in ((high + 1 if shape.first.op == "sum" else high, -1), (low, 1)):
+        position = normal_form.normalize(span.ctx, limit - span.index)
+        for atom in position.deep_atoms:
+            if atom.kind == "sym" and not atom.args and atom.term.symbol in shape.rest.free:
+                value = sliding.root(span.ctx, position, atom)
+                if value is not None:
+                    yield function(
+                        span.index, substitute((shape.rest * sign).term, {atom.term.symbol: value.term})
+                    )
+
+
+def _primitives(shape: _Shape) -> Iterator[Term]:
+    span, x, (low, high), is_sum = shape.span, shape.span.index, shape.first.args[1:], shape.first.op == "sum"
+    body = normal_form.normalize(span.ctx, shape.body)
+    yield from _from_the_bound(shape)
+    length = normal_form.normalize(shape.goal.ctx, high - low + int(is_sum))
+    mean = bounding.quotient(shape.goal.ctx, -shape.rest, length)
+    if mean is not None:
+        yield function(x, mean.term * x)
+    exact = integrals.antiderivative(span, body)
+    if exact is not None and is_sum:
+        yield from (function(x, apply(exact, x - shift)) for shift in (1, 0, Fraction(1, 2)))
+    for end in (low, high):
+        yield function(x, substitute(shape.body, {x.symbol: end}) * x)
+    if is_sum and any(atom.kind == "exp" for atom in body.atoms):
+        yield from (function(x, -factor * shape.body) for factor in _TAIL_FACTORS)
+    if mean is not None and not is_sum and signs.bound(shape.goal.ctx, -mean, True):
+        # Cauchy-Schwarz, in the form |y| <= (y^2 / m + m) / 2.
+        tangent = normal_form.normalize(span.ctx, (shape.body**2 / mean.term + mean.term) / 2)
+        yield from [found] if (found := integrals.antiderivative(span, tangent)) is not None else ()
+
+
+def telescope(goal: Goal) -> Iterator[Reduction]:
+    for shape in _shapes(goal):
+        yield from filter(None, (_against(shape, primitive) for primitive in _primitives(shape)))
+
+
+def _value(ctx: Context, term: Term) -> Fact | None:
+    if term.op == "integral":
+        known = integrals.evaluated(ctx, *term.args)
+        return known and known[1]
+    span, limits = sum_forms.range_of(ctx, term), sum_forms.whole_limits(ctx, term)
+    body, k = apply(term.args[0], span.index), span.index
+    primitive = integrals.antidifference(span, normal_form.normalize(span.ctx, body))
+    counted = signs.compare(ctx, term.args[1] <= term.args[2] + 1)
+    if primitive is None or not limits or not counted:
+        return None
+    change = apply(primitive, k + 1) - apply(primitive, k)
+    each = span.everywhere(normal_form.equal(span.ctx, body, change))
+    same = sum_forms.law("congruence", term, *limits, each, g=function(k, change))
+    return chain(same, axiom("sum_telescope", *limits, counted, f=primitive, a=term.args[1], b=term.args[2]))
+
+
+def closed_form(goal: Goal) -> Iterator[Reduction]:
+    for atom in goal.poly.deep_atoms:
+        if atom.kind in ("sum", "integral") and (equation := _value(goal.ctx, atom.term)):
+            yield cases.given(
+                goal, hypotheses.rewriting(goal.ctx, equation), f"the {atom.kind} in closed form"
+            )
+            return
+
+
+def _with_longer_head(goal: Goal, term: Term, weight: Poly, length: int) -> Reduction | None:
+    """Write out the first terms of a sum that is made longer by as many, so that they surely exist."""
+    ctx, (f, low, high) = goal.ctx, term.args
+    splits = [
+        calculus.by_axiom(ctx, "sum_split", search.evident, f=f, a=low, b=high + length, c=cut)
+        for cut in (high, low + (length - 1))
+    ]
+    extra = sum_forms.sign(ctx, node("sum", f, high + 1, high + length), False)
+    if not splits[0] or not splits[1] or not extra:
+        return None
+    fact = combine(term <= splits[1].formula.args[1], extra, equations=[(1, splits[1]), (-1, splits[0])])
+    slack, scale = ring.as_bound(ctx, fact), -weight.lead[1]
+
+    def finish(rest: Bound) -> Bound:
+        return ring.derived(ctx, goal.poly, [(scale, [slack]), (1, [rest])])
+
+    return Reduction([goal.like(goal.poly - slack.poly * scale)], finish, f"add up the first {length} terms")
+
+
+def peel(goal: Goal) -> Iterator[Reduction]:
+    for atom in goal.poly.atoms:
+        if atom.kind == "sum" and atom.term.args[1].op == "num" and atom.term.args[1].value <= 2:
+            if equation := sum_forms.peeled(goal.ctx, atom.term, "first"):
+                yield cases.given(goal, hypotheses.rewriting(goal.ctx, equation), "take out the first term")
+            parts = goal.poly.linear_in(atom)
+            if parts and parts[0].value is not None and parts[0].value < 0 and not parts[1].free:
+                yield from filter(
+                    None, (_with_longer_head(goal, atom.term, parts[0], n) for n in _HEAD_LENGTHS)
+                )

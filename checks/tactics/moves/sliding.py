@@ -1,0 +1,189 @@
+"""Sliding a variable to an endpoint or a stationary point, along which the derivative keeps one sign."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from specbound.checks.tactics import (
+    calculus,
+    hypotheses,
+    normal_form,
+    ring,
+    sampling,
+    search,
+    signs,
+    sum_forms,
+)
+from specbound.checks.tactics.context import Bound, Context, relation_for
+from specbound.checks.tactics.facts import Fact, axiom, by_cases
+from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.moves import bounding
+from specbound.checks.tactics.polynomials import ONE, ZERO, Atom, Poly, raised, single, times
+from specbound.theory.terms import Term, exp, function, log, node, substitute
+
+
+def root(ctx: Context, poly: Poly, x: Atom, depth: int = 4) -> Poly | None:
+    """Where the sum vanishes, as a function of the other variables, if that can be read off."""
+    groups = poly.cleared[0].grouped(lambda atom: x.term.symbol in atom.term.free)
+    varying = [inner for inner in groups if inner]
+    if not varying or not depth:
+        return None
+    if all(len(inner) == 1 and inner[0][0].kind == "log" and inner[0][1] == 1 for inner in varying):
+        scaled = bounding.quotient(ctx, poly.cleared[0], groups[varying[0]])
+        return (
+            None
+            if scaled is None
+            else root(ctx, normal_form.normalize(ctx, exp(scaled.term)) - 1, x, depth - 1)
+        )
+    if len(groups) != 2:
+        return None
+    (first, u), (second, v) = sorted(groups.items(), key=lambda item: -len(item[0]))
+    ratio, value = single(times(first, raised(second, -1))), bounding.quotient(ctx, -v, u)
+    if value is None or ratio.atom == x:
+        return value
+    if not signs.bound(ctx, value, True) or not signs.bound(ctx, ratio, True):
+        return None
+    logs = normal_form.normalize(ctx, log(ratio.term) - log(value.term))
+    if len(first) == 1 and not second and first[0][0].kind != "exp":
+        inner = normal_form.normalize(ctx, value.term ** (1 / Fraction(first[0][1])))
+        return root(ctx, first[0][0].poly - inner, x, depth - 1)
+    parts = logs.linear_in(normal_form.normalize(ctx, log(x.term)).atom or x)
+    if parts and x.term.symbol not in parts[0].free | parts[1].free:
+        exponent = bounding.quotient(ctx, -parts[1], parts[0])
+        return None if exponent is None else normal_form.normalize(ctx, exp(exponent.term))
+    return root(ctx, logs, x, depth - 1)
+
+
+def _anchors(goal: Goal, x: Atom, slope: Poly) -> list[Poly]:
+    ctx, symbol = goal.ctx, x.term.symbol
+    _, content, sums = slope.factors
+    zeros = [*[part for part, _ in sums], *[atom.args[0] - 1 for atom, _ in content if atom.kind == "log"]]
+    found = [root(ctx, poly, x) for poly in [*[k.poly for k in ctx.bounds], *zeros] if symbol in poly.free]
+    others = [atom.poly for atom in goal.poly.deep_atoms if atom.kind == "sym" and atom != x]
+    return list(dict.fromkeys(poly for poly in [*found, ZERO, ONE, *others] if poly is not None))
+
+
+def _divisors(goal: Goal, x: Atom) -> list[Poly]:
+    """Dividing by one of these may leave a simpler derivative: it frees a logarithm or an exponential."""
+    symbol, found = x.term.symbol, [ONE]
+    for atom in goal.poly.atoms:
+        parts = goal.poly.linear_in(atom) if atom.kind == "log" and symbol in atom.term.free else None
+        if parts and symbol in parts[0].free:
+            found.append(parts[0])
+    groups = goal.poly.grouped(lambda atom: symbol in atom.term.free)
+    if len(groups) <= 4 and any(a.kind == "exp" or e.denominator != 1 for inner in groups for a, e in inner):
+        found += [single(inner) for inner in groups if inner]
+    oriented = [poly * signs.strict_sign(goal.ctx, poly) for poly in found]
+    return [poly for poly in dict.fromkeys(oriented) if poly]
+
+
+def _transported(span: sum_forms.Range, x: Term, ctx: Context) -> Context:
+    """The interval's context, in which the moving point has the hypotheses that x has."""
+    about_x = [hypothesis for hypothesis in ctx.hypotheses if x.symbol in hypothesis.fact.formula.free]
+    moved = [search.evident(span.ctx, substitute(h.fact.formula, {x.symbol: span.index})) for h in about_x]
+    inner = hypotheses.extend(span.ctx, [fact for fact in moved if fact])
+    if not all(moved):
+        return inner
+    return hypotheses.keeping(inner, [h for h in inner.hypotheses if x.symbol not in h.fact.formula.free])
+
+
+def _arm(goal: Goal, ctx: Context, value: Poly, x: Term, anchor: Poly, side: int) -> Reduction | None:
+    """`value >= 0` where x lies on one side of the anchor. Its `finish` returns a bound in `ctx`."""
+    low, high = (anchor.term, x) if side > 0 else (x, anchor.term)
+    f = function(x, value.term if side > 0 else -value.term)
+    at_anchor = substitute(value.term, {x.symbol: anchor.term})
+    strict_slope = goal.strict and normal_form.normalize(ctx, at_anchor).vanishes
+    start = Goal.stated(ctx, node(relation_for(goal.strict and not strict_slope), 0, at_anchor))
+    order = Goal.stated(ctx, node(relation_for(strict_slope), low, high))
+    if start.hopeless:
+        return None
+    span = sum_forms.between(ctx, "open", low, high)
+    inner = _transported(span, x, ctx)
+    derivative = calculus.smooth(inner, "derivative", f, span.index, search.at_depth(0))
+    if derivative is None:
+        return None
+    rate = derivative.formula.args[2]
+    slope = Goal.stated(inner, node(relation_for(strict_slope), 0, rate))
+
+    def finish(ordered: Bound, first: Bound, rising: Bound) -> Bound | None:
+        continuous = calculus.continuous_on(ctx, "closed", f, low, high)
+        if continuous is None:
+            return None
+        relation = relation_for(strict_slope)
+        premises = (
+            ring.restate(ctx, ordered.fact, node(relation, low, high)),
+            continuous,
+            span.everywhere(derivative),
+            span.everywhere(ring.restate(inner, rising.fact, node(relation, 0, rate))),
+        )
+        name = "mean_value_strict" if strict_slope else "mean_value"
+        fact = axiom(name, *premises, f=f, g=function(span.index, rate), a=low, b=high)
+        products = [(1, [fact]), (1, [first.fact])]
+        return Bound(value, relation_for(goal.strict), lambda formula: ring.conclude(ctx, formula, products))
+
+    return Reduction([order, start, slope], finish)
+
+
+def _towards(goal: Goal, divisor: Poly, value: Poly, x: Term, anchor: Poly, side: int) -> Reduction | None:
+    ctx = goal.ctx
+    splits: list[tuple[Fact | None, Context, int]] = [(None, ctx, side)]
+    if not side:
+        arms = zip(search.arms(ctx, x <= anchor.term), (-1, 1), strict=True)
+        splits = [(case, inner, direction) for (case, inner), direction in arms]
+    parts = []
+    for _, inner, direction in splits:
+        part = _arm(goal, inner, value, x, anchor, direction)
+        if part is None:
+            return None
+        parts.append(part)
+
+    def finish(*bounds: Bound) -> Bound | None:
+        results = [part.finish(*bounds[3 * i : 3 * i + 3]) for i, part in enumerate(parts)]
+        positive, proved = signs.bound(ctx, divisor, True), [result for result in results if result]
+        if not positive or len(proved) < len(parts):
+            return None
+        pairs = [(case, result.fact) for (case, _, _), result in zip(splits, proved, strict=True) if case]
+        whole = Bound(value, proved[0].relation, lambda _: by_cases(*pairs)) if pairs else proved[0]
+        return ring.derived(ctx, goal.poly, [(1, [positive, whole])])
+
+    return Reduction(
+        [subgoal for part in parts for subgoal in part.subgoals], finish, f"by the derivative in {x.name}"
+    )
+
+
+def slide(goal: Goal) -> Iterator[Reduction]:
+    ctx, candidates = goal.ctx, []
+    if not goal.samples.size:
+        return
+    for x in goal.poly.deep_atoms:
+        if (
+            x.kind != "sym"
+            or x.args
+            or (len(goal.poly.atoms) == len(goal.poly.deep_atoms) and goal.poly.linear_in(x))
+        ):
+            continue
+        for divisor in _divisors(goal, x):
+            value = bounding.quotient(ctx, goal.poly, divisor)
+            slope = None if value is None else calculus.slope(ctx, value, x)
+            if value is None or not slope:
+                continue
+            for anchor in _anchors(goal, x, slope):
+                points = sampling.samples(ctx, value, anchor)
+                offsets = points.signs(x.poly - anchor)
+                if (offsets * points.signs(slope) < 0).any() or not offsets.any():
+                    continue
+                there = points.moved(x, points.estimate(anchor))
+                if np.isfinite(there.estimate(value)[0]).mean() > 0.4 and not there.refute(value):
+                    side = points.direction(x.poly - anchor)
+                    hardness = sum(
+                        a.kind in ("log", "exp") and bool(a.term.free) for a in slope.cleared[0].atoms
+                    )
+                    candidates.append(
+                        ((hardness, len(slope) + len(anchor), not side), divisor, value, x, anchor, side)
+                    )
+    for _, divisor, value, x, anchor, side in sorted(candidates, key=lambda candidate: candidate[0])[:6]:
+        if reduction := _towards(goal, divisor, value, x.term, anchor, side):
+            yield reduction
