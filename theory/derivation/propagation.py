@@ -42,7 +42,7 @@ from specbound.theory.derivation.transformer import (
 )
 from specbound.theory.hints import Cases, Have, Induct, Use
 from specbound.theory.statement import Claim, Step
-from specbound.theory.terms import Family, Sum, Term, eq, forall, function, integer, var, variables
+from specbound.theory.terms import Family, Sum, Term, eq, forall, function, implies, integer, var, variables
 
 g, e_w, j = variables("g e_w j")
 Delta, added = Family("Delta"), Family("added")
@@ -140,7 +140,7 @@ _ROWS = (
     Claim(
         "nothing-to-stretch",
         B_in[k + 1] ** 2 * e <= e,
-        (B > 0, integer(k), k >= 0, forall([], [k <= 0], eq(e, 0))),
+        (B > 0, integer(k), k >= 0, implies([k <= 0], eq(e, 0))),
         (INPUT_BOUND,),
         (Cases(k <= 0, [Have(eq(e, 0))], [Have(k >= 1), Use("later-input-bound")]),),
     ),
@@ -211,8 +211,8 @@ _TWO_NETWORKS = (
 _MOVED = (
     Claim(
         "same-input",
-        forall([], [k <= 0], eq(_apart(k), 0)),
-        (k >= 0,),
+        eq(_apart(k), 0),
+        (k >= 0, k <= 0),
         proof=(
             Have(eq(k, 0)),
             Use("hidden-input"),
@@ -250,7 +250,7 @@ PROPAGATION = Step(
                 Have(
                     forall([k], BEFORE_LAST, _apart(k + 1) <= rho[k + 1] * _apart(k) + _added(k + 1)),
                     *(Use("hidden-radius", f=network) for network in (f, g)),
-                    Use("same-input"),
+                    Have(implies([k <= 0], eq(_apart(k), 0)), Use("same-input")),
                     Use("nothing-to-stretch", e=_apart(k)),
                     Use(
                         "propagation-step",
