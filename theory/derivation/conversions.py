@@ -2,12 +2,12 @@
 
 from specbound.theory.derivation.baselines import BOUNDS, CONVERSIONS, frobenius_bound
 from specbound.theory.derivation.transformer import N, counts
-from specbound.theory.hints import Have, Use
+from specbound.theory.hints import Cases, Have, Use
 from specbound.theory.statement import Claim, Step
 from specbound.theory.terms import Family, Sum, Term, eq, forall, function, integer, sqrt, variables
 
-i, j, r, p, S, C = variables("i j r p S C")
-f, w, sigma = Family("f"), Family("w"), Family("s")
+i, j, r, p, x, y, z, S, C = variables("i j r p x y z S C")
+f, g, w, sigma = Family("f"), Family("g"), Family("w"), Family("s")
 
 
 def _over(index: Term, body: Term, count: Term = N) -> Term:
@@ -26,36 +26,55 @@ def _nonnegative(index: Term, body: Term, count: Term = N) -> Use:
     return Use("sum_nonnegative", f=function(index, body), a=1, b=count)
 
 
-_total, _squares = _over(j, f[j]), _over(j, f[j] ** 2)
-_column = _over(i, w[i, j] ** 2)
-_frobenius = sqrt(_over(j, _column))
+_total, _squares, _majorant = _over(j, f[j]), _over(j, f[j] ** 2), _over(j, g[j])
+_column, _column_mass = _over(i, w[i, j] ** 2), _over(i, abs(w[i, j]))
+_lengths, _frobenius = _over(j, sqrt(_column)), sqrt(_over(j, _column))
 _columns_are_nonnegative = Have(_each(j, _column >= 0), _nonnegative(i, w[i, j] ** 2))
-_column_mass = _over(i, abs(w[i, j]))
 
 CLAIMS = (
     Claim(
-        "cauchy-schwarz-ones",
-        _total <= sqrt(N) * sqrt(_squares),
-        counts(N),
+        "square-comparison",
+        x <= y,
+        (y >= 0, x**2 <= y**2),
+        proof=(Cases(x <= y, otherwise=[Have(x + y > 0), Use("cancel_le", c=x + y, x=y - x)]),),
+    ),
+    Claim("scaled-comparison", x <= z * S, (x <= z * y, y <= S, z >= 0)),
+    Claim(
+        "below-product-of-roots",
+        x <= sqrt(y) * sqrt(z),
+        (y >= 0, z >= 0, x**2 <= y * z),
         proof=(
-            _nonnegative(j, f[j] ** 2),
-            _nonnegative(j, (N * f[j] - _total) ** 2),
-            Have(_total**2 <= N * _squares),
+            Use("sqrt_square", x=y),
+            Use("sqrt_square", x=z),
+            Have(eq((sqrt(y) * sqrt(z)) ** 2, y * z)),
+            Use("square-comparison", x=x, y=sqrt(y) * sqrt(z)),
         ),
     ),
     Claim(
-        "norm-2-1",
-        _over(j, sqrt(_column)) <= CONVERSIONS["A"](_frobenius),
+        "cauchy-schwarz-ones",
+        _total <= sqrt(N) * sqrt(_majorant),
+        (*counts(N), _each(j, f[j] ** 2 <= g[j])),
+        proof=(
+            _nonnegative(j, f[j] ** 2),
+            _termwise(j, f[j] ** 2, g[j]),
+            Have(_majorant >= 0),
+            Have(_total**2 <= N * _squares, _nonnegative(j, (N * f[j] - _total) ** 2)),
+            Use("below-product-of-roots", x=_total, y=N, z=_majorant),
+        ),
+    ),
+    Claim(
+        "norm-conversions-2-1",
+        _lengths <= CONVERSIONS["A"](_frobenius),
         counts(N),
         proof=(
             _columns_are_nonnegative,
             _nonnegative(j, _column),
-            Use("cauchy-schwarz-ones", f=function(j, sqrt(_column))),
-            Use("sum_congruence", f=function(j, sqrt(_column) ** 2), g=function(j, _column), a=1, b=N),
+            Have(_each(j, sqrt(_column) ** 2 <= _column), Use("sqrt_square", x=_column)),
+            Use("cauchy-schwarz-ones", f=function(j, sqrt(_column)), g=function(j, _column)),
         ),
     ),
     Claim(
-        "norm-1-1",
+        "norm-conversions-1-1",
         _over(j, _column_mass) <= CONVERSIONS["Z"](_frobenius),
         counts(N),
         proof=(
@@ -63,17 +82,14 @@ CLAIMS = (
             _nonnegative(j, _column),
             Have(
                 _each(j, _column_mass <= sqrt(N) * sqrt(_column)),
-                Use("cauchy-schwarz-ones", f=function(i, abs(w[i, j]))),
-                Use(
-                    "sum_congruence", f=function(i, abs(w[i, j]) ** 2), g=function(i, w[i, j] ** 2), a=1, b=N
-                ),
+                Use("cauchy-schwarz-ones", f=function(i, abs(w[i, j])), g=function(i, w[i, j] ** 2)),
             ),
             _termwise(j, _column_mass, sqrt(N) * sqrt(_column)),
-            Use("norm-2-1"),
+            Use("norm-conversions-2-1"),
         ),
     ),
     Claim(
-        "norm-frobenius",
+        "norm-conversions-frobenius",
         sqrt(_over(i, sigma[i] ** 2, r)) <= frobenius_bound(p, S, C),
         (
             *counts(r),
@@ -93,7 +109,12 @@ CLAIMS = (
                 Have(eq(sigma[i] ** 2, sigma[i] ** (2 - p) * sigma[i] ** p)),
             ),
             _termwise(i, sigma[i] ** 2, C ** (2 - p) * sigma[i] ** p, r),
-            Have(_over(i, sigma[i] ** 2, r) <= C ** (2 - p) * S),
+            Use(
+                "scaled-comparison",
+                x=_over(i, sigma[i] ** 2, r),
+                y=_over(i, sigma[i] ** p, r),
+                z=C ** (2 - p),
+            ),
         ),
     ),
 )

@@ -82,13 +82,13 @@ LAYER_SUM = Step(
 )
 
 _CASE_PROOFS = {
-    "<1": (Have(rho**e < 1), Use("geometric-closed"), Use("geometric-first")),
+    "<1": (Use("ratio-below-1"), Use("geometric-closed"), Use("geometric-first")),
     "=1": (
         Use("sum_congruence", **_TERMS, g=function(k, 1)),
         Use("sum_constant", c=1, a=0, b=L - 1),
     ),
     ">1": (
-        Have(rho**e > 1),
+        Use("ratio-above-1"),
         Use("geometric-closed"),
         Use("geometric-first"),
         Have(rho ** (e * L) / (rho**e - 1) >= GEOMETRIC),
@@ -102,6 +102,17 @@ GEOMETRIC_SUM = Step(
     "classical",
     r"A geometric sum of $L$ terms has the order of its first term, of $L$, or of its last term.",
     (
+        Claim("ratio-below-1", 1 - rho**e > 0, (rho > 0, e > 0, rho < 1)),
+        Claim("ratio-above-1", rho**e - 1 > 0, (e > 0, rho > 1)),
+        *(
+            Claim(
+                f"factor-{CASE_NAMES[case]}",
+                growth(case, e)[1] > 0,
+                (rho > 0, e > 0, CASES[case]),
+                proof=(Use(f"ratio-{CASE_NAMES[case]}"),),
+            )
+            for case in ("<1", ">1")
+        ),
         Claim("geometric-first", GEOMETRIC >= 1, _RATIO, proof=(Use("sum_term_le", **_TERMS, j=0),)),
         Claim(
             "geometric-closed",
@@ -141,6 +152,7 @@ ORDER_RULES = Step(
     "A constant factor does not change an order, nor does adding 1 to something that is at least 1, and "
     "orders pass through powers.",
     (
+        Claim("order-factor-positive", K * d**q > 0, (K > 0, d > 0)),
         Claim("order-of-multiple", both_ways(product_factor(c), x, z), (c > 0, z > 0, eq(x, c * z))),
         Claim(
             "order-of-baseline",

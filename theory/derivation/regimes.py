@@ -25,9 +25,10 @@ from specbound.theory.regimes.summation import (
 )
 from specbound.theory.regimes.table import regime_hypotheses
 from specbound.theory.statement import Claim, Definition, Quantity, Step
-from specbound.theory.terms import Term, as_term, eq, function, node, subterms
+from specbound.theory.terms import Term, as_term, eq, function, node, substitute, subterms
 
 _RHO = Definition(rho, rho_of(L_phi, *NORMS))
+x = orders.x
 _OUTER_POWER = {"sum": Fraction(1), "rss": Fraction(1, 2)}
 
 
@@ -85,11 +86,14 @@ def _quantity(cell: _Cell) -> Quantity:
     )
 
 
+def _replaced(term: Term, part: Term, new: Term) -> Term:
+    return new if term is part else term.with_args(_replaced(arg, part, new) for arg in term.args)
+
+
 def _exact(cell: _Cell) -> Claim:
     (total,) = (part for part in subterms(cell.statement.value) if part.op == "sum")
     summand, coefficient = total.args[0].args[0], cell.constant * cell.size
     definitions = cell.statement.definitions
-    unfolded = [Use(each.formula) for each in definitions if each.symbol not in (RHO.symbol, ALPHA.symbol)]
     each_layer = coefficient * alpha[l] ** cell.exponent if cell.exponent else coefficient
     summing: tuple[Hint, ...] = (
         (
@@ -111,9 +115,15 @@ def _exact(cell: _Cell) -> Claim:
             Have(rho > 0),
             Have(orders.SAME_RHO),
             Use("identical-alpha-positive"),
-            Have(in_every_layer(eq(summand, each_layer)), *unfolded),
+            Have(in_every_layer(eq(summand, each_layer))),
             *summing,
             Have(eq(total, coefficient * cell.layers)),
+            Use(
+                "congruence",
+                f=function(x, _replaced(cell.statement.value, total, x)),
+                x=total,
+                y=coefficient * cell.layers,
+            ),
         ),
     )
 
@@ -160,6 +170,8 @@ def _cases(cell: _Cell) -> Iterator[Claim]:
             derived,
             cell.order_factor * factor ** as_term(cell.outer_power),
             *_positive_sum(cell),
+            *(Use(f"{fact}-{suffix}", theta=cell.exponent) for fact in ("ratio", "factor") if case != "=1"),
+            Use("order-factor-positive", K=cell.order_factor, d=factor, q=cell.outer_power),
             Use(f"regime-{cell.name}-order"),
             Use(f"geometric-{suffix}", theta=cell.exponent),
             Use(
@@ -168,7 +180,7 @@ def _cases(cell: _Cell) -> Iterator[Claim]:
                 d=factor,
                 q=cell.outer_power,
                 m=cell.raised(cell.size),
-                s=cell.layers,
+                s=substitute(orders.GEOMETRIC, {orders.e.symbol: as_term(cell.exponent)}),
                 g=growth,
                 x=cell.statement.symbol,
                 z=order(cell.exact, None),
