@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 from specbound import InputError
 from specbound.checks.derivation_files.report import CheckedStep, Unread
+from specbound.checks.kernel import Proof
 from specbound.checks.proving.decision import decide
 from specbound.checks.proving.task import Task
+from specbound.checks.verdict import Verdict
 from specbound.theory.problem import Problem
 from specbound.theory.reading import building
 from specbound.theory.reading.displays import DEFINING, INEXACT, Chain, Display, Relation
@@ -18,6 +20,7 @@ from specbound.theory.reading.source import MAX_LENGTH, ReadError
 from specbound.theory.reading.symbols import TERMINALS
 from specbound.theory.terms import Term, substitute
 
+_RECENT_STEPS = 4
 _CONDITIONAL = "the display has a condition that was not read; state it in an `% assume:` comment"
 
 
@@ -44,15 +47,32 @@ def check_tex(text: str, timeout: float) -> Iterator[CheckedStep | Unread]:
     found = list(_Reader(Document(text)).read())
     if not any(isinstance(item, _Link) or item.blocking for item in found):
         raise InputError(r"found no step; put relations in align, equation, gather, multline or \[ \]")
+    proofs: list[Proof] = []
     for item in found:
-        yield _decided(item, timeout) if isinstance(item, _Link) else item
+        yield _decided(item, proofs, timeout) if isinstance(item, _Link) else item
 
 
-def _decided(link: _Link, timeout: float) -> CheckedStep:
+def _with_earlier_steps(task: Task, proofs: list[Proof], timeout: float) -> Verdict:
+    """Try the step alone, since more facts slow the search, and then with the last few that were proved."""
+    recent = [
+        proof for proof in proofs[-_RECENT_STEPS:] if set(proof.problem.assume) <= set(task.problem.assume)
+    ]
+    first = decide(task, timeout)
+    if first.reason != "unsupported" or first.fault or not recent or first.seconds >= timeout:
+        return first
+    informed = replace(task, support=tuple(proofs), uses=tuple(proof.name for proof in recent))
+    second = decide(informed, timeout - first.seconds)
+    detail = f"not decided within {timeout:g} s" if second.reason == "timeout" else second.detail
+    return replace(second, seconds=first.seconds + second.seconds, detail=detail)
+
+
+def _decided(link: _Link, proofs: list[Proof], timeout: float) -> CheckedStep:
     try:
-        verdict = decide(Task(link.problem), timeout)
+        verdict = _with_earlier_steps(Task(link.problem, f"step {len(proofs) + 1}"), proofs, timeout)
     except InputError as error:
         raise InputError(f"line {link.line}: {error}; a `% forget` comment drops earlier ones") from None
+    if verdict.certificate:
+        proofs.append(verdict.certificate.proof)
     if link.is_conditional and not verdict:
         verdict = replace(verdict, warnings=(*verdict.warnings, _CONDITIONAL))
     if link.is_conditional and verdict.status == "refuted":

@@ -15,6 +15,8 @@ DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 86_400
 _SEARCHES = "specbound.checks.proving.searches"
 _REPAIR_SECONDS = 0.35
+# A claim that is undefined somewhere already has a useful answer, so its user is not kept waiting.
+_UNDEFINED_SECONDS = 1.5
 _SUPPORT_SECONDS = 300
 # A search is told to stop this much of the whole time before it would be killed, since a kill
 # costs the next claim a new process.
@@ -62,7 +64,7 @@ class _Decision:
         attempt = None if undefined else self._search("proof", 0.75, "prove", self.task)
         if attempt is not None and attempt.certificate is not None:
             return self._proved(attempt, has_point)
-        found = self._counterexample(1, quick=False)
+        found = self._counterexample(1, quick=False, most=_UNDEFINED_SECONDS if undefined else math.inf)
         return self._unknown(undefined, attempt) if found is None else self._refuted(found)
 
     def _search(
@@ -88,11 +90,11 @@ class _Decision:
                 self.cut_short.add(label)
         return None
 
-    def _counterexample(self, share: float, quick: bool) -> Any:
+    def _counterexample(self, share: float, quick: bool, most: float = math.inf) -> Any:
         if not self.task.refutable:
             return None
         label = "quick counterexample" if quick else "counterexample"
-        found = self._search(label, share, "refute", self.task.region, quick)
+        found = self._search(label, share, "refute", self.task.region, quick, most=most)
         if not quick:
             self.tried.setdefault("counterexample", "none found")
         return found

@@ -64,7 +64,7 @@ def is_contradictory(assumptions: tuple[Term, ...], deadline: float) -> bool:
 def prove(task: Task, deadline: float) -> Attempt:
     ledger = load(task.support)
     proof = None
-    if task.hints and task.problem.claim.op != "lesssim":
+    if any(hint.values for hint in task.hints) and task.problem.claim.op != "lesssim":
         with contextlib.suppress(tactics.ProofFailed):
             proof = tactics.follow_outline(task.name, task.problem, task.hints, ledger)
     if proof is None:

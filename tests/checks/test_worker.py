@@ -61,7 +61,7 @@ def redirect(monkeypatch, search, task, arguments):
 
 def test_a_crash_of_the_prover_is_our_fault_and_no_verdict(monkeypatch, specbound):
     redirect(monkeypatch, "prove", "operator:truediv", (1, 0))
-    outcome = specbound("prove", "x^2 >= 0", "--json")
+    outcome = specbound("prove", "x^2 >= 0", "--json", "--timeout", 2)
     assert (outcome.code, outcome.json["status"]) == (70, "unknown")
     assert "ZeroDivisionError" in outcome.json["fault"]
 

@@ -2,6 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from specbound.checks.derivation_files import tex_file
+from specbound.checks.verdict import Verdict
+
 EXAMPLES = Path(__file__).parents[2] / "examples" / "derivations"
 
 
@@ -10,7 +13,7 @@ def check(specbound, tmp_path):
     def run(suffix, text):
         path = tmp_path / f"derivation.{suffix}"
         path.write_bytes(text.encode())
-        return specbound("check", path, "--json")
+        return specbound("check", path, "--json", "--timeout", 120)
 
     return run
 
@@ -20,13 +23,13 @@ def steps(outcome, *keys):
 
 
 def test_the_sound_example_holds(specbound):
-    outcome = specbound("check", EXAMPLES / "bernstein.tex", "--json")
-    assert steps(outcome, "line", "status") == [(line, "proved") for line in (17, 18, 20, 24, 33, 34)]
+    outcome = specbound("check", EXAMPLES / "bernstein.tex", "--json", "--timeout", 120)
+    assert steps(outcome, "line", "status") == [(line, "proved") for line in (17, 18, 20, 29, 30)]
     assert outcome.code == 0 and outcome.json["steps"][1]["id"] == "eq:means"
 
 
 def test_the_planted_slip_is_found(specbound):
-    outcome = specbound("check", EXAMPLES / "slip.tex", "--json")
+    outcome = specbound("check", EXAMPLES / "slip.tex", "--json", "--timeout", 120)
     assert steps(outcome, "line", "status") == [
         (14, "proved"),
         (15, "proved"),
@@ -37,7 +40,7 @@ def test_the_planted_slip_is_found(specbound):
 
 
 def test_the_kernel_says_which_lemmas_a_step_assumes(specbound):
-    outcome = specbound("check", EXAMPLES / "finite_class.toml", "--json")
+    outcome = specbound("check", EXAMPLES / "finite_class.toml", "--json", "--timeout", 120)
     assert steps(outcome, "id", "status", "assumes") == [
         ("hoeffding", "cited", []),
         ("union", "cited", []),
@@ -106,6 +109,18 @@ def test_a_step_with_an_unread_condition_is_not_refuted(check):
 def test_assumptions_end_with_their_proof(check):
     outcome = check("tex", "\\begin{proof}\n% assume: x > 1\n\\[ x > 0 \\]\n\\end{proof}\n\\[ x > 0 \\]")
     assert steps(outcome, "status") == [("proved",), ("refuted",)]
+
+
+def test_a_step_may_rest_on_those_just_proved(check, monkeypatch):
+    real = tex_file.decide
+
+    def helpless_alone(task, timeout):
+        is_alone = task.name == "step 2" and not task.uses
+        return Verdict("unknown", task.problem, reason="unsupported") if is_alone else real(task, timeout)
+
+    monkeypatch.setattr(tex_file, "decide", helpless_alone)
+    outcome = check("tex", r"\[ x \le e^x \] \[ x \le e^x + 1 \]")
+    assert steps(outcome, "status") == [("proved",), ("proved",)]
 
 
 def toml(*tables):

@@ -1,4 +1,6 @@
 import json
+import shutil
+import subprocess
 from fractions import Fraction
 from pathlib import Path
 
@@ -113,6 +115,18 @@ def test_a_truncated_certificate_is_bad_input(specbound, certificate):
     certificate.write_text(certificate.read_text()[:200])
     outcome = specbound("recheck", certificate)
     assert outcome.code == 2 and "truncated" in outcome.err
+
+
+def test_a_proof_in_latex_compiles(specbound, require, tmp_path):
+    require(shutil.which("pdflatex"), "pdflatex")
+    claim = ("sqrt(a_1 + b) <= sqrt(a_1) + sqrt(b)", "--assume", "a_1, b >= 0")
+    proof = specbound("prove", *claim, "--latex", "--json", "--timeout", 120).json["proof"]
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
+    (tmp_path / "proof.tex").write_text(preamble + proof + r"\end{document}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "proof.tex"], cwd=tmp_path, capture_output=True, input=b""
+    )
+    assert done.returncode == 0 and b"Overfull" not in done.stdout and r"\sqrt{a_{1} + b}" in proof
 
 
 def test_no_certificate_is_written_without_a_proof(specbound, tmp_path):
