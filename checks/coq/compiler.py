@@ -15,8 +15,8 @@ from specbound import InputError
 from specbound.checks.coq.project import OPTIONS
 
 _INSTALL = (
-    "On Debian or Ubuntu: sudo apt-get install --no-install-recommends coq libcoq-coquelicot libcoq-interval. "
-    "With opam: opam install coq-coquelicot coq-interval"
+    "On Debian or Ubuntu: sudo apt-get install --no-install-recommends coq libcoq-coquelicot "
+    "libcoq-interval. With opam: opam install coq-coquelicot coq-interval"
 )
 _MAX_PROCESSES = 4
 _MAX_MESSAGE = 600
@@ -71,7 +71,9 @@ def _failure(module: str, text: str, result: subprocess.CompletedProcess[str]) -
             module, None, f"{module}.v: coqc stopped with status {result.returncode}. {detail}".strip()
         )
     before = "\n".join(text.split("\n")[: int(place[1])])
-    statements = re.findall(r"^(?:Lemma|Theorem|Definition) (\S+)", before, re.MULTILINE)
+    statements = re.findall(
+        r"^(?:Lemma|Theorem|Definition|\(\*\* \* Certificate of) (\S+)", before, re.MULTILINE
+    )
     # Coq lists every fact in scope before it says what is wrong.
     detail = re.sub(
         r"(?s)^\s*In environment.*?\n(?=The |Unable|Cannot|Illegal)", "", result.stderr[place.end() :]
@@ -115,9 +117,8 @@ class Compiler:
                         failures.append(_failure(module, modules[module], result))
                     else:
                         self._compiled[module], self.outputs[module] = modules[module], result.stdout
-                        progress(
-                            f"Coq accepted {module}.v ({len(modules.keys() & self._compiled)} of {len(modules)})"
-                        )
+                        done = len(modules.keys() & self._compiled)
+                        progress(f"Coq accepted {module}.v ({done} of {len(modules)})")
 
     def _forget_changed(self, modules: Mapping[str, str]) -> None:
         # A module is compiled after its imports, so one pass in that order reaches all that are stale.

@@ -12,13 +12,13 @@ _KEYWORDS = """
 # A variable hides a global of its name, so it must avoid every global that exported text mentions.
 _MENTIONED = """
     R PI exp ln sqrt Rabs Rmin Rmax floor ceil sum product integral integer power_defined continuous
-    derivative integrable conj proj1 proj2 conclude every_theorem
+    derivative integrable conj proj1 proj2 block conclude every_theorem
     by_cases by_cases_strict by_absurdity by_induction by_literal by_combination computed true false
     Atom Lit Neg Add Sub Mul Div Pow Whole Ratio Le Lt Eq Nothing Weight Times Multiple Plus Step
     NoAtoms Given NoFacts
 """
 _RESERVED = frozenset((_KEYWORDS + _MENTIONED).split())
-_GENERATED = re.compile(r"(fact|term|lemma)[0-9]+")
+_GENERATED = re.compile(r"(fact|term|lemma|step)[0-9]+")
 _PLAIN = re.compile("[A-Za-z0-9_'Α-ΡΣ-Ωα-ω]")
 
 

@@ -17,7 +17,7 @@ _ANALYSIS = ("Elementary", "Sums", "Derivatives", "Integrals")
 _LIBRARY = ("Language", *_ANALYSIS, "Polynomials", "Rules", "Syntax")
 _MARK = "# Exported by specbound."
 # Each file costs seconds to start, and memory in proportion to its size.
-_SMALL_FILE, _LARGE_FILE = 100_000, 2_000_000
+_SMALL_FILE, _LARGE_FILE = 50_000, 1_000_000
 _SECONDS_PER_COMMAND = 600
 
 
@@ -53,7 +53,7 @@ class Project:
     def __init__(self, entries: Iterable[Citation | Proof]) -> None:
         self.entries = Entries(entries)
         self._lemmas = {name: self.entries.lemma(name) for name in self.entries.proved}
-        self._homes = _share_out({name: len(text) for name, text in self._lemmas.items()})
+        self._homes = _share_out({name: len(lemma.text) for name, lemma in self._lemmas.items()})
 
     def with_dependents(self, names: Collection[str]) -> set[str]:
         found = set(names)
@@ -76,7 +76,24 @@ class Project:
         return {**library, "Axioms": _axioms(), **proofs, "Theorems": theorems}
 
     def _proofs(self, names: list[str]) -> str:
-        lemmas = [self._lemmas[name] for name in names]
+        lemmas, defined = [], set[str]()
+        for name in names:
+            lemma = self._lemmas[name]
+            steps = [
+                f"Local Definition {step} := {proof}.\n"
+                for proof, step in lemma.steps.items()
+                if step not in defined
+            ]
+            defined.update(lemma.steps.values())
+            lemmas.append(
+                "".join(
+                    [
+                        f"(** * Certificate of {self.entries.proved[name].identifier} *)\n\n",
+                        *steps,
+                        lemma.text,
+                    ]
+                )
+            )
         intervals = "Enclosures " if any("Enclosures.Step" in lemma for lemma in lemmas) else ""
         header = (
             "(** Certificates, line by line. Theorems.v states what they prove. *)\n\n"
@@ -89,7 +106,8 @@ class Project:
         names = [name for name in self._lemmas if name not in without]
         header = (
             "(** The theorems. Language.v defines their operators. *)\n\n"
-            f"From Specbound Require {' '.join(['Axioms', *modules])}.\nFrom Specbound Require Import Syntax.\n"
+            f"From Specbound Require {' '.join(['Axioms', *modules])}.\n"
+            "From Specbound Require Import Syntax.\n"
         )
         cited = [entry.definition for entry in self.entries.cited.values()]
         if cited:

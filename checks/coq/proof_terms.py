@@ -1,16 +1,16 @@
-"""The lines of a certificate as one Coq term: `let fact7 : formula := reason in ...`.
+"""The lines of a certificate as one Coq term: `let block (fact7 : formula := reason) ... := ... in block`.
 
-`fact7` is the fact at position 7 of the kernel's scope. Terms are written rather than tactic scripts,
-because a tactic takes time in proportion to the number of facts before it.
+`fact7` is the fact at position 7 of the kernel's scope. A term is quicker than a script, since a tactic
+takes time in proportion to the facts before it. Thousands of nested `let`s would overflow the stack of Coq's
+parser, while a list of binders does not.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from specbound.checks.coq.names import Names
-from specbound.checks.coq.reflection import combination, enclosure
-from specbound.checks.coq.syntax import ATOM, Printer, oriented
-from specbound.checks.kernel.proof import Line, demand
+from specbound.checks.coq.reflection import combination, enclosure, repeated_subterms
+from specbound.checks.coq.syntax import ATOM, Printer, abstraction, oriented
+from specbound.checks.kernel.proof import Line, Proof, demand
 from specbound.theory.terms import Symbol, Term, canonical
 
 _SMALLEST_SHARED = 4
@@ -23,17 +23,12 @@ def every_line(lines: Sequence[Line]) -> Iterator[Line]:
         yield from every_line(line.block)
 
 
-def _repeated_subterms(lines: Sequence[Line]) -> set[Term]:
-    uses: Counter[Term] = Counter()
-    pending = [term for line in every_line(lines) for term in (line.formula, *line.terms)]
-    while pending:
-        term = pending.pop()
-        uses[term] += 1
-        if uses[term] == 1:
-            pending.extend(term.args)
-    return {
-        term for term in uses if uses[term] > 1 and term.size >= _SMALLEST_SHARED and term.op not in _FORMULAS
-    }
+def _worth_sharing(lines: Sequence[Line]) -> set[Term]:
+    roots = [
+        term for line in every_line(lines) if line.rule != "recall" for term in (line.formula, *line.terms)
+    ]
+    repeated = repeated_subterms(roots, lambda term: term.size >= _SMALLEST_SHARED)
+    return {term for term in repeated if term.op not in _FORMULAS}
 
 
 class _SharingPrinter(Printer):
@@ -51,7 +46,7 @@ class _SharingPrinter(Printer):
         if term not in self.defined:
             text, _ = super()._render(term)
             self.defined[term] = f"term{len(self.defined)}"
-            self._define(f"let {self.defined[term]} := {text} in")
+            self._define(f"({self.defined[term]} := {text})")
         return self.defined[term], ATOM
 
     def _under(self, bound: list[Symbol], body: Term) -> str:
@@ -63,17 +58,22 @@ class _SharingPrinter(Printer):
 
 
 class ProofTerm:
-    """`rows` are the `let`s that prove the lines. `recall` gives the Coq name of a recalled statement."""
+    """`rows` define the facts. `steps` names the proofs of `combine` lines, which must be defined first.
+
+    `recall` gives the Coq name of a recalled statement. `all_steps` is shared with other proofs, and grows.
+    """
 
     def __init__(
-        self, assumptions: Sequence[Term], lines: Sequence[Line], names: Names, recall: Callable[[Line], str]
+        self, proof: Proof, names: Names, recall: Callable[[Line], str], all_steps: dict[str, str]
     ) -> None:
         self.rows: list[str] = []
-        self._facts = [(formula, f"fact{position}") for position, formula in enumerate(assumptions)]
+        self.steps: dict[str, str] = {}
+        self._all_steps = all_steps
+        self._facts = [(formula, f"fact{position}") for position, formula in enumerate(proof.problem.assume)]
         self._depth = 1
         self._recall = recall
-        self._printer = _SharingPrinter(names, _repeated_subterms(lines), self._write)
-        self._extend(lines)
+        self._printer = _SharingPrinter(names, _worth_sharing(proof.lines), self._write)
+        self._extend(proof.lines)
 
     def proofs_of(self, goals: Sequence[Term]) -> list[str]:
         """The fact that is each goal. A goal that was not reached gets a term that Coq will refuse."""
@@ -104,7 +104,7 @@ class ProofTerm:
             else:
                 demand(line.rule in _REASONS, "there is no such rule")
                 formula, reason = self._printer.text(line.formula), _REASONS[line.rule](self, line)
-                self._write(f"let {name} : {formula} := {reason} in")
+                self._write(f"({name} : {formula} := {reason})")
             self._facts.append((line.formula, name))
 
     def _introduce(self, name: str, line: Line) -> None:
@@ -118,10 +118,10 @@ class ProofTerm:
                 binders.append(f"fact{len(self._facts)}")
                 self._facts.append((formula.args[0], binders[-1]))
             formula = formula.args[-1]
-        self._write(f"let {name} : {statement} :=" + (f" fun {' '.join(binders)} =>" if binders else ""))
+        self._write(f"({name} : {statement} := {abstraction(binders, 'let block')}")
         self._depth += 1
         self._extend(line.block)
-        self._write(f"{self._fact(line.facts[0])[1]} in")
+        self._write(f":= {self._fact(line.facts[0])[1]} in block)")
         self._depth -= 1
         del self._facts[facts:]
         while len(self._printer.defined) > terms:
@@ -156,8 +156,9 @@ class ProofTerm:
         return self._applied(enclosure(line, self._formula, self._printer), [], line.facts)
 
     def _combine(self, line: Line) -> str:
-        proof, positions = combination(line, self._formula, self._printer)
-        return self._applied(proof, [], positions)
+        proof, atoms, positions = combination(line, self._formula, self._printer)
+        self.steps[proof] = self._all_steps.setdefault(proof, f"step{len(self._all_steps)}")
+        return self._applied(" ".join([self.steps[proof], *atoms]), [], positions)
 
 
 _REASONS: dict[str, Callable[[ProofTerm, Line], str]] = {

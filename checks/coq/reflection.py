@@ -1,14 +1,19 @@
 """The lines `combine` and `enclose` as data for the verified tests in Rules.v and Enclosures.v."""
 
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
+from math import prod
+from random import Random
 
-from specbound.checks.coq.syntax import APPLICATION, Printer, oriented
+from specbound.checks.coq.syntax import APPLICATION, ATOM, Printer, oriented
 from specbound.checks.kernel.expansion import is_expanded_power
 from specbound.checks.kernel.proof import Line, demand
 from specbound.theory.terms import Term, canonical
 
 _RING_OPERATORS = ("neg", "add", "sub", "mul")
+_Reflected = tuple[str, int | Fraction]
 
 
 def _literal(value: Fraction) -> str:
@@ -28,59 +33,114 @@ def _balanced_sum(parts: Sequence[str]) -> str:
 
 
 class _Polynomials:
-    """Picks out the same atoms as the kernel's `Expander`, and leaves the expanding to Coq."""
+    """Terms as expressions in the atoms of the kernel's `Expander`, and in the subterms `kept_whole`.
 
-    def __init__(self, printer: Printer) -> None:
-        self.atoms: list[str] = []
-        self._printer = printer
-        self._positions: dict[tuple[str, Term], int] = {}
+    Each expression comes with its value at a random point.
+    """
 
-    def comparison(self, formula: Term) -> str:
-        formula = oriented(formula)
+    def __init__(self, kept_whole: Collection[Term]) -> None:
+        self.atoms: list[tuple[str, Term]] = []
+        self._kept_whole = kept_whole
+        self._reflected: dict[tuple[str, Term], _Reflected] = {}
+
+    def comparison(self, formula: Term) -> _Reflected:
+        """The value is that of the larger side less the smaller."""
         demand(formula.op in ("le", "lt", "eq"), f"a formula with {formula.op} cannot be combined")
-        return f"({formula.op.capitalize()} {' '.join(map(self.expression, formula.args))})"
+        (left, low), (right, high) = map(self.expression, formula.args)
+        return f"({formula.op.capitalize()} {left} {right})", high - low
 
-    def expression(self, term: Term) -> str:
+    def expression(self, term: Term) -> _Reflected:
         if term.op == "num":
-            return f"(Lit {_literal(term.value)})"
+            return (
+                f"(Lit {_literal(term.value)})",
+                term.value.numerator if term.value.denominator == 1 else term.value,
+            )
+        if term in self._kept_whole or not _is_opened(term):
+            return self._atom(term)
         if term.op in _RING_OPERATORS:
-            return f"({term.op.capitalize()} {' '.join(map(self.expression, term.args))})"
-        if term.op == "div":
-            top, bottom = term.args
-            if bottom.op == "num" and bottom.value:
-                return f"(Div {self.expression(top)} {_literal(bottom.value)})"
-            return f"(Mul {self.expression(top)} {self._atom(bottom, prefix='/ ')})"
-        if is_expanded_power(term):
-            return f"(Pow {self.expression(term.args[0])} {term.args[1].value})"
-        return self._atom(term)
+            texts, values = zip(*map(self.expression, term.args), strict=True)
+            return f"({term.op.capitalize()} {' '.join(texts)})", getattr(operator, term.op)(*values)
+        (text, value), second = self.expression(term.args[0]), term.args[1]
+        if term.op == "pow":
+            return f"(Pow {text} {second.value})", value**second.value.numerator
+        if second.op == "num" and second.value:
+            return f"(Div {text} {_literal(second.value)})", value / second.value
+        inverse, factor = self._atom(second, prefix="/ ")
+        return f"(Mul {text} {inverse})", value * factor
 
-    def _atom(self, term: Term, prefix: str = "") -> str:
+    def _atom(self, term: Term, prefix: str = "") -> _Reflected:
         key = prefix, canonical(term)
-        if key not in self._positions:
-            self._positions[key] = len(self.atoms)
-            self.atoms.append(prefix + self._printer.text(term, APPLICATION))
-        return f"(Atom {self._positions[key]})"
+        if key not in self._reflected:
+            self._reflected[key] = f"(Atom {len(self.atoms)})", _coordinate(len(self.atoms))
+            self.atoms.append((prefix, term))
+        return self._reflected[key]
 
 
-def combination(line: Line, fact: Callable[[int], Term], printer: Printer) -> tuple[str, list[int]]:
-    """A proof of the line's formula from some facts, and the positions of those facts."""
+@cache
+def _coordinate(position: int) -> int:
+    return Random(position).getrandbits(128)
+
+
+def _is_opened(term: Term) -> bool:
+    return term.op in _RING_OPERATORS or term.op == "div" or is_expanded_power(term)
+
+
+def repeated_subterms(roots: Iterable[Term], opened: Callable[[Term], bool]) -> set[Term]:
+    """Those that are met twice on the way down through `opened` terms. Each is entered only once."""
+    seen, repeated, pending = set(), set(), list(roots)
+    while pending:
+        term = pending.pop()
+        if term in seen:
+            repeated.add(term)
+        elif opened(term):
+            seen.add(term)
+            pending.extend(term.args)
+    return repeated
+
+
+def _step(line: Line, facts: Mapping[int, Term], polynomials: _Polynomials) -> _Reflected:
+    """The value is what the combination leaves over."""
+    goal, rest = polynomials.comparison(oriented(line.formula))
+    given = {position: polynomials.comparison(formula) for position, formula in facts.items()}
+    places = {position: place for place, position in enumerate(facts)}
+    parts = []
+    for weight, positions in line.products:
+        factors = "".join(f"(Times {places[position]} " for position in positions)
+        parts.append(f"{factors}(Weight {_literal(weight)}){')' * len(positions)}")
+        rest -= weight * prod(given[position][1] for position in positions)
+    for position, (multiplier, value) in zip(
+        line.facts, map(polynomials.expression, line.terms), strict=True
+    ):
+        parts.append(f"(Multiple {places[position]} {multiplier})")
+        rest -= value * given[position][1]
+    listed = "".join(f"(Given {text} " for text, _ in given.values()) + "NoFacts" + ")" * len(given)
+    return f"(Step {goal} {listed} {_balanced_sum(parts)})", rest
+
+
+def combination(
+    line: Line, fact: Callable[[int], Term], printer: Printer
+) -> tuple[str, list[str], list[int]]:
+    """A proof of the line for any atoms, the atoms to apply it to, and the positions of its premises.
+
+    Most lines hold without opening the subterms that they repeat, which makes many of them the same small
+    step. A random point tells whether this one does. If not, it gets exactly the atoms of the kernel.
+    """
     demand(len(line.terms) == len(line.facts), "each equation needs one multiplier")
     factors = [position for _, positions in line.products for position in positions]
-    places = {position: place for place, position in enumerate(dict.fromkeys([*factors, *line.facts]))}
-    polynomials = _Polynomials(printer)
-    goal = polynomials.comparison(line.formula)
-    given = "".join(f"(Given {polynomials.comparison(fact(position))} " for position in places)
-    parts = [
-        "".join(f"(Times {places[position]} " for position in positions)
-        + f"(Weight {_literal(weight)}){')' * len(positions)}"
-        for weight, positions in line.products
+    facts = {position: oriented(fact(position)) for position in [*factors, *line.facts]}
+    sides = [side for formula in (line.formula, *facts.values()) for side in formula.args]
+    for kept_whole in (repeated_subterms([*sides, *line.terms], _is_opened), set()):
+        polynomials = _Polynomials(kept_whole)
+        step, rest = _step(line, facts, polynomials)
+        if rest == 0:
+            break
+    atoms = [
+        f"({prefix}{printer.text(term, APPLICATION)})" if prefix else printer.text(term, ATOM)
+        for prefix, term in polynomials.atoms
     ]
-    parts += [
-        f"(Multiple {places[position]} {polynomials.expression(multiplier)})"
-        for position, multiplier in zip(line.facts, line.terms, strict=True)
-    ]
-    step = f"(Step {goal} {given}NoFacts{')' * len(places)} {_balanced_sum(parts)})"
-    return f"by_combination {_atom_list(polynomials.atoms)} {step}", list(places)
+    variables = [f"x{position}" for position in range(len(atoms))]
+    proof = f"by_combination {_atom_list(variables)} {step}"
+    return f"fun {' '.join(variables)} : R => {proof}" if atoms else proof, atoms, list(facts)
 
 
 def enclosure(line: Line, fact: Callable[[int], Term], printer: Printer) -> str:

@@ -4,7 +4,7 @@ The translation commutes with substitution, so Coq's conversion does the work of
 That is why `x^2` has a real exponent like any other power, and why `a >= b` is written `b <= a`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import groupby
 
@@ -38,6 +38,10 @@ def oriented(formula: Term) -> Term:
     if formula.op in ("ge", "gt"):
         return Term("le" if formula.op == "ge" else "lt", formula.args[::-1])
     return formula
+
+
+def abstraction(binders: Sequence[str], body: str) -> str:
+    return f"fun {' '.join(binders)} => {body}" if binders else body
 
 
 def _literal(value: Fraction) -> tuple[str, int]:

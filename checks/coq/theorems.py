@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from specbound.checks.coq.names import Names
 from specbound.checks.coq.proof_terms import ProofTerm, every_line
-from specbound.checks.coq.syntax import Printer
+from specbound.checks.coq.syntax import Printer, abstraction
 from specbound.checks.kernel import AXIOMS, Citation, Line, Proof, closure, conclusions, goals
 from specbound.checks.kernel.goals import free_symbols
 from specbound.checks.kernel.proof import demand
@@ -40,12 +40,16 @@ class Proved:
     obligations: tuple[Term, ...]
 
 
+@dataclass(frozen=True)
+class Lemma:
+    """`steps` has the name under which the text refers to each proof of a `combine` line."""
+
+    text: str
+    steps: Mapping[str, str]
+
+
 def _apply(*parts: str | Iterable[str]) -> str:
     return " ".join(word for part in parts for word in ([part] if isinstance(part, str) else part))
-
-
-def _abstract(binders: Sequence[str], body: str) -> str:
-    return f"fun {' '.join(binders)} => {body}" if binders else body
 
 
 def _numbered(stem: str, count: int) -> list[str]:
@@ -59,6 +63,7 @@ class Entries:
         self.cited: dict[str, Cited] = {}
         self.proved: dict[str, Proved] = {}
         self._names = Names()
+        self._steps: dict[str, str] = {}
         self._printer = Printer(self._names)
         listed = list(entries)
         # Variables choose their identifiers first, since they are what a reader compares with the paper.
@@ -142,7 +147,7 @@ class Entries:
             rows.insert(len(proved.claims), f"(* The claim is defined{also}. *)")
         return rows
 
-    def lemma(self, name: str) -> str:
+    def lemma(self, name: str) -> Lemma:
         proved = self.proved[name]
         assumptions, recalled = proved.proof.problem.assume, self._recalled(proved)
 
@@ -153,7 +158,7 @@ class Entries:
             demand(bool(numbers), f"{line.name!r} is neither an axiom nor an earlier entry")
             return f"lemma{next((n for n in numbers if alike(recalled[n][2], line.formula)), numbers[0])}"
 
-        term = ProofTerm(assumptions, proved.proof.lines, self._names, recall)
+        term = ProofTerm(proved.proof, self._names, recall, self._steps)
         premises = self._premises([*[statement for _, _, statement in recalled], *assumptions])
         binders = [*self._identifiers(proved.symbols), *_numbered("lemma", len(recalled))]
         binders += _numbered("fact", len(assumptions))
@@ -166,13 +171,13 @@ class Entries:
             f"Lemma {proved.identifier} :",
             f"{self._statement(proved.symbols, premises, self._goals(proved))}.",
             "Proof.",
-            f"  exact ({_abstract(binders, '')}".rstrip(),
-            f"  let conclude := {_abstract(typed, joined)} in",
+            f"  exact ({abstraction(binders, 'let block')}",
+            f"  (conclude := {abstraction(typed, joined)})",
             *term.rows,
-            f"  {_apply('conclude', term.proofs_of(wanted))}).",
+            f"  := {_apply('conclude', term.proofs_of(wanted))} in block).",
             "Qed.\n",
         ]
-        return "\n".join(rows)
+        return Lemma("\n".join(rows), term.steps)
 
     def theorem(self, name: str, module: str) -> str:
         """The theorem whose lemma is in `module`."""
@@ -191,10 +196,9 @@ class Entries:
             for entry, number, _ in self._recalled(proved)
         ]
         body = "\n    ".join([_apply(f"{module}.{proved.identifier}", symbols), *supplied])
-        return (
-            f"Theorem {proved.identifier} :\n{self._statement(proved.symbols, premises, self._goals(proved))}.\n"
-            f"Proof.\n  exact ({_abstract([*symbols, *hypotheses.values()], body)}).\nQed.\n"
-        )
+        statement = self._statement(proved.symbols, premises, self._goals(proved))
+        proof = abstraction([*symbols, *hypotheses.values()], body)
+        return f"Theorem {proved.identifier} :\n{statement}.\nProof.\n  exact ({proof}).\nQed.\n"
 
     def _claim_of(self, used: Proved, number: int, hypotheses: Mapping[str, str]) -> str:
         """A proof of one statement of an earlier theorem, in the form in which the kernel recalls it."""
@@ -211,4 +215,4 @@ class Entries:
         part = f"{'proj2 (' * number}{whole}{')' * number}"
         if number + 1 < len(used.claims) + len(used.obligations):
             part = f"proj1 ({part})"
-        return f"({_abstract([*self._identifiers(sorted(mentioned - used.fixed)), *facts], part)})"
+        return f"({abstraction([*self._identifiers(sorted(mentioned - used.fixed)), *facts], part)})"

@@ -24,7 +24,7 @@ ALLOWED_ASSUMPTIONS = frozenset(
 
 @dataclass(frozen=True)
 class CoqReport:
-    """`theorems` has, for each proof, `accepted`, `rejected`, or `unchecked` if Coq rejected what it rests on.
+    """`theorems` calls each proof `accepted`, `rejected`, or `unchecked` if Coq rejected what it rests on.
 
     `errors` has Coq's complaint under the name of a proof, or under that of a file if no one proof is at
     fault. `assumptions` are the axioms of Coq's logic that `Print Assumptions` listed.

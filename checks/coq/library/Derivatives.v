@@ -114,11 +114,15 @@ Proof. intros F. apply (derivative_chain exp f), derivable_pt_lim_exp. exact F. 
 
 Lemma continuous_log (f : R -> R) (x : R) :
   continuous f x -> 0 < f x -> continuous (fun t => ln (f t)) x.
-Proof. intros F P. apply (continuous_chain ln f x F). now eapply continuous_of_derivative, derivable_pt_lim_ln. Qed.
+Proof.
+  intros F P. apply (continuous_chain ln f x F). now eapply continuous_of_derivative, derivable_pt_lim_ln.
+Qed.
 
 Lemma derivative_log (f : R -> R) (u x : R) :
   derivative f x u -> 0 < f x -> derivative (fun t => ln (f t)) x (u / f x).
-Proof. intros F P. unfold Rdiv. rewrite Rmult_comm. now apply (derivative_chain ln f), derivable_pt_lim_ln. Qed.
+Proof.
+  intros F P. unfold Rdiv. rewrite Rmult_comm. now apply (derivative_chain ln f), derivable_pt_lim_ln.
+Qed.
 
 Lemma continuous_closed_sqrt (f : R -> R) (x : R) :
   continuous f x -> 0 <= f x -> continuous (fun t => sqrt (f t)) x.
@@ -246,7 +250,8 @@ Lemma continuous_sum (a b : R) (f : R -> R -> R) (x : R) :
   continuous (fun t => f k t) x) -> continuous (fun t => sum (fun k => f k t) a b) x.
 Proof.
   by_last_term a b.
-  - intros _. eapply continuous_congruence, (continuous_constant 0). intros. now rewrite sum_empty by (auto; lra).
+  - intros _. eapply continuous_congruence, (continuous_constant 0).
+    intros. now rewrite sum_empty by (auto; lra).
   - intros IH H. eapply continuous_congruence; [intros t; symmetry; now apply sum_last |].
     apply continuous_add; [apply IH |]; within H.
 Qed.
@@ -256,7 +261,8 @@ Lemma derivative_sum (a b : R) (f : R -> R -> R) (g : R -> R) (x : R) :
   derivative (fun t => f k t) x (g k)) -> derivative (fun t => sum (fun k => f k t) a b) x (sum g a b).
 Proof.
   by_last_term a b.
-  - intros _. eapply derivative_everywhere, (derivative_constant 0). intros. now rewrite sum_empty by (auto; lra).
+  - intros _. eapply derivative_everywhere, (derivative_constant 0).
+    intros. now rewrite sum_empty by (auto; lra).
   - intros IH H. eapply derivative_everywhere; [intros t; symmetry; now apply sum_last |].
     apply derivative_add; [apply IH |]; within H.
 Qed.

@@ -151,7 +151,8 @@ Lemma enclosure_correct atoms s : separated s = true -> step_claim atoms s.
 Proof.
   unfold separated. intros H.
   repeat match type of H with
-  | (if ?test then _ else _) = true => destruct test eqn:E in H; [exact (separated_at_correct _ _ _ E) | clear E]
+  | (if ?test then _ else _) = true =>
+      destruct test eqn:E in H; [exact (separated_at_correct _ _ _ E) | clear E]
   end.
   exact (separated_at_correct _ _ _ H).
 Qed.

@@ -142,7 +142,8 @@ Qed.
 Lemma proper_le f g a b t : continuous_above f a b -> continuous_above g a b ->
   (forall x, a < x -> x <= b -> f x <= g x) -> a < t -> t <= b -> RInt f t b <= RInt g t b.
 Proof.
-  intros F G H A B. apply RInt_le; try apply (proper_part _ a b); auto using Rle_refl. intros x X. apply H; lra.
+  intros F G H A B. apply RInt_le; try apply (proper_part _ a b); auto using Rle_refl.
+  intros x X. apply H; lra.
 Qed.
 
 Lemma integral_le (a b : R) (f g : R -> R) :
@@ -163,10 +164,12 @@ Proof.
 Qed.
 
 Lemma proper_le_integral f a b t :
-  integrable f a b -> (forall x, a < x -> x <= b -> 0 <= f x) -> a < t -> t <= b -> RInt f t b <= integral f a b.
+  integrable f a b -> (forall x, a < x -> x <= b -> 0 <= f x) ->
+  a < t -> t <= b -> RInt f t b <= integral f a b.
 Proof.
   intros F P A B.
-  apply (filterlim_le (F := at_right a) (fun _ => RInt f t b) (fun s => RInt f s b) (RInt f t b) (integral f a b)).
+  apply (filterlim_le (F := at_right a) (fun _ => RInt f t b) (fun s => RInt f s b)
+    (RInt f t b) (integral f a b)).
   - apply (just_above a t _ A). intros s S T. apply (proper_grows f a b); auto; lra.
   - apply filterlim_const.
   - apply tend_to_integral; [lra | easy].
@@ -186,7 +189,8 @@ Proof.
     + apply proper_le_integral; try easy. intros x X Y. generalize (P x X Y) (H x X Y). lra.
   - exists (RInt f b b), b. repeat split; lra.
   - exists top. apply filterlim_locally. intros [e He].
-    destruct (Classical_Prop.classic (exists t, a < t /\ t <= b /\ top - e < RInt f t b)) as [[t [A [B T]]] | N].
+    destruct (Classical_Prop.classic (exists t, a < t /\ t <= b /\ top - e < RInt f t b))
+      as [[t [A [B T]]] | N].
     + apply (just_above a t _ A). intros s S St. change (Rabs (RInt f s b - top) < e).
       assert (RInt f t b <= RInt f s b) by (apply (proper_grows f a b); auto; lra).
       assert (RInt f s b <= top) by (apply bounds; exists s; repeat split; lra). apply Rabs_def1; lra.
@@ -205,7 +209,8 @@ Lemma integrates_add a b f g : integrable f a b -> integrable g a b ->
 Proof.
   intros F G. apply integrates_by_limit; [apply F | | intros ->; rewrite !integral_point; ring | intros H].
   - intros x A B. apply continuous_add; [now apply F | now apply G].
-  - apply (filterlim_ext_loc (fun t => RInt f t b + RInt g t b)); [| apply tend_add; now apply tend_to_integral].
+  - apply (filterlim_ext_loc (fun t => RInt f t b + RInt g t b));
+      [| apply tend_add; now apply tend_to_integral].
     apply (just_above a b _ H). intros t A B. symmetry.
     apply (RInt_plus f g); apply (proper_part _ a b); auto; lra.
 Qed.

@@ -91,7 +91,8 @@ Fixpoint total_sign facts (c : combination) : sign :=
 Lemma holds_iff atoms c : holds atoms c <-> has_sign (gap_sign c) (value atoms (gap c)).
 Proof. destruct c; simpl; lra. Qed.
 
-Lemma sign_of_product_correct s t x y : has_sign s x -> has_sign t y -> has_sign (sign_of_product s t) (x * y).
+Lemma sign_of_product_correct s t x y :
+  has_sign s x -> has_sign t y -> has_sign (sign_of_product s t) (x * y).
 Proof.
   destruct s, t; simpl; intros; subst; try apply Rmult_le_pos; try apply Rmult_lt_0_compat; lra.
 Qed.
