@@ -59,6 +59,13 @@ def _attack(claim: Claim, fixed: Collection[Symbol], failure: str) -> ClaimResul
     return _result(claim, "unknown", reason="unsupported", detail=f"No proof: {failure}")
 
 
+def cited_symbols(steps: Sequence[Step]) -> frozenset[Symbol]:
+    claims = (claim for step in steps if step.source for claim in step.claims)
+    return frozenset(
+        symbol for claim in claims for symbol in citation(claim.name, claim.problem).formula.free
+    )
+
+
 class Decisions:
     """The ledger of a derivation and the verdict on each claim, filled in by `run`."""
 
@@ -77,12 +84,11 @@ class Decisions:
             for claim in step.claims
         }
 
-    def run(self, pool: Executor) -> Iterator[StepResult]:
-        """Yield each step once all its claims are decided."""
+    def run(self, pool: Executor, fixed: frozenset[Symbol]) -> Iterator[StepResult]:
+        """Yield each step once all its claims are decided. `fixed` are the symbols that have a meaning."""
         for step in self.steps:
             for claim in step.claims if step.source else ():
                 self._admit(claim, citation(claim.name, claim.problem), "cited")
-        fixed = frozenset[Symbol]().union(*[self.ledger[name].fixed for name in self.ledger])
         waiting = [claim for step in self.steps if not step.source for claim in step.claims]
         running: dict[Future[Proof | ClaimResult], Claim] = {}
         open_steps = list(self.steps)

@@ -73,8 +73,8 @@ class Verification:
         return {"ok": self.ok, **asdict(self)}
 
     def summary(self) -> str:
-        steps = _tally(step.status for step in self.steps)
-        checks = _tally(check.status for check in self.cross_checks)
+        steps = tally(step.status for step in self.steps)
+        checks = tally(check.status for check in self.cross_checks)
         verdict = "Verified" if self.ok else f"NOT verified: {', '.join(self.faults)}"
         return f"{verdict}. Steps: {steps}. Cross-checks: {checks}."
 
@@ -104,7 +104,7 @@ class Verification:
         )
 
 
-def _tally(statuses: Iterator[str]) -> str:
+def tally(statuses: Iterator[str]) -> str:
     return ", ".join(f"{count} {status}" for status, count in Counter(statuses).most_common()) or "none"
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from specbound import InputError
 from specbound.checks.cross_check import CrossCheck
-from specbound.checks.verification.claims import Decisions
+from specbound.checks.verification.claims import Decisions, cited_symbols
 from specbound.checks.verification.plan import select
 from specbound.checks.verification.providers import PROVIDERS, run_provider, untested
-from specbound.checks.verification.report import StepResult, Verification
+from specbound.checks.verification.report import StepResult, Verification, tally
 from specbound.checks.verification.workers import workers
 from specbound.theory.derivation import steps as shipped_steps
 from specbound.theory.statement import Step
@@ -34,7 +34,8 @@ def verify(
         raise InputError('give each step id as its own argument, as in verify("kappa", "split")')
     if not isinstance(jobs, int) or jobs < 1:
         raise InputError(f"jobs must be a positive integer; got {jobs!r}")
-    chosen = select(shipped_steps() if derivation is None else derivation, steps)
+    derivation = shipped_steps() if derivation is None else derivation
+    chosen = select(derivation, steps)
     if not chosen:
         raise InputError("the derivation has no steps")
     if coq:
@@ -50,15 +51,17 @@ def verify(
     pending: list[Future[list[CrossCheck]]] = []
     checks: list[CrossCheck] = []
     with workers(jobs) as pool:
-        for verdict in decisions.run(pool):
+        for verdict in decisions.run(pool, cited_symbols(derivation)):
             verdicts[verdict.id] = verdict
             say(f"[{len(verdicts)}/{total}] {verdict.id}: {verdict.status}")
             if jobs > 1 and not pending:
                 # Queued behind the first proofs, they fill the time in which later proofs must wait.
                 pending = [pool.submit(run_provider, label, chosen) for label in labels]
         for position, label in enumerate(labels):
-            checks += pending[position].result() if pending else run_provider(label, chosen)
-            say(f"[{len(chosen) + position + 1}/{total}] cross-checked {label}")
+            found = pending[position].result() if pending else run_provider(label, chosen)
+            checks += found
+            outcome = tally(check.status for check in found) if found else "nothing to check"
+            say(f"[{len(chosen) + position + 1}/{total}] {label}: {outcome}")
     if cross_checks:
         checks += untested(chosen, checks)
     results = tuple(verdicts[step.id] for step in chosen)

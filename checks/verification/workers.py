@@ -5,7 +5,8 @@ import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import Any
 
 
@@ -20,7 +21,15 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
 def _prepare() -> None:
+    # A parent that is killed cannot shut the pool down, and its workers would wait for ever.
+    Thread(target=_end_with_parent, daemon=True).start()
     # An interrupt ends a worker at once and in silence; the parent reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The matrices are tiny, and threads within a worker would only compete with the other workers.
