@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from specbound.checks.tactics import integers, matching, normal_form, ring, signs, sum_forms
-from specbound.checks.tactics.context import Bound, Context, remembered
+from specbound.checks.tactics.context import Bound, Context, relation_for, remembered
 from specbound.checks.tactics.facts import Fact, axiom
 from specbound.checks.tactics.polynomials import ONE, Atom, Poly, power
 from specbound.theory.terms import BIG_OPERATORS, COMPARISONS, Term, as_term, node
@@ -46,13 +46,12 @@ def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> Bound | 
         fact = sum_forms.sign(ctx, atom.term, strict)
         result = fact and _from_axiom(poly, ctx, fact)
     elif atom.kind == "sym" and (equation := matching.unfolding(ctx, atom.term)):
-        direction = 1 if upward else -1
-        value = signs.bound(ctx, normal_form.normalize(ctx, equation.formula.args[1]) * direction, strict)
-        if value:
+        value = equation.formula.args[1]
+        signed = signs.compare(ctx, node(relation_for(strict), *[as_term(0), value][:: 1 if upward else -1]))
+        if signed:
+            equations = [(-1 if upward else 1, equation)]
             result = Bound(
-                poly,
-                value.relation,
-                lambda formula: ring.conclude(ctx, formula, [(1, [value.fact])], [(-direction, equation)]),
+                poly, relation_for(strict), lambda f: ring.conclude(ctx, f, [(1, [signed])], equations)
             )
     return result if result and result.poly == poly else None
 
@@ -118,7 +117,7 @@ _FACTS: dict[str, Callable[[Context, Atom], Iterator[Fact]]] = {
 }
 
 
-@remembered()
+@remembered(inherited=True)
 def about(ctx: Context, atom: Atom) -> list[Bound] | None:
     if atom.kind == "exp":
         unit = _against(ctx, atom, 0, "exp", "exp_zero")

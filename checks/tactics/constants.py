@@ -8,7 +8,7 @@ from functools import reduce
 from math import ceil
 from operator import mul
 
-from specbound.checks.tactics import normal_form, sampling, signs
+from specbound.checks.tactics import hypotheses, normal_form, sampling, signs
 from specbound.checks.tactics.context import Context
 from specbound.checks.tactics.moves.bounding import largest_ratio
 from specbound.theory.terms import BIG_OPERATORS, Term, as_term, exp, subterms, var
@@ -25,7 +25,9 @@ def _shapes(ctx: Context, orders: Sequence[Term], names: Sequence[str]) -> Itera
     pieces = [term for order in orders for term in subterms(order) if term.free and term.free <= allowed]
     pieces = [*map(var, names), *[term for term in pieces if term.op != "lambda"]]
     polys = [normal_form.normalize(ctx, piece) for piece in pieces]
-    polys += [known.poly for known in ctx.bounds if known.poly.free and known.poly.free <= allowed]
+    polys += [
+        known.poly for known in hypotheses.bounds(ctx) if known.poly.free and known.poly.free <= allowed
+    ]
     factors: list[Term] = []
     for poly in dict.fromkeys(polys):
         signed = signs.sign(ctx, poly)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, TypeVar, cast
 
+from specbound.checks.tactics.caching import cached_property
 from specbound.checks.tactics.facts import Fact, deferred
 from specbound.checks.tactics.polynomials import Atom, Poly
 from specbound.theory.terms import Symbol, Term, canonical, fresh_name, node, var
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_ABSENT = object()
+_NO_ENTRY = (None, _ABSENT)
 
 
 class Exhausted(Exception):
@@ -82,6 +85,7 @@ class Hypothesis:
     fact: Fact
     bounds: tuple[Bound, ...]
     settled: bool
+    subjects: frozenset[Symbol]
 
 
 class Context:
@@ -89,6 +93,8 @@ class Context:
         self.effort, self.symbols = effort, symbols
         self.facts: dict[Term, Fact] = {}
         self.hypotheses: tuple[Hypothesis, ...] = ()
+        # Long comparisons, which the sign oracle ignores and which are normalized only when needed.
+        self.bulky: tuple[Fact, ...] = ()
         self.universals: tuple[Fact, ...] = ()
         self.integers: tuple[Fact, ...] = ()
         self.nonzeros: tuple[Fact, ...] = ()
@@ -96,43 +102,67 @@ class Context:
         self.definitions: dict[Symbol | Term, Fact] = {}
         self.unfolded: frozenset[Symbol | Term] = frozenset()
         self.unfolds_at_once = False
-        # Results that stay good in every extension, and results that more hypotheses could improve.
+        # Results that are good in every extension; that stand until more is known of their symbols;
+        # and that are for this context alone.
         self.lasting: dict[Hashable, Any] = {}
         self.normal_forms: dict[Term, Any] = {}
+        self.tentative: dict[Hashable, tuple[frozenset[Symbol], Any]] = {}
         self.passing: dict[Hashable, Any] = {}
         self.doubts = 0
 
-    def child(self) -> Context:
+    def child(self, informed: Collection[Symbol] | None = ()) -> Context:
+        """A copy to extend, with facts about the `informed` symbols. None stands for all of them."""
         child = copy(self)
         child.lasting, child.normal_forms, child.passing = dict(self.lasting), dict(self.normal_forms), {}
+        entries = () if informed is None else self.tentative.items()
+        child.tentative = {key: entry for key, entry in entries if entry[0].isdisjoint(informed or ())}
         return child
 
     def fresh(self, name: str) -> Term:
         return var(fresh_name(name, self.symbols))
 
     @property
-    def bounds(self) -> list[Bound]:
+    def short_bounds(self) -> list[Bound]:
         return [bound for hypothesis in self.hypotheses for bound in hypothesis.bounds]
 
 
-def remembered(lasting: Callable[[Any], bool] = lambda result: False) -> Callable[[_Function], _Function]:
-    """Cache a function of a context. A call that meets itself gets None, which cuts circular reasoning."""
+def _subject(argument: Any) -> frozenset[Symbol]:
+    if isinstance(argument, tuple):
+        return frozenset().union(*[atom.term.free for atom, _ in argument])
+    return argument.term.free if isinstance(argument, Atom) else argument.free
+
+
+def remembered(
+    lasting: Callable[[Any], bool] = lambda result: False, inherited: bool = False
+) -> Callable[[_Function], _Function]:
+    """Cache a function of a context. A call that meets itself gets None, which cuts circular reasoning.
+
+    A result that is not `lasting` may still be `inherited`, until more is known of its first argument.
+    """
 
     def decorate(compute: _Function) -> _Function:
         @wraps(compute)
         def cached(ctx: Context, *arguments: Hashable) -> Any:
             key = (compute, *arguments)
-            if key in ctx.lasting:
-                return ctx.lasting[key]
-            if key not in ctx.passing:
-                ctx.passing[key] = None
-                try:
-                    result = compute(ctx, *arguments)
-                finally:
-                    del ctx.passing[key]
-                (ctx.lasting if lasting(result) else ctx.passing)[key] = result
+            result = ctx.lasting.get(key, _ABSENT)
+            if result is _ABSENT:
+                result = ctx.tentative.get(key, _NO_ENTRY)[1] if inherited else _ABSENT
+            if result is _ABSENT:
+                result = ctx.passing.get(key, _ABSENT)
+            if result is not _ABSENT:
                 return result
-            return ctx.passing[key]
+            ctx.passing[key] = None
+            try:
+                result = compute(ctx, *arguments)
+            finally:
+                del ctx.passing[key]
+            if lasting(result):
+                ctx.lasting[key] = result
+            elif inherited:
+                ctx.tentative[key] = _subject(arguments[0]), result
+            else:
+                ctx.passing[key] = result
+            return result
 
         return cast(_Function, cached)
 

@@ -97,6 +97,11 @@ def combine(formula: Term, *inequalities: Fact, equations: Sequence[tuple[TermLi
     return Fact(formula, "combine", [fact for _, fact in equations], multipliers, products=products)
 
 
+def weakened(fact: Fact) -> Fact:
+    """`a <= b` from `a < b` or from itself."""
+    return combine(Term("le", fact.formula.args), fact) if fact.formula.op == "lt" else fact
+
+
 def chain(*equations: Fact) -> Fact:
     """`a == c` from `a == b` and `b == c`."""
     formula = eq(equations[0].formula.args[0], equations[-1].formula.args[1])

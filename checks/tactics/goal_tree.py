@@ -88,7 +88,10 @@ class Goal:
 
     def _directly(self) -> Bound | None:
         result = signs.bound(self.ctx, self.poly, self.strict)
-        return result or linear.combination(self.ctx, self.poly, self.strict, linear.WIDE)
+        levels = [linear.WIDE] if self.ctx.unfolds_at_once else [linear.LINEAR, linear.PRODUCTS, linear.WIDE]
+        for level in levels:
+            result = result or linear.combination(self.ctx, self.poly, self.strict, level)
+        return result
 
     def _reductions_by(self, move: Move) -> Iterator[Reduction]:
         if move not in self._reductions:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 
 from specbound.checks.tactics import integers, normal_form, ring, signs
-from specbound.checks.tactics.context import Bound, Context, Hypothesis
+from specbound.checks.tactics.context import Bound, Context, Hypothesis, remembered
 from specbound.checks.tactics.facts import Fact, axiom, chain, flipped, prefix
 from specbound.checks.tactics.polynomials import raised, single
 from specbound.theory.terms import COMPARISONS, Symbol, Term, canonical, eq, node, subterms
 
-_SMALL_DEFINITION = 15
+_SMALL_DEFINITION, _SHORT_FACT, _SHORT_SIGN = 9, 16, 40
 _POLYNOMIAL_OPS = frozenset(("num", "sym", "add", "sub", "mul", "neg", *COMPARISONS))
 Defined = Symbol | Term
 
@@ -81,17 +81,66 @@ def _normalized(ctx: Context, fact: Fact) -> Hypothesis:
         elif content and all(signs.strict_sign(ctx, atom.poly) > 0 for atom, _ in content):
             inverse_sign = signs.monomial_sign(ctx, raised(content, -1))
             bounds += [ring.derived(ctx, numerator, [(1, [first, inverse_sign[1]])])] if inverse_sign else []
-    return Hypothesis(fact, tuple(bounds), settled)
+    return Hypothesis(
+        fact, tuple(bounds), settled, frozenset(_subjects(atom.term for atom in first.poly.atoms))
+    )
 
 
-def _with(ctx: Context, hypothesis: Hypothesis) -> Context:
+def _subjects(terms: Iterable[Term]) -> set[Symbol]:
+    """What a fact about these terms informs us of: a family, but not its indices."""
+    found: set[Symbol] = set()
+    for term in terms:
+        found |= (
+            {term.symbol} if term.op == "sym" else term.free if term.op == "lambda" else _subjects(term.args)
+        )
+    return found
+
+
+def _informed(ctx: Context, subjects: set[Symbol]) -> set[Symbol]:
+    """Also the symbols that a hypothesis or a definition ties to them."""
+    tied = [
+        h.subjects for h in ctx.hypotheses if len(h.subjects) <= 4 and not subjects.isdisjoint(h.subjects)
+    ]
+    informed = subjects.union(*tied)
+    for key, fact in ctx.definitions.items():
+        if not informed.isdisjoint(fact.formula.free):
+            informed |= {key} if isinstance(key, tuple) else _subjects([key])
+    return informed
+
+
+def _with(ctx: Context, hypothesis: Hypothesis, new: frozenset[Symbol] = frozenset()) -> Context:
     """A new context, so that a hypothesis is never used in the proof of its own normal form."""
-    ctx = ctx.child()
+    ctx = ctx.child(_informed(ctx, {*(hypothesis.subjects & new or hypothesis.subjects)}))
     ctx.hypotheses = (*[other for other in ctx.hypotheses if other.fact is not hypothesis.fact], hypothesis)
     for known in hypothesis.bounds:
         if known.strict and known.poly.value is None:
             signs.record(ctx, known)
     return ctx
+
+
+@remembered()
+def _bulky_bounds(ctx: Context) -> list[Bound]:
+    found = []
+    for fact in ctx.bulky:
+        key = (_bulky_bounds, fact, normal_form.normalize(ctx, ring.gap_term(fact.formula)))
+        if key not in ctx.lasting:
+            ctx.lasting[key] = _normalized(ctx, fact).bounds
+        found += ctx.lasting[key]
+    return found
+
+
+def bounds(ctx: Context) -> list[Bound]:
+    """Every comparison among the hypotheses, in normal form."""
+    return [*ctx.short_bounds, *(_bulky_bounds(ctx) or ())]
+
+
+def _length(term: Term) -> int:
+    return 1 if term.op == "sym" else 1 + sum(map(_length, term.args))
+
+
+def _is_bulky(ctx: Context, formula: Term) -> bool:
+    is_sign = any(side.op == "num" for side in formula.args)
+    return not ctx.unfolds_at_once and _length(formula) > (_SHORT_SIGN if is_sign else _SHORT_FACT)
 
 
 def _difficulty(fact: Fact) -> tuple[bool, int]:
@@ -115,6 +164,7 @@ def unfold(ctx: Context, defined: Collection[Defined]) -> Context:
     def changes(free: frozenset[Symbol]) -> bool:
         return not symbols or not symbols.isdisjoint(free)
 
+    ctx.tentative = {key: entry for key, entry in ctx.tentative.items() if not changes(entry[0])}
     stale = {term for term, (poly, _) in ctx.normal_forms.items() if changes(term.free | poly.free)}
     ctx.normal_forms = {term: entry for term, entry in ctx.normal_forms.items() if term not in stale}
     for hypothesis in sorted(ctx.hypotheses, key=lambda hypothesis: _difficulty(hypothesis.fact)):
@@ -141,50 +191,61 @@ def with_sign_of(ctx: Context, equation: Fact) -> Context:
     return extend(ctx, facts)
 
 
-def extend(
-    ctx: Context, facts: Sequence[Fact], symbols: Iterable[Symbol] = (), eagerly: bool = False
-) -> Context:
-    """A context with these facts and these new symbols. With `eagerly`, their definitions apply at once."""
-    new = frozenset(symbols)
-    earlier = ctx.hypotheses
-    ctx = ctx.child()
-    ctx.symbols |= new
-    ctx.facts = {**{canonical(fact.formula): fact for fact in facts}, **ctx.facts}
-    ctx.definitions = dict(ctx.definitions)
+def _filed(ctx: Context, facts: Sequence[Fact], eagerly: bool) -> tuple[list[Fact], list[Defined]]:
+    """File what needs no normal form. Returns the short comparisons, and the definitions to unfold."""
     comparisons, at_once = [], []
     for fact in facts:
         op, definition = fact.formula.op, _as_definition(ctx, fact)
         if definition:
-            ctx.definitions[definition[0]] = definition[1]
+            ctx.definitions = {**ctx.definitions, definition[0]: definition[1]}
             value = prefix(fact.formula)[2].args[1]
             if eagerly or ctx.unfolds_at_once or (op == "eq" and value.size == 1):
                 at_once.append(definition[0])
-            elif op == "eq" and value.size <= _SMALL_DEFINITION:
+            elif op == "eq" and _length(value) <= _SMALL_DEFINITION:
                 comparisons.append(fact)
         elif op == "integer":
             ctx.integers += (fact,)
         elif op == "ne":
             ctx.nonzeros += (fact,)
+        elif op in COMPARISONS and _is_bulky(ctx, fact.formula) and not eagerly:
+            ctx.bulky += (fact,)
         elif op in COMPARISONS:
             comparisons.append(fact)
         elif op in ("forall", "implies"):
             ctx.universals += (fact,)
-    ctx = ctx.child()
-    if at_once:
-        ctx = unfold(ctx, at_once)
+    return comparisons, at_once
+
+
+def extend(
+    ctx: Context, facts: Sequence[Fact], symbols: Iterable[Symbol] = (), eagerly: bool = False
+) -> Context:
+    """A context with these facts and these new symbols. With `eagerly`, their definitions apply at once."""
+    new = frozenset(symbols)
+    # Facts about a new symbol say little of the old ones that they mention.
+    telling = [fact.formula for fact in facts if fact.formula.free.isdisjoint(new)]
+    telling = [
+        prefix(formula)[2]
+        for formula in telling
+        if formula.op not in COMPARISONS or not _is_bulky(ctx, formula)
+    ]
+    informed = _informed(ctx, _subjects(telling)) | new
+    ctx = ctx.child(informed)
+    ctx.symbols |= new
+    ctx.facts = {**{canonical(fact.formula): fact for fact in facts}, **ctx.facts}
+    comparisons, at_once = _filed(ctx, facts, eagerly)
+    ctx = unfold(ctx, at_once) if at_once else ctx.child(informed)
     for fact in sorted(comparisons, key=_difficulty):
         hypothesis = _normalized(ctx, fact)
         rule = solved(ctx, hypothesis.bounds[0]) if fact.formula.op == "eq" and ctx.unfolds_at_once else None
-        ctx = extend(ctx, [rule]) if rule and _as_definition(ctx, rule) else _with(ctx, hypothesis)
-    # Facts about new symbols alone cannot help with a hypothesis that does not mention them.
-    informed = (
-        frozenset[Symbol]().union(*[f.formula.free for f in facts if f.formula.free.isdisjoint(new)]) | new
-    )
-    for hypothesis in ctx.hypotheses[
-        : -1 if len(facts) == 1 and len(ctx.hypotheses) > len(earlier) else None
-    ]:
-        if not hypothesis.settled and not informed.isdisjoint(hypothesis.fact.formula.free):
-            ctx = _with(ctx, _normalized(ctx, hypothesis.fact))
+        ctx = extend(ctx, [rule]) if rule and _as_definition(ctx, rule) else _with(ctx, hypothesis, new)
+    for hypothesis in ctx.hypotheses:
+        if (
+            not hypothesis.settled
+            and [hypothesis.fact] != list(facts)
+            and not informed.isdisjoint(hypothesis.subjects)
+        ):
+            again = _normalized(ctx, hypothesis.fact)
+            ctx = ctx if again.bounds[0].poly == hypothesis.bounds[0].poly else _with(ctx, again)
     return ctx
 
 

@@ -38,7 +38,7 @@ def _sum_of_products(ctx: Context, poly: Poly) -> Fact | None:
     return result or whole_number(0)
 
 
-@remembered(found)
+@remembered(found, inherited=True)
 def _directly(ctx: Context, term: Term) -> Fact | None:
     if known := ctx.facts.get(canonical(integer(term))):
         return known
@@ -69,7 +69,7 @@ def _directly(ctx: Context, term: Term) -> Fact | None:
     return _transported(flipped(equation), value) if equation and value else None
 
 
-@remembered(found)
+@remembered(found, inherited=True)
 def whole(ctx: Context, term: Term) -> Fact | None:
     """`integer(term)`."""
     if known := _directly(ctx, term):

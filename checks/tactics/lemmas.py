@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from specbound.checks.tactics import atom_facts, matching, ring, signs, sum_forms
+from specbound.checks.tactics import atom_facts, hypotheses, matching, ring, signs, sum_forms
 from specbound.checks.tactics.context import Bound, Context, found, remembered
 from specbound.checks.tactics.facts import axiom, congruent
 from specbound.checks.tactics.polynomials import Atom, Monomial, Poly, single
@@ -80,8 +80,10 @@ def powers_for(ctx: Context, known: Bound, monomial: Monomial) -> Iterator[Bound
 
 def _equal_atoms(ctx: Context, atom: Atom) -> Iterator[Bound]:
     """Congruence: the same family at arguments that the equations make equal."""
-    in_equations = {a for known in ctx.bounds if known.relation == "eq" for a in known.poly.atoms}
-    others = {a for known in ctx.bounds for a in known.poly.atoms if a.kind == "sym" and a != atom}
+    in_equations = {a for known in hypotheses.bounds(ctx) if known.relation == "eq" for a in known.poly.atoms}
+    others = {
+        a for known in hypotheses.bounds(ctx) for a in known.poly.atoms if a.kind == "sym" and a != atom
+    }
     for other in sorted(others):
         if other.term.symbol != atom.term.symbol:
             continue
@@ -101,7 +103,7 @@ def _equal_atoms(ctx: Context, atom: Atom) -> Iterator[Bound]:
 def for_atom(ctx: Context, atom: Atom) -> list[Bound] | None:
     if atom.kind == "log":
         inner = [k for a in atom.args[0].atoms for k in (atom_facts.about(ctx, a) or ())]
-        related = [k for k in [*ctx.bounds, *inner] if not k.poly.free.isdisjoint(atom.term.free)]
+        related = [k for k in [*hypotheses.bounds(ctx), *inner] if not k.poly.free.isdisjoint(atom.term.free)]
         return [result for known in related if len(known.poly) <= 6 and (result := _logarithm(ctx, known))]
     if atom.kind in ("sum", "product"):
         return [ring.as_bound(ctx, fact) for fact in sum_forms.neighbours(ctx, atom)]

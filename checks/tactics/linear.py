@@ -7,17 +7,19 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from specbound.checks.tactics import atom_facts, lemmas, ring, signs
-from specbound.checks.tactics.context import Bound, Context, relation_for
+from specbound.checks.tactics import atom_facts, hypotheses, lemmas, ring, signs
+from specbound.checks.tactics.context import Bound, Context, relation_for, remembered
 from specbound.checks.tactics.facts import Fact, combine
 from specbound.checks.tactics.polynomials import ONE, Atom, Monomial, Poly, raised, single, times
 from specbound.checks.tactics.simplex import vanishing_combination
 from specbound.theory.terms import Term, node
 
-# How far to go: the facts as they are; also times monomials; also pairs, powers and logarithms of them.
-PLAIN, PRODUCTS, WIDE = range(3)
-_MAX_COLUMNS = {PLAIN: 200, PRODUCTS: 90, WIDE: 260}
-_ROUNDS = {PLAIN: 8, PRODUCTS: 4, WIDE: 5}
+# How far to go. The short facts as they are, and also times monomials: these two serve the sign oracle.
+# Then all facts in the same two ways, and lastly their pairs, powers and logarithms as well.
+PLAIN, SHORT, LINEAR, PRODUCTS, WIDE = range(5)
+_MAX_COLUMNS = {PLAIN: 60, SHORT: 40, LINEAR: 300, PRODUCTS: 120, WIDE: 220}
+_ROUNDS = {PLAIN: 6, SHORT: 3, LINEAR: 16, PRODUCTS: 4, WIDE: 5}
+_SHORT_ATOMS = 4
 
 # A monomial, and whether a column should have it with a positive coefficient.
 Need = tuple[Monomial, bool]
@@ -38,7 +40,23 @@ class _Column:
 
 def _divides(factor: Monomial, monomial: Monomial) -> bool:
     exponents = dict(monomial)
-    return all(atom in exponents and exponents[atom] / exponent >= 1 for atom, exponent in factor)
+    return all(
+        atom in exponents and (exponents[atom] >= exponent if exponent > 0 else exponents[atom] <= exponent)
+        for atom, exponent in factor
+    )
+
+
+@remembered()
+def _by_atom(ctx: Context, everything: bool) -> dict[Atom | None, list[Bound]]:
+    """The hypotheses by the atoms that they have, and under None those that are false outright."""
+    index: dict[Atom | None, list[Bound]] = {}
+    for known in hypotheses.bounds(ctx) if everything else ctx.short_bounds:
+        value = known.poly.value
+        if value is not None and not {"le": value >= 0, "lt": value > 0, "eq": value == 0}[known.relation]:
+            index.setdefault(None, []).append(known)
+        for atom in known.poly.atoms:
+            index.setdefault(atom, []).append(known)
+    return index
 
 
 class _Program:
@@ -49,12 +67,14 @@ class _Program:
         self._visited: set[Atom] = set()
         self._needs: set[Need] = set()
         self._waiting: list[Need] = []
-        for known in [*conjectures, *ctx.bounds]:
+        self.goal_atoms: set[Atom] = set()
+        self._hypotheses = _by_atom(ctx, level >= LINEAR) or {}
+        for known in self._hypotheses.get(None, ()):
+            self.add_as_it_is(known)
+        for known in conjectures:
             self._index(known)
 
     def _index(self, known: Bound) -> None:
-        if known.poly.value is not None and (known.poly.value < 0 or known.relation != "le"):
-            self.add_as_it_is(known)
         for atom in known.poly.atoms:
             listed = self._by_atom.setdefault(atom, [])
             if not any(other.poly == known.poly and other.relation == known.relation for other in listed):
@@ -85,19 +105,28 @@ class _Program:
                 extra = lemmas.for_atom(self.ctx, atom) if self.level == WIDE else None
                 for known in [*(atom_facts.about(self.ctx, atom) or ()), *(extra or ())]:
                     self._index(known)
-        facts = list(dict.fromkeys(known for atom, _ in monomial for known in self._by_atom.get(atom, ())))
-        if self.level >= PRODUCTS:
+        tables = (self._hypotheses, self._by_atom)
+        facts = list(
+            dict.fromkeys(k for atom, _ in monomial for table in tables for k in table.get(atom, ()))
+        )
+        if self.level < LINEAR:
+            facts = [
+                k for k in facts if len(k.poly.atoms) <= _SHORT_ATOMS or self.goal_atoms >= {*k.poly.atoms}
+            ]
+        if self.level not in (PLAIN, LINEAR):
             facts += lemmas.enclosures(self.ctx, tuple(f for f in monomial if not f[0].term.free)) or ()
         if self.level == WIDE:
             facts += [new for known in facts for new in lemmas.powers_for(self.ctx, known, monomial)]
         return facts
 
     def _multiples(self, known: Bound, monomial: Monomial, positive: bool) -> Iterator[_Column]:
-        shared = {atom for atom, _ in monomial}
-        for own, coefficient in known.poly:
+        shared, terms = {atom for atom, _ in monomial}, known.poly.terms
+        if self.level in (PLAIN, LINEAR):
+            terms = {monomial: terms[monomial]} if monomial in terms else {}
+        for own, coefficient in terms.items():
             if own != monomial:
                 loosely = self.level == WIDE and len(known.poly) > 1 and any(a in shared for a, _ in own)
-                if self.level == PLAIN or not own or not (loosely or _divides(own, monomial)):
+                if not own or not (loosely or _divides(own, monomial)):
                     continue
             quotient = times(monomial, raised(own, -1))
             if any(e < 0 and not signs.strict_sign(self.ctx, atom.poly) for atom, e in quotient):
@@ -175,11 +204,12 @@ def search(
     """A bound on `poly`, and the facts that it uses."""
     program = _Program(ctx, level, conjectures)
     program.want(poly)
+    program.goal_atoms = {*poly.atoms}
     for round_number in range(_ROUNDS[level]):
         grown = program.grow()
         last = not grown or round_number == _ROUNDS[level] - 1
         # Most goals need one or two rounds, and their small programs give the shortest proofs.
-        worth_solving = last or (level != PLAIN and round_number > 0)
+        worth_solving = last or (level >= PRODUCTS and round_number > 0)
         if worth_solving and program.columns and (result := program.solve(poly, strict)):
             return result
         if last:
@@ -195,7 +225,7 @@ def combination(ctx: Context, poly: Poly, strict: bool, level: int) -> Bound | N
 def contradiction(ctx: Context, level: int = PRODUCTS) -> Fact | None:
     """`0 < 0` from the hypotheses."""
     program = _Program(ctx, level, ())
-    for known in ctx.bounds:
+    for known in hypotheses.bounds(ctx):
         program.add_as_it_is(known)
     for _ in range(3):
         program.grow()

@@ -77,15 +77,18 @@ def arithmetic(term: Term, visit: Callable[[Term], Poly]) -> Poly | None:
 def _entry(ctx: Context, term: Term) -> tuple[Poly, Fact | None]:
     if term in ctx.normal_forms:
         return ctx.normal_forms[term]
-    if term in ctx.passing:
+    if term in ctx.tentative:
         ctx.doubts += 1
-        return ctx.passing[term]
+        return ctx.tentative[term][1]
     doubts = ctx.doubts
     entry = _compute(ctx, term)
     # A nested call may have got there first, and proofs may already rest on its answer.
-    if term in ctx.passing or term in ctx.normal_forms:
+    if term in ctx.tentative or term in ctx.normal_forms:
         return _entry(ctx, term)
-    (ctx.normal_forms if ctx.doubts == doubts else ctx.passing)[term] = entry  # type: ignore[index]
+    if ctx.doubts == doubts:
+        ctx.normal_forms[term] = entry
+    else:
+        ctx.tentative[term] = term.free | entry[0].free, entry
     return entry
 
 

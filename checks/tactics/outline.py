@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Protocol
 
 from specbound.checks.kernel import AXIOMS, Citation, Proof, closure, conclusions, goals
@@ -30,8 +31,6 @@ from specbound.theory.terms import (
     COMPARISONS,
     Symbol,
     Term,
-    alike,
-    canonical,
     eq,
     forall,
     function,
@@ -129,19 +128,23 @@ class _Place:
             raise ProofFailed(goal)
         return fact
 
-    def _fact_for(self, hint: Use, goal: Term) -> Fact:
+    def _facts_for(self, hint: Use, goal: Term) -> list[Fact]:
         if isinstance(hint.fact, Term):
-            return self.close(self.read(hint.fact))
+            return [self.close(self.read(hint.fact))]
         if hint.fact in self.named:
-            return self.named[hint.fact]
+            return [self.named[hint.fact]]
         if hint.fact in AXIOMS:
-            return recall(hint.fact, AXIOMS[hint.fact])
+            return [recall(hint.fact, AXIOMS[hint.fact])]
         if hint.fact not in self.library:
             raise ProofFailed(goal, f"{hint.fact} is not available to prove")
-        return recall(hint.fact, self.library[hint.fact].statements[0])
+        return [recall(hint.fact, statement) for statement in self.library[hint.fact].statements]
 
-    def use(self, hint: Use, goal: Term) -> Fact:
-        fact = self._fact_for(hint, goal)
+    def use(self, hint: Use, goal: Term) -> list[Fact]:
+        """One fact for each link of a chain."""
+        close = cache(self.close)
+        return [self._instance(fact, hint, close) for fact in self._facts_for(hint, goal)]
+
+    def _instance(self, fact: Fact, hint: Use, close: Callable[[Term], Fact]) -> Fact:
         bound = prefix(fact.formula)[0]
         values = {symbol: self.renaming[symbol] for symbol in bound if symbol in self.renaming}
         for name, value in hint.values.items():
@@ -153,7 +156,7 @@ class _Place:
             if symbol not in bound:
                 raise ProofFailed(fact.formula, f"there is no {name} to give a value in")
             values[symbol] = self.read(value)
-        result = matching.specialize(fact, completed(self.ctx, fact.formula, values), self.close)
+        result = matching.specialize(fact, completed(self.ctx, fact.formula, values), close)
         assert result is not None
         return result
 
@@ -163,6 +166,7 @@ class _Place:
             h for h in self.ctx.hypotheses if len(h.bounds[0].poly.atoms) <= 1 or _is_index_range(self.ctx, h)
         ]
         ctx = hypotheses.keeping(self.ctx, [h for h in ranges if not any(h.fact is fact for fact in facts)])
+        ctx.bulky = ()
         ctx.universals = tuple(fact for fact in ctx.universals if _is_range(prefix(fact.formula)[2]))
         ctx.definitions = {key: fact for key, fact in ctx.definitions.items() if key in ctx.unfolded}
         return replace(self, ctx=hypotheses.extend(ctx, facts))
@@ -210,12 +214,7 @@ class _Place:
                 fact = place.prove(place.read(hint.formula), hint.proof)
                 place = replace(place.knowing(fact), named={**place.named, hint.name: fact})
             elif isinstance(hint, Use):
-                fact = place.use(hint, goal)
-                if position == len(hints) - 1 and alike(fact.formula, goal):
-                    place = replace(place, ctx=place.ctx.child())
-                    place.ctx.facts = {**place.ctx.facts, canonical(goal): fact}
-                else:
-                    place = place.knowing(fact)
+                place = place.knowing(*place.use(hint, goal))
             elif isinstance(hint, Only):
                 place = place.only(hint)
             else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import lru_cache, reduce
 from itertools import count
 from math import floor, lcm
 from operator import add, mul
@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from specbound.checks.tactics.caching import cached_property
 from specbound.theory.terms import Symbol, Term, as_term
 
 Exponent: TypeAlias = int | Fraction
@@ -65,9 +66,27 @@ def fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
+class _Ratio(Fraction):
+    """A fraction that is quick to hash, since monomials are dictionary keys."""
+
+    stored_hash: int
+
+    def __hash__(self) -> int:
+        return self.stored_hash
+
+
+@lru_cache(maxsize=4096)
+def _ratio(numerator: int, denominator: int) -> Fraction:
+    ratio = _Ratio(numerator, denominator)
+    ratio.stored_hash = hash(Fraction(numerator, denominator))
+    return ratio
+
+
 def exponent_of(value: Scalar) -> Exponent:
-    exact = value if isinstance(value, int | Fraction) else fraction(value)
-    return exact.numerator if exact.denominator == 1 else exact
+    if type(value) is int:
+        return value
+    numerator, denominator = int(value.numerator), int(value.denominator)
+    return numerator if denominator == 1 else _ratio(numerator, denominator)
 
 
 def times(first: Monomial, second: Monomial) -> Monomial:
@@ -78,14 +97,14 @@ def times(first: Monomial, second: Monomial) -> Monomial:
         if atom not in exponents:
             exponents[atom] = exponent
         elif total := exponents[atom] + exponent:
-            exponents[atom] = total.numerator if total.denominator == 1 else total
+            exponents[atom] = exponent_of(total)
         else:
             del exponents[atom]
     return tuple(sorted(exponents.items()))
 
 
 def raised(monomial: Monomial, exponent: Exponent) -> Monomial:
-    return tuple((atom, exponent_of(own * exponent)) for atom, own in monomial) if exponent else ()
+    return tuple([(atom, exponent_of(own * exponent)) for atom, own in monomial]) if exponent else ()
 
 
 def factor_term(atom: Atom, exponent: Exponent) -> Term:
@@ -131,6 +150,10 @@ class Poly:
         return Poly.of([*self, *(other if isinstance(other, Poly) else constant(other))])
 
     def __neg__(self) -> Poly:
+        return self._negated
+
+    @cached_property
+    def _negated(self) -> Poly:
         return Poly({monomial: -coefficient for monomial, coefficient in self})
 
     def __sub__(self, other: Poly | Scalar) -> Poly:
@@ -138,6 +161,8 @@ class Poly:
 
     def __mul__(self, other: Poly | Scalar) -> Poly:
         if not isinstance(other, Poly):
+            if other in (1, -1):
+                return self if other == 1 else -self
             scale = rational(other)
             return Poly({monomial: coefficient * scale for monomial, coefficient in self} if scale else {})
         if len(self) * len(other) > _MAX_PRODUCT_TERMS:
@@ -215,18 +240,21 @@ class Poly:
     @cached_property
     def tidy(self) -> Poly:
         """With whole powers of bases multiplied out, and all whole powers of primes."""
-        for atom in reversed(self.atoms):
-            if atom.kind != "base":
-                continue
-            base, number = atom.args[0], atom.args[0].value is not None
-            if any(a == atom and (e >= 1 or (number and e < 0)) for m in self.terms for a, e in m):
-                total = ZERO
-                for exponent, coefficient in self.by_power(atom).items():
-                    whole = floor(exponent) if number else max(floor(exponent), 0)
-                    unit = base if whole >= 0 else constant(1 / base.value)
-                    total += coefficient * unit ** abs(whole) * power(atom, exponent - whole)
-                return total.tidy
-        return self
+        untidy = [
+            atom
+            for monomial in self.terms
+            for atom, e in monomial
+            if atom.kind == "base"
+            and (e.numerator >= e.denominator or (e.numerator < 0 and atom.term.op == "num"))
+        ]
+        if not untidy:
+            return self
+        atom, pieces = max(untidy), []
+        for exponent, coefficient in self.by_power(atom).items():
+            whole = floor(exponent) if atom.term.op == "num" else max(floor(exponent), 0)
+            unit = atom.poly if whole >= 0 else constant(1 / atom.term.value)
+            pieces.append(coefficient * unit ** abs(whole) * power(atom, exponent - whole))
+        return total(pieces).tidy
 
     @cached_property
     def cleared(self) -> tuple[Poly, Monomial]:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from specbound.checks.tactics import atom_facts, integers, signs
+from specbound.checks.tactics import atom_facts, hypotheses, integers, signs
 from specbound.checks.tactics.context import Bound, Context
 from specbound.checks.tactics.polynomials import Atom, Monomial, Poly
 from specbound.theory.terms import BIG_OPERATORS
@@ -175,7 +175,7 @@ def samples(ctx: Context, *polys: Poly) -> Samples:
     wanted = {leaf for poly in polys for leaf in _leaves(poly)}
     known = ctx.passing.get(samples)
     if known is None or not wanted <= known.leaves.keys():
-        constraints = ctx.bounds
+        constraints = hypotheses.bounds(ctx)
         wanted |= set(
             known.leaves if known else [leaf for bound in constraints for leaf in _leaves(bound.poly)]
         )

@@ -20,7 +20,17 @@ from specbound.checks.tactics import (
 from specbound.checks.tactics.context import Context, found, remembered
 from specbound.checks.tactics.facts import Fact, assumed, axiom, by_cases, combine, introduce, negation
 from specbound.checks.tactics.goal_tree import Goal
-from specbound.theory.terms import Symbol, Term, alike, canonical, fresh_name, generic, node, substitute
+from specbound.theory.terms import (
+    Symbol,
+    Term,
+    alike,
+    as_term,
+    canonical,
+    fresh_name,
+    generic,
+    node,
+    substitute,
+)
 
 EVIDENT = -1
 _POWER_DOMAINS = ("positive_base", "nonnegative_base", "natural_exponent", "integer_exponent")
@@ -66,8 +76,12 @@ def opened(ctx: Context, formula: Term) -> Opened:
 def _inequality(ctx: Context, formula: Term, depth: int) -> Fact | None:
     if depth == EVIDENT:
         return signs.compare(ctx, formula)
-    if depth == 1 and (fact := shapes.compare(ctx, formula)):
+    if depth == (0 if shapes.similar(formula) else 1) and (fact := shapes.compare(ctx, formula)):
         return fact
+    return by_moves(ctx, formula, depth)
+
+
+def by_moves(ctx: Context, formula: Term, depth: int) -> Fact | None:
     result = Goal.stated(ctx, formula).solve(moves.ALL, depth)
     return result and ring.restate(ctx, result.fact, formula)
 
@@ -86,6 +100,8 @@ def _equation(ctx: Context, formula: Term, depth: int) -> Fact | None:
 def _distinct(ctx: Context, formula: Term, depth: int) -> Fact | None:
     x, y = formula.args
     positive = node("lt", 0, (x - y) ** 2)
+    if y is as_term(0) and (nonzero := signs.nonzero_term(ctx, x)):
+        return nonzero
     if nonzero := signs.nonzero_term(ctx, x - y):
         fact = combine(positive, axiom("square_positive", nonzero, x=x - y, y=0))
     elif depth > EVIDENT and (apart := _inequality(ctx, y < x, depth) or _inequality(ctx, x < y, depth)):

@@ -99,7 +99,23 @@ def _at_most(ctx: Context, small: Term, large: Term) -> Fact | None:
         return combine(small <= large)
     known = ctx.facts.get(canonical(small <= large))
     by_parts = known or (_by_parts(ctx, small, large) if small.op == large.op else None)
-    return by_parts or search.deepening(ctx, small <= large, 0)
+    return by_parts or search.evident(ctx, small <= large) or search.by_moves(ctx, small <= large, 0)
+
+
+def _difference(left: Term, right: Term) -> int:
+    if left is right:
+        return 0
+    if (left.op, left.name, len(left.args)) != (right.op, right.name, len(right.args)) or left.op in (
+        "sym",
+        "num",
+    ):
+        return left.size + right.size
+    return sum(map(_difference, left.args, right.args))
+
+
+def similar(formula: Term) -> bool:
+    """Whether the two sides are long and mostly the same."""
+    return formula.size > 30 and 3 * _difference(*formula.args) < formula.size
 
 
 def compare(ctx: Context, formula: Term) -> Fact | None:

@@ -7,7 +7,7 @@ from operator import mul
 
 from specbound.checks.kernel.enclosure import sufficient_precision
 from specbound.checks.kernel.expansion import MAX_EXPONENT
-from specbound.checks.tactics import atom_facts, linear, normal_form, ring
+from specbound.checks.tactics import atom_facts, linear, normal_form, positivity, ring
 from specbound.checks.tactics.context import Bound, Context, found, remembered
 from specbound.checks.tactics.facts import Fact, axiom, combine
 from specbound.checks.tactics.polynomials import (
@@ -22,7 +22,7 @@ from specbound.checks.tactics.polynomials import (
     raised,
     single,
 )
-from specbound.theory.terms import Term, as_term, canonical, eq, exp, log, node
+from specbound.theory.terms import Term, alike, as_term, canonical, eq, exp, log, node
 
 # A sign, and the bound on the quantity times that sign.
 Signed = tuple[int, Bound]
@@ -85,7 +85,7 @@ def _is_strict(signed: Signed | None) -> bool:
     return signed is not None and signed[1].strict
 
 
-@remembered(_is_strict)
+@remembered(_is_strict, inherited=True)
 def monomial_sign(ctx: Context, monomial: Monomial) -> Signed | None:
     if len(monomial) == 1:
         return _factor_sign(ctx, *monomial[0])
@@ -125,7 +125,7 @@ def _by_factors(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
     return ring.derived(ctx, poly, [(abs(scale), [factor for _, factor in known])])
 
 
-@remembered(found)
+@remembered(found, inherited=True)
 def bound(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
     """`0 <= poly`, or `0 < poly`, from signs, linear arithmetic and a few products."""
     ctx.effort.spend(2)
@@ -136,14 +136,14 @@ def bound(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
     exponential = poly.atom is not None and poly.atom.kind == "exp"
     if not poly.free and not exponential and (enclosed := by_enclosure(ctx, poly)):
         return enclosed
-    if not strict and (stronger := ctx.lasting.get((bound.__wrapped__, poly, True))):  # type: ignore[attr-defined]
+    if not strict and (stronger := _known(ctx, poly)):
         return stronger
     lone = poly.atom or (-poly).atom
     ways = [
         lambda: atom_facts.evident_sign(ctx, lone, poly, strict) if lone else _term_by_term(ctx, poly),
         lambda: linear.combination(ctx, poly, strict, linear.PLAIN),
         lambda: None if lone else _by_factors(ctx, poly, strict),
-        lambda: linear.combination(ctx, poly, strict, linear.PRODUCTS),
+        lambda: linear.combination(ctx, poly, strict, linear.SHORT),
     ]
     for way in ways:
         result = way()
@@ -152,8 +152,8 @@ def bound(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
     return None
 
 
-def _known_positive(ctx: Context, poly: Poly) -> Bound | None:
-    return ctx.lasting.get((bound.__wrapped__, poly, True))  # type: ignore[attr-defined]
+def _known(ctx: Context, poly: Poly, strict: bool = True) -> Bound | None:
+    return ctx.lasting.get((bound.__wrapped__, poly, strict))  # type: ignore[attr-defined]
 
 
 def record(ctx: Context, result: Bound) -> None:
@@ -161,7 +161,7 @@ def record(ctx: Context, result: Bound) -> None:
 
 
 def _signed(ctx: Context, poly: Poly, strict: bool) -> Signed | None:
-    if known := _known_positive(ctx, -poly):
+    if known := _known(ctx, -poly):
         return -1, known
     for direction in (1, -1):
         if result := bound(ctx, poly * direction, strict):
@@ -171,7 +171,7 @@ def _signed(ctx: Context, poly: Poly, strict: bool) -> Signed | None:
 
 def sign(ctx: Context, poly: Poly) -> Signed | None:
     """The strongest of `> 0`, `< 0`, `>= 0` and `<= 0` that is evident."""
-    if known := _known_positive(ctx, poly):
+    if known := _known(ctx, poly):
         return 1, known
     weak = _signed(ctx, poly, False)
     if weak is None or weak[1].strict:
@@ -205,6 +205,10 @@ def compare(ctx: Context, formula: Term) -> Fact | None:
     """An inequality between terms, if the oracle sees it."""
     if known := ctx.facts.get(canonical(formula)):
         return known
+    small, large = formula.args if formula.op in ("le", "lt") else formula.args[::-1]
+    if small is as_term(0) and (fact := positivity.nonnegative(ctx, large)):
+        if fact.formula.op == "lt" or formula.op in ("le", "ge"):
+            return fact if alike(fact.formula, formula) else combine(formula, fact)
     result = bound(ctx, normal_form.normalize(ctx, ring.gap_term(formula)), formula.op in ("lt", "gt"))
     return ring.restate(ctx, result.fact, formula) if result else None
 
@@ -223,7 +227,7 @@ def _from_square(ctx: Context, term: Term, factors: list[Fact], weight: Scalar =
     return axiom("ne_of_square", positive, x=term, y=0)
 
 
-@remembered(found)
+@remembered(found, inherited=True)
 def nonzero(ctx: Context, poly: Poly) -> Fact | None:
     """`poly.term != 0`."""
     if (known := sign(ctx, poly)) and known[1].strict:
@@ -277,6 +281,8 @@ def _positive_square(ctx: Context, whole: Poly, part: Poly) -> Fact | None:
 
 def nonzero_term(ctx: Context, term: Term) -> Fact | None:
     """`term != 0`."""
+    if (positive := positivity.nonnegative(ctx, term)) and positive.formula.op == "lt":
+        return _from_square(ctx, term, [positive, positive])
     poly = normal_form.normalize(ctx, term)
     distinct = nonzero(ctx, poly)
     if distinct is None or poly.term is term:

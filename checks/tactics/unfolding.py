@@ -33,7 +33,7 @@ def _stages(ctx: Context, formula: Term) -> Iterator[Context]:
         goal = [normal_form.normalize(ctx, side) for side in sides if side.op != "lambda"]
         defined = _folded_in(ctx, goal) | (formula.free.intersection(ctx.definitions) - ctx.unfolded)
         defined = defined or _folded_in(
-            ctx, [known.poly for known in ctx.bounds if len(known.poly.atoms) > 1]
+            ctx, [known.poly for known in hypotheses.bounds(ctx) if len(known.poly.atoms) > 1]
         )
         if not defined:
             return

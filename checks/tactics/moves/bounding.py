@@ -8,7 +8,7 @@ from math import gcd, lcm
 
 import numpy as np
 
-from specbound.checks.tactics import atom_facts, lemmas, linear, normal_form, ring, signs
+from specbound.checks.tactics import atom_facts, hypotheses, lemmas, linear, normal_form, ring, signs
 from specbound.checks.tactics.context import Bound, Context
 from specbound.checks.tactics.goal_tree import Goal, Reduction
 from specbound.checks.tactics.moves import cases
@@ -29,7 +29,12 @@ def limits(ctx: Context, atom: Atom) -> Iterator[tuple[int, Poly]]:
     """Known bounds on an atom: 1 and a lower bound, or -1 and an upper one."""
     signed, seen = signs.sign(ctx, atom.poly), set()
     derived = lemmas.for_atom(ctx, atom) if atom.kind == "log" else None
-    for known in [*ctx.bounds, *(atom_facts.about(ctx, atom) or ()), *(derived or ()), *(signed or ())[1:]]:
+    for known in [
+        *hypotheses.bounds(ctx),
+        *(atom_facts.about(ctx, atom) or ()),
+        *(derived or ()),
+        *(signed or ())[1:],
+    ]:
         parts = known.poly.linear_in(atom)  # type: ignore[union-attr]
         direction = signs.strict_sign(ctx, parts[0]) if parts else 0
         limit = quotient(ctx, -parts[1], parts[0]) if parts and direction else None

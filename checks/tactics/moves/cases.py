@@ -104,7 +104,9 @@ def zero_bases(goal: Goal) -> Iterator[Reduction]:
 
 
 def in_hypotheses(goal: Goal) -> Iterator[Reduction]:
-    related = [known.poly for known in goal.ctx.bounds if not known.poly.free.isdisjoint(goal.poly.free)]
+    related = [
+        known.poly for known in hypotheses.bounds(goal.ctx) if not known.poly.free.isdisjoint(goal.poly.free)
+    ]
     atoms = sorted({atom for poly in related for atom in poly.deep_atoms} - {*goal.poly.deep_atoms})
     condition = _undecided(goal.ctx, atoms)
     if condition is not None:
@@ -117,7 +119,9 @@ def on_signs(goal: Goal) -> Iterator[Reduction]:
     ctx = goal.ctx
     for atom in goal.poly.deep_atoms:
         if atom.kind == "sym" and integers.whole(ctx, atom.term):
-            floors = [-rest for k in ctx.bounds if (rest := (k.poly - atom.poly).value) is not None]
+            floors = [
+                -rest for k in hypotheses.bounds(ctx) if (rest := (k.poly - atom.poly).value) is not None
+            ]
             if floors and max(floors) < 4:
                 yield on(goal, atom.term <= (ONE * max(floors)).term)
     for atom in goal.poly.deep_atoms:

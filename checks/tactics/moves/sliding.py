@@ -61,7 +61,11 @@ def _anchors(goal: Goal, x: Atom, slope: Poly) -> list[Poly]:
     ctx, symbol = goal.ctx, x.term.symbol
     _, content, sums = slope.factors
     zeros = [*[part for part, _ in sums], *[atom.args[0] - 1 for atom, _ in content if atom.kind == "log"]]
-    found = [root(ctx, poly, x) for poly in [*[k.poly for k in ctx.bounds], *zeros] if symbol in poly.free]
+    found = [
+        root(ctx, poly, x)
+        for poly in [*[k.poly for k in hypotheses.bounds(ctx)], *zeros]
+        if symbol in poly.free
+    ]
     others = [atom.poly for atom in goal.poly.deep_atoms if atom.kind == "sym" and atom != x]
     return list(dict.fromkeys(poly for poly in [*found, ZERO, ONE, *others] if poly is not None))
 
