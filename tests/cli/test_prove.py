@@ -56,6 +56,7 @@ def test_a_claim_may_begin_with_a_minus_sign(specbound):
         (["x <= 1/2n"], "1/(2*n) or as (1/2)*n"),
         (["x <~ y", "--constant", "z"], "constant z"),
         (["x <= y <~ z"], "chain"),
+        (["decreasing(x*y, x)", "--assume", "y == x^2"], "keeps x from moving"),
         (["x > 0", "--assume", "x <~ 1"], "an assumption is"),
         (["x > 0", "--timeout", "nan"], "timeout"),
         ([], "either a claim"),

@@ -94,12 +94,24 @@ def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) ->
     """Checks what no single formula can: the place of `<~`, and the names of its constants."""
     if claim.op == "chain" and any(link.op == "lesssim" for link in claim.args):
         raise InputError("a chain cannot hold <~; state that link as a claim of its own")
+    if claim.op in ("increasing", "decreasing"):
+        _refuse_pinned(claim.args[1], assume)
     free = claim.free.union(*[formula.free for formula in assume])
     names = [name for text in constants for name in constants_of(read(text))]
     for name in names:
         if all(name != used for used, _ in free):
             raise InputError(f"the constant {name} is not a variable of the claim")
     return Problem(claim, tuple(assume), tuple(dict.fromkeys(names)))
+
+
+def _refuse_pinned(variable: Term, assume: Sequence[Term]) -> None:
+    """Given `y == x^2`, `x` cannot move while `y` is fixed, so everything would be monotone in `x`."""
+    for formula in assume:
+        if variable.symbol in formula.free and any(term.op == "eq" for term in subterms(formula)):
+            raise InputError(
+                f"{show_briefly(formula)} keeps {variable.name} from moving while the other variables "
+                "are fixed; write the definition out in the claim"
+            )
 
 
 def constants_of(reading: Reading) -> list[str]:
