@@ -11,14 +11,14 @@ from typing import Any
 import sympy
 
 from specbound import InputError
-from specbound.theory.derivation import quantities, steps
+from specbound.theory.derivation import quantities
 from specbound.theory.derivation.gap import with_identical_layers
 from specbound.theory.latex.formulas import quantifiers
 from specbound.theory.latex.statements import quantity_display
 from specbound.theory.names import look_up
 from specbound.theory.printing import show
 from specbound.theory.regimes.powers import rational
-from specbound.theory.statement import Definition, Provenance, Quantity, Step, expand
+from specbound.theory.statement import Definition, Provenance, Quantity, expand
 from specbound.theory.sympy_bridge import Expr, plain_sympy
 from specbound.theory.terms import Symbol, Term, apply, as_term, function, generic, substitute
 from specbound.theory.values import read_value, remaining_hypotheses
@@ -30,11 +30,6 @@ MAX_UNROLLED_DEPTH = 100
 def quantity(name: str) -> SymbolicQuantity:
     """A quantity of the derivation, such as "H" or "gap-sum". An unknown name's error lists them all."""
     return SymbolicQuantity(look_up(name, quantities(), "quantity"))
-
-
-def step(id: str) -> Step:
-    """A step of the derivation, such as "theorem-4.1"."""
-    return look_up(id, {each.id: each for each in steps()}, "step")
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,7 +58,7 @@ class SymbolicQuantity:
     @cached_property
     def hypotheses(self) -> tuple[Expr, ...]:
         """One that holds in every layer is an implication in the index `l`."""
-        return tuple(plain_sympy(_unquantified(formula)) for formula in self._stated.hypotheses)
+        return tuple(plain_sympy(unquantified(formula)) for formula in self._stated.hypotheses)
 
     @cached_property
     def symbols(self) -> dict[str, Expr]:
@@ -140,7 +135,7 @@ def _substituted(stated: Quantity, values: Mapping[Symbol, Term]) -> Quantity:
     )
 
 
-def _unquantified(formula: Term) -> Term:
+def unquantified(formula: Term) -> Term:
     _, premises, formula = quantifiers(formula)
     return Term("implies", (Term("chain", premises), formula)) if premises else formula
 
@@ -148,7 +143,7 @@ def _unquantified(formula: Term) -> Term:
 def _instances(formula: Term, depth: int) -> tuple[Term, ...]:
     if formula.op != "forall":
         return (formula,)
-    body = _unquantified(formula).args[-1]
+    body = unquantified(formula).args[-1]
     layers = range(1, depth + 1)
     return tuple(substitute(body, {formula.symbol: as_term(layer)}) for layer in layers)
 

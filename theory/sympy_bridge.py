@@ -11,7 +11,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cmp_to_key, reduce
+from functools import cache, cmp_to_key, reduce
 from typing import Any, TypeAlias
 
 import sympy
@@ -43,7 +43,7 @@ _FUNCTIONS: dict[str, Any] = {
 }
 _OPERATIONS = {function: op for op, function in _FUNCTIONS.items()}
 _DERIVED: dict[str, Callable[..., Expr]] = {
-    "pow": lambda base, exponent: sympy.Pow(base, exponent, evaluate=not _is_slow(base, exponent)),
+    "pow": lambda base, exponent: _power(base, exponent),
     "mul": lambda left, right: _multiply(left, right),
     "sub": operator.sub,
     "div": operator.truediv,
@@ -80,7 +80,8 @@ def to_sympy(
     """A number or comparison as sympy. Variables are real symbols and families `Indexed`.
 
     `symbols` overrides those, as `symbols_for` does. Bound variables are `Dummy`, so that `subs` cannot
-    capture them. An upper limit that `hypotheses` do not keep in order is guarded by `Max`.
+    capture them. An upper limit that `hypotheses` do not keep in order is guarded by `Max`. A formula
+    for which sympy has no class, such as `increasing(f, x)`, becomes a predicate of that name.
     """
     known = dict(symbols or {})
     return _write(term, known, _slacks(hypotheses, known))
@@ -164,6 +165,14 @@ def _is_slow(base: Expr, exponent: Expr) -> bool:
     return bool((base.is_Add or base.is_Mul) and not exponent.is_number and sympy.denom(exponent).is_Add)
 
 
+def _power(base: Expr, exponent: Expr) -> Expr:
+    if exponent.is_Integer and base.is_Mul:
+        return reduce(_multiply, [_power(factor, exponent) for factor in base.args])
+    if exponent.is_Integer and base.is_Pow:
+        base, exponent = base.base, base.exp * exponent
+    return sympy.Pow(base, exponent, evaluate=not _is_slow(base, exponent))
+
+
 def _multiply(left: Expr, right: Expr) -> Expr:
     """The product in sympy's own order of factors, without examining the slow powers again."""
     factors = [*sympy.Mul.make_args(left), *sympy.Mul.make_args(right)]
@@ -173,6 +182,11 @@ def _multiply(left: Expr, right: Expr) -> Expr:
     coefficient, others = sympy.Mul(*[factor for factor in factors if factor not in slow]).as_coeff_mul()
     ordered = sorted([*others, *slow], key=cmp_to_key(sympy.Basic.compare))
     return coefficient and sympy.Mul(*[coefficient] * (coefficient != 1), *ordered, evaluate=False)
+
+
+@cache
+def _predicate(name: str) -> Expr:
+    return type(name, (sympy.logic.boolalg.BooleanFunction,), {})
 
 
 def _is_variable(term: Term) -> bool:
@@ -227,9 +241,11 @@ def _write(term: Term, symbols: Mapping[Symbol, Expr], slacks: list[Expr]) -> Ex
             return big_operator(current.op, current.args[0], *map(visit, current.args[1:]))
         if current.op in terms.COMPARISONS:
             return _FUNCTIONS[current.op](*map(visit, current.args), evaluate=False)
-        builder = _DERIVED.get(current.op) or _FUNCTIONS.get(current.op)
-        if builder is None:
-            raise InputError(f"sympy has no counterpart of {current.op!r}")
+        if current.op in ("lambda", "forall"):
+            bound = _declare(current.symbol)
+            body = _write(current.args[0], {**symbols, current.symbol: bound}, [])
+            return (sympy.Lambda if current.op == "lambda" else _predicate("forall"))(bound, body)
+        builder = _DERIVED.get(current.op) or _FUNCTIONS.get(current.op) or _predicate(current.op)
         return builder(*map(visit, current.args))
 
     def big_operator(op: str, function: Term, low: Expr, high: Expr) -> Expr:

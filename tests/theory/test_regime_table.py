@@ -98,6 +98,15 @@ def test_a_custom_regime_equals_the_unrolled_statement(bound):
     )
 
 
+@pytest.mark.parametrize("size", ["Sum(1/j, (j, 1, N))", "N - r + 1", "2^r/N", "log(1 + N)", "C_V^2*N", "4"])
+def test_any_positive_size(size):
+    derived = custom_regime(1, size)["sum"]
+    assert value(derived.exact_term) == pytest.approx(
+        value(custom_regime(1, "S")["sum"].exact_term, S=value(read_term(size)))
+    )
+    assert 1 < value(derived.exact_term / derived.order_term) < 8
+
+
 def test_the_table_follows_the_statement(monkeypatch):
     monkeypatch.setitem(BOUNDS, "sum", replace(BOUNDS["sum"], value=2 * BOUNDS["sum"].value))
     assert value(regime_table("spectral")["sum"].exact_term) == pytest.approx(6 * 5 * 12)

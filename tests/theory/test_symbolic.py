@@ -4,7 +4,8 @@ import sympy
 from specbound import InputError
 from specbound.numerics.evaluator.bounds import covering_bound, gap_bound
 from specbound.theory.derivation import quantities
-from specbound.theory.symbolic import quantity, step
+from specbound.theory.symbolic import quantity
+from specbound.theory.symbolic_steps import step
 
 COVERING = {"p": 1, "S": 3, "C": 2, "B": 1, "d": 4, "m": 5, "K": 10, "epsilon": 0.5}
 SETTING = {"N": 8, "T": 4, "n": 1000, "delta": 0.05, "C_w": 1, "B": 2, "L_phi": 1, "L_loss": 1, "B_loss": 1}
@@ -77,5 +78,17 @@ def test_bad_input(call, message):
         call()
 
 
-def test_steps_by_id():
-    assert step("theorem-4.1").provenance == "reconstructed"
+def test_a_lemma_is_a_sympy_relation():
+    r, d, m, C, B, epsilon = sympy.symbols("r d m C B epsilon")
+    claim = step("low-rank-cover").claims["low-rank-cover"]
+    assert claim.conclusion.gts == r * (d + m) * sympy.log(1 + 4 * C * B / epsilon)
+    assert sympy.Gt(epsilon, 0) in claim.hypotheses
+    assert claim.provenance == "reconstructed"
+
+
+@pytest.mark.parametrize("id", ["kappa", "dudley", "cover-chain", "geometric-sum"])
+def test_claims_beyond_comparisons_convert_and_render(id):
+    found = step(id)
+    assert found.provenance in found._repr_markdown_()
+    formulas = [each for claim in found.claims.values() for each in (claim.conclusion, *claim.hypotheses)]
+    assert {isinstance(each, sympy.logic.boolalg.Boolean) for each in formulas} == {True}

@@ -18,8 +18,8 @@ def _each(index: Term, formula: Term, count: Term = N) -> Term:
     return forall([index], [integer(index), index >= 1, index <= count], formula)
 
 
-def _termwise(index: Term, smaller: Term, larger: Term, count: Term = N) -> Use:
-    return Use("sum_le", f=function(index, smaller), g=function(index, larger), a=1, b=count)
+def _termwise(index: Term, smaller: Term, larger: Term) -> Use:
+    return Use("sum_le", f=function(index, smaller), g=function(index, larger), a=1, b=N)
 
 
 def _nonnegative(index: Term, body: Term, count: Term = N) -> Use:
@@ -38,7 +38,12 @@ CLAIMS = (
         (y >= 0, x**2 <= y**2),
         proof=(Cases(x <= y, otherwise=[Have(x + y > 0), Use("cancel_le", c=x + y, x=y - x)]),),
     ),
-    Claim("scaled-comparison", x <= z * S, (x <= z * y, y <= S, z >= 0)),
+    Claim(
+        "scaled-comparison",
+        _total <= z * S,
+        (*counts(N), z >= 0, _each(j, f[j] <= z * g[j]), _majorant <= S),
+        proof=(_termwise(j, f[j], z * g[j]),),
+    ),
     Claim(
         "below-product-of-roots",
         x <= sqrt(y) * sqrt(z),
@@ -108,11 +113,11 @@ CLAIMS = (
                 Use("power_le", x=sigma[i], y=C, z=2 - p),
                 Have(eq(sigma[i] ** 2, sigma[i] ** (2 - p) * sigma[i] ** p)),
             ),
-            _termwise(i, sigma[i] ** 2, C ** (2 - p) * sigma[i] ** p, r),
             Use(
                 "scaled-comparison",
-                x=_over(i, sigma[i] ** 2, r),
-                y=_over(i, sigma[i] ** p, r),
+                f=function(i, sigma[i] ** 2),
+                g=function(i, sigma[i] ** p),
+                N=r,
                 z=C ** (2 - p),
             ),
         ),

@@ -14,7 +14,12 @@ c, d, e, g, m, q, s, x, y, z, K = variables("c d theta g m q s x y z K")
 f = Family("f")
 THREE_HALVES = Fraction(3, 2)
 
-GEOMETRIC = Sum(rho ** (e * k), k, 0, L - 1)
+
+def geometric(exponent: TermLike) -> Term:
+    return Sum(rho ** (as_term(exponent) * k), k, 0, L - 1)
+
+
+GEOMETRIC = geometric(e)
 _RATIO = (*counts(L), rho > 0, e > 0)
 SAME_RHO = forall([l], [], eq(layer_rho[l], rho))
 _LAYERS = (*counts(L), rho > 0, SAME_RHO)
@@ -67,6 +72,12 @@ LAYER_SUM = Step(
             (Use("identical-alpha"),),
         ),
         Claim(
+            "layer-sum-constant",
+            eq(Sum(f[l], l, 1, L), c * L),
+            (*counts(L), in_every_layer(eq(f[l], c))),
+            proof=(Use("sum_congruence", g=function(l, c), a=1, b=L), Use("sum_constant", a=1, b=L)),
+        ),
+        Claim(
             "layer-sum",
             eq(Sum(f[l], l, 1, L), c * GEOMETRIC),
             (*_LAYERS, in_every_layer(eq(f[l], c * alpha[l] ** e))),
@@ -82,7 +93,12 @@ LAYER_SUM = Step(
 )
 
 _CASE_PROOFS = {
-    "<1": (Use("ratio-below-1"), Use("geometric-closed"), Use("geometric-first")),
+    "<1": (
+        Use("ratio-below-1"),
+        Use("geometric-closed"),
+        Use("geometric-first"),
+        Use("below-quotient", x=GEOMETRIC, y=1, z=1 - rho**e),
+    ),
     "=1": (
         Use("sum_congruence", **_TERMS, g=function(k, 1)),
         Use("sum_constant", c=1, a=0, b=L - 1),
@@ -91,7 +107,7 @@ _CASE_PROOFS = {
         Use("ratio-above-1"),
         Use("geometric-closed"),
         Use("geometric-first"),
-        Have(rho ** (e * L) / (rho**e - 1) >= GEOMETRIC),
+        Use("below-quotient", x=GEOMETRIC, y=rho ** (e * L), z=rho**e - 1),
         Have(rho ** (e * L) <= rho**e * GEOMETRIC),
     ),
 }
@@ -102,6 +118,7 @@ GEOMETRIC_SUM = Step(
     "classical",
     r"A geometric sum of $L$ terms has the order of its first term, of $L$, or of its last term.",
     (
+        Claim("below-quotient", x <= y / z, (z > 0, z * x <= y)),
         Claim("ratio-below-1", 1 - rho**e > 0, (rho > 0, e > 0, rho < 1)),
         Claim("ratio-above-1", rho**e - 1 > 0, (e > 0, rho > 1)),
         *(
@@ -150,8 +167,9 @@ ORDER_RULES = Step(
     "Rules for orders",
     "classical",
     "A constant factor does not change an order, nor does adding 1 to something that is at least 1, and "
-    "orders pass through powers.",
+    "orders pass through powers. Equals may replace equals.",
     (
+        Claim("substitution", eq(f[x], z), (eq(x, y), eq(f[y], z)), proof=(Use("congruence"),)),
         Claim("order-factor-positive", K * d**q > 0, (K > 0, d > 0)),
         Claim("order-of-multiple", both_ways(product_factor(c), x, z), (c > 0, z > 0, eq(x, c * z))),
         Claim(

@@ -9,7 +9,8 @@ from fractions import Fraction
 
 from specbound.theory.derivation import orders
 from specbound.theory.derivation.baselines import BOUNDS
-from specbound.theory.derivation.transformer import ALPHA, KINDS, RHO, L, L_phi, alpha, in_every_layer, l
+from specbound.theory.derivation.orders import x
+from specbound.theory.derivation.transformer import KINDS, L, L_phi, alpha, in_every_layer, l
 from specbound.theory.derivation.transformer import layer_constant as rho_of
 from specbound.theory.hints import Have, Hint, Use
 from specbound.theory.regimes import powers
@@ -28,7 +29,6 @@ from specbound.theory.statement import Claim, Definition, Quantity, Step
 from specbound.theory.terms import Term, as_term, eq, function, node, substitute, subterms
 
 _RHO = Definition(rho, rho_of(L_phi, *NORMS))
-x = orders.x
 _OUTER_POWER = {"sum": Fraction(1), "rss": Fraction(1, 2)}
 
 
@@ -91,39 +91,32 @@ def _replaced(term: Term, part: Term, new: Term) -> Term:
 
 
 def _exact(cell: _Cell) -> Claim:
-    (total,) = (part for part in subterms(cell.statement.value) if part.op == "sum")
-    summand, coefficient = total.args[0].args[0], cell.constant * cell.size
-    definitions = cell.statement.definitions
-    each_layer = coefficient * alpha[l] ** cell.exponent if cell.exponent else coefficient
-    summing: tuple[Hint, ...] = (
-        (
-            Use("layer-sum", f=total.args[0], c=coefficient, theta=cell.exponent),
-            Use("geometric-first", theta=cell.exponent),
-        )
-        if cell.exponent
-        else (
-            Use("sum_congruence", f=total.args[0], g=function(l, coefficient), a=1, b=L),
-            Use("sum_constant", c=coefficient, a=1, b=L),
-        )
-    )
+    statement = cell.statement
+    (total,) = (part for part in subterms(statement.value) if part.op == "sum")
+    summand, coefficient = total.args[0], cell.constant * cell.size
+    if cell.exponent:
+        each_layer, layers = coefficient * alpha[l] ** cell.exponent, orders.geometric(cell.exponent)
+        summing = Use("layer-sum", f=summand, c=coefficient, theta=cell.exponent)
+    else:
+        each_layer, layers = coefficient, L
+        summing = Use("layer-sum-constant", f=summand, c=coefficient)
+    around = _replaced(statement.value, total, x)
+    summed_up = substitute(around, {x.symbol: coefficient * layers})
     return Claim(
         f"regime-{cell.name}",
-        eq(cell.statement.value, cell.exact),
+        eq(statement.value, cell.exact),
         _quantity(cell).hypotheses,
-        (_RHO, *definitions),
+        (_RHO, *statement.definitions),
         (
             Have(rho > 0),
+            *_positive_sum(cell),
+            Have(eq(summed_up, cell.exact)),
+            Have(coefficient * layers > 0),
             Have(orders.SAME_RHO),
             Use("identical-alpha-positive"),
-            Have(in_every_layer(eq(summand, each_layer))),
-            *summing,
-            Have(eq(total, coefficient * cell.layers)),
-            Use(
-                "congruence",
-                f=function(x, _replaced(cell.statement.value, total, x)),
-                x=total,
-                y=coefficient * cell.layers,
-            ),
+            Have(in_every_layer(eq(summand.args[0], each_layer))),
+            summing,
+            Use("substitution", f=function(x, around), x=total, y=coefficient * layers, z=cell.exact),
         ),
     )
 
@@ -180,7 +173,7 @@ def _cases(cell: _Cell) -> Iterator[Claim]:
                 d=factor,
                 q=cell.outer_power,
                 m=cell.raised(cell.size),
-                s=substitute(orders.GEOMETRIC, {orders.e.symbol: as_term(cell.exponent)}),
+                s=orders.geometric(cell.exponent),
                 g=growth,
                 x=cell.statement.symbol,
                 z=order(cell.exact, None),

@@ -33,7 +33,7 @@ The derivation, step by step
 
 
 def typeset(subject: str | Step | RegimeTable, standalone: bool = False) -> str:
-    """LaTeX for a step's id, a regime's name, "regimes" or "derivation"; or for a step or table itself.
+    """LaTeX for a step's id, a regime's name, "regimes" or "derivation"; or for a table of regimes.
 
     A fragment needs amsmath and amssymb, and fits the plain `article` class. With `standalone` the result
     is a whole document for pdflatex.

@@ -64,11 +64,19 @@ def display(boxes: Sequence[Box], width: float = ARTICLE_WIDTH, end: str = "", p
         if packed and used <= 0.9 * width:
             rows[-1] += r" \qquad " + box.tex
         else:
-            rows += break_lines(box, 0.98 * width)
+            lines = break_lines(box, 0.98 * width)
+            # The star keeps a formula on one page, unless it is too long for that.
+            rows.append(f" \\\\{'*' * (len(lines) < 9)}\n  & ".join(lines))
             used = box.width
-    if len(rows) == 1:
+    if len(rows) == 1 and "\n" not in rows[0]:
         return f"\\[ {rows[0]} \\]"
     return "\\begin{align*}\n" + " \\\\\n".join(f"  & {each}" for each in rows) + "\n\\end{align*}"
+
+
+def notebook_display(boxes: Sequence[Box]) -> str:
+    """The same in the subset of LaTeX that both MathJax and KaTeX render."""
+    lines = [line for box in boxes for line in break_lines(box, 1.5 * ARTICLE_WIDTH)]
+    return "$$\\begin{aligned}\n" + " \\\\\n".join(f"& {line}" for line in lines) + "\n\\end{aligned}$$"
 
 
 class Typesetter:

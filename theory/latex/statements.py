@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from specbound.theory.latex.boxes import Box, atom, prefixed, row
-from specbound.theory.latex.formulas import ARTICLE_WIDTH, Style, Typesetter, display
+from specbound.theory.latex.formulas import Style, Typesetter, display, listed, notebook_display
 from specbound.theory.latex.notation import GLOSSARY, NOTATION
 from specbound.theory.latex.prose import assumptions, condensed, enumeration, escape, prose
 from specbound.theory.latex.rewording import DIRECTIONS, for_any_kind, formulas_of, readable
@@ -26,7 +26,19 @@ def quantity_display(quantity: Quantity) -> str:
     tag = atom(rf"\qquad \text{{({quantity.provenance})}}")
     boxes = [row([setter.box(eq(quantity.symbol, quantity.value)), tag])]
     boxes += [setter.box(eq(each.symbol, each.value)) for each in quantity.definitions]
-    return display(boxes + condensed(setter, quantity.hypotheses), 1.5 * ARTICLE_WIDTH)
+    return notebook_display(boxes + _given(setter, quantity.hypotheses))
+
+
+def claim_display(claim: Claim, provenance: str) -> str:
+    setter = Typesetter(NOTATION)
+    boxes = [row([setter.box(claim.conclusion), atom(rf"\qquad \text{{({provenance})}}")])]
+    boxes += [setter.box(eq(each.symbol, each.value)) for each in claim.definitions]
+    return notebook_display(boxes + _given(setter, claim.hypotheses))
+
+
+def _given(setter: Typesetter, hypotheses: Sequence[Term]) -> list[Box]:
+    facts = condensed(setter, hypotheses)
+    return [prefixed(atom(r"\text{if}\ "), listed(facts, r";\ "))] if facts else []
 
 
 class Manuscript:

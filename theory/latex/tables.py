@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from specbound.theory.derivation.baselines import BOUNDS
 from specbound.theory.derivation.transformer import Kind
 from specbound.theory.latex.boxes import Box, atom, prefixed, row
-from specbound.theory.latex.formulas import ARTICLE_WIDTH, Typesetter, display, to_latex
+from specbound.theory.latex.formulas import Typesetter, display, notebook_display, to_latex
 from specbound.theory.latex.prose import assumptions, escape, prose
 from specbound.theory.regimes.summation import CASES, Spectrum
 from specbound.theory.regimes.table import REMARKS, RegimeBound, RegimeTable
@@ -27,7 +27,7 @@ _SETTING = (
 
 
 def bound_display(bound: RegimeBound) -> str:
-    return display([_exact(bound)], 1.5 * ARTICLE_WIDTH)
+    return notebook_display([_exact(bound)])
 
 
 def order_array(table: RegimeTable) -> str:
@@ -36,13 +36,13 @@ def order_array(table: RegimeTable) -> str:
     columns = 2 + len(cases)
     lines = [r"\hline", " & ".join([r"\text{bound}", r"\text{provenance}", *map(to_latex, cases)]) + r" \\"]
     for name in table.spectra:
-        lines += [r"\hline", rf"\textbf{{{_title(name)}}}" + " &" * (columns - 1) + r" \\"]
+        lines += [r"\hline", rf"\vphantom{{\Big|}}\textbf{{{_title(name)}}}" + " &" * (columns - 1) + r" \\"]
         for bound in (each for each in table if each.name == name):
             labels = (_BOUND_NAMES.get(bound.bound, bound.bound), bound.provenance)
             cells = [*(rf"\text{{{label}}}" for label in labels), *map(to_latex, bound.case_terms.values())]
             lines.append(" & ".join(cells) + r" \\[3pt]")
     body = "\n".join([*lines, r"\hline"])
-    return f"\\[\\begin{{array}}{{{'l' * columns}}}\n{body}\n\\end{{array}}\\]"
+    return f"\\begin{{array}}{{{'l' * columns}}}\n{body}\n\\end{{array}}"
 
 
 def regimes_section(table: RegimeTable, width: float) -> str:
@@ -67,7 +67,7 @@ def _orders(table: RegimeTable, width: float) -> str:
     )
     for size, scale in ((r"\normalsize", 1.0), (r"\small", 0.93), (r"\footnotesize", 0.87)):
         if needed * scale <= width:
-            return f"The orders are\n{{{size}{order_array(table)}}}"
+            return f"The orders are\n{{{size}\\[{order_array(table)}\\]}}"
     boxes = [
         row([_order(bound, setter.box(term)), atom(rf"\quad \text{{if}}\ {to_latex(CASES[case])}")])
         for bound in table

@@ -102,7 +102,8 @@ def ratio_exponent(geometric: Term) -> Fraction:
 
 
 def is_geometric(term: Term) -> bool:
-    return term.op == "sum" and term is geometric_sum(ratio_exponent(term) or Fraction(1))
+    """No other sum can hold rho, since a regime's own `S` may not."""
+    return term.op == "sum" and rho.symbol in term.free
 
 
 def at_unit_ratio(term: Term) -> Term:

@@ -94,7 +94,7 @@ class RegimeTable:
     def _repr_latex_(self) -> str:
         from specbound.theory.latex.tables import order_array
 
-        return order_array(self)
+        return f"$${order_array(self)}$$"
 
 
 def regime_table(name: str | None = None, /, **values: Any) -> RegimeTable:
