@@ -1,8 +1,4 @@
-"""The quantities of Theorem 3.1: the network's entropy, its integral in three forms, and the gap.
-
-Each formula is a function of plain terms first, so that one lemma about a generic matrix serves all
-three kinds, and a `Definition` over the layers second.
-"""
+"""The quantities of Theorem 3.1: the network's entropy, its integral in three forms, and the gap."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -48,30 +44,15 @@ delta, L_loss, B_loss = variables("delta L_loss B_loss")
 E = Family("E")
 
 
-def kappa(p: Term) -> Term:
-    return at(KAPPA, p=p)
-
-
 def matrix_parts(S: Term, C: Term, s: Term, u: Term) -> tuple[Term, Term]:
-    """Theorem 4.1's a and b: the costs of the head and of the tail."""
+    """Theorem 4.1's a and b for a square matrix on unit rows, at the radius u / s."""
     return 2 * N * S * log(1 + 8 * C * s / u), 8 * N * G**2 * s**2 / u**2
 
 
-def matrix_entropy(p: Term, S: Term, C: Term, s: Term, u: Term) -> Term:
-    """H_j: Theorem 4.1's bound for a square matrix on unit rows, at the radius u / s."""
-    head, tail = matrix_parts(S, C, s, u)
-    return log(2) + kappa(p) * head ** (2 / (p + 2)) * tail ** (p / (p + 2))
-
-
-def frozen_logarithm(C: Term, s: Term) -> Term:
-    """Lambda_j: the logarithm in H_j at the cut u = 1 / sqrt(n)."""
-    return log(1 + 8 * C * s * sqrt(n))
-
-
-def contribution(p: Term, S: Term, Lambda: Term, s: Term) -> Term:
+def contribution(kappa: Term, p: Term, S: Term, Lambda: Term, s: Term) -> Term:
     """t_j: what one matrix adds to the closed forms."""
     head, tail = 2 * N * S * Lambda, 8 * N * G**2 * s**2
-    return sqrt(kappa(p)) * head ** (1 / (p + 2)) * tail ** (p / (2 * (p + 2)))
+    return sqrt(kappa) * head ** (1 / (p + 2)) * tail ** (p / (2 * (p + 2)))
 
 
 def leading_factor(p: Term, S: Term, gamma: Term, alpha: Term, L: Term = L, N: Term = N) -> Term:
@@ -92,28 +73,40 @@ def entropy_of(kind: Kind, u: Term = u) -> Term:
     return kind.family("H")[l, u]
 
 
+def define_kappa(kind: Kind) -> Definition:
+    return Definition(kind.at("kappa"), at(KAPPA, p=kind.at("p")))
+
+
+def define_entropy(kind: Kind) -> Definition:
+    """H_j, which is Theorem 4.1's bound."""
+    kappa, p, S, C, s = map(kind.at, ("kappa", "p", "S", "C", "s"))
+    head, tail = matrix_parts(S, C, s, u)
+    return Definition(entropy_of(kind), log(2) + kappa * head ** (2 / (p + 2)) * tail ** (p / (p + 2)))
+
+
+def define_logarithm(kind: Kind) -> Definition:
+    """Lambda_j: the logarithm in H_j at the cut u = 1 / sqrt(n)."""
+    return Definition(kind.at("Lambda"), log(1 + 8 * kind.at("C") * kind.at("s") * sqrt(n)))
+
+
+def define_contribution(kind: Kind) -> Definition:
+    return Definition(kind.at("t"), contribution(*map(kind.at, ("kappa", "p", "S", "Lambda", "s"))))
+
+
 SCALES = tuple(Definition(kind.at("s"), 6 * L * L_phi * kind.at("gamma") * alpha[l]) for kind in KINDS)
 WIDTH = Definition(G, sqrt(N) + sqrt(2 * log(2 * n * T)))
 READOUT_WIDTH = Definition(G_1, 1 + sqrt(2 * log(2 * n)))
-MATRIX_ENTROPIES = tuple(
-    Definition(entropy_of(kind), matrix_entropy(kind.at("p"), kind.at("S"), kind.at("C"), kind.at("s"), u))
-    for kind in KINDS
-)
+MATRIX_ENTROPIES = tuple(map(define_entropy, KINDS))
 ENTROPY = Definition(E[u], over_matrices(entropy_of) + log(2) + 8 * G_1**2 / u**2)
-LOGARITHMS = tuple(
-    Definition(kind.at("Lambda"), frozen_logarithm(kind.at("C"), kind.at("s"))) for kind in KINDS
-)
-CONTRIBUTIONS = tuple(
-    Definition(kind.at("t"), contribution(kind.at("p"), kind.at("S"), kind.at("Lambda"), kind.at("s")))
-    for kind in KINDS
-)
+LOGARITHMS = tuple(map(define_logarithm, KINDS))
+CONTRIBUTIONS = tuple(map(define_contribution, KINDS))
 REST = Definition(rest, sqrt((3 * L + 1) * log(2)) + sqrt(2) * G_1 * log(n))
 LEADING_FACTORS = tuple(
     Definition(kind.at("T"), leading_factor(kind.at("p"), kind.at("S"), kind.at("gamma"), alpha[l]))
     for kind in KINDS
 )
 
-SETTING = (*ARCHITECTURE, *SCALES, WIDTH, READOUT_WIDTH)
+SETTING = (*ARCHITECTURE, *SCALES, WIDTH, READOUT_WIDTH, *map(define_kappa, KINDS))
 ENTROPY_DEFINITIONS = (*SETTING, *MATRIX_ENTROPIES, ENTROPY)
 CLOSED_DEFINITIONS = (*SETTING, *LOGARITHMS, *CONTRIBUTIONS, REST)
 ENTROPY_INTEGRAL = {

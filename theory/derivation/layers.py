@@ -56,17 +56,24 @@ def multiplied(X: Term, Y: Term, W: Term, w: Term, C: Term, apart: TermLike) -> 
     ]
 
 
-def _through_layer(
-    X: Term, apart: TermLike, picks: tuple[Term, ...], errors: tuple[TermLike, ...]
+def through_layer(
+    X: Term,
+    apart: TermLike,
+    picks: tuple[Term, ...],
+    errors: tuple[TermLike, ...],
+    lipschitz: tuple[str, int] = ("softmax-lipschitz", 2),
 ) -> tuple[Hint, ...]:
-    """Follow the layer on X beside the layer on Y with other matrices, which err by at most `errors`."""
+    """Follow the layer on X beside the layer on Y with other matrices, which err by at most `errors`.
+
+    `lipschitz` names the fact that bounds the softmax, and its constant.
+    """
     queries = image[X, W_QK], image[Y, picks[0]]
     averages = attention(X, W_QK), attention(Y, picks[0])
     values = image[averages[0], W_V], image[averages[1], picks[1]]
     active = activations(X, W_QK, W_V), activations(Y, *picks[:2])
     logits = {"U_1": scores[Z, queries[0], X], "U_2": scores[Z, queries[1], Y]}
     in_queries = C_QK * apart + errors[0]
-    in_weights = 2 * (in_queries * b + C_QK * b * apart)
+    in_weights = lipschitz[1] * (in_queries * b + C_QK * b * apart)
     in_averages = in_weights * b + apart
     in_values = C_V * in_averages + errors[1]
     return (
@@ -82,7 +89,7 @@ def _through_layer(
             b_1=C_QK * b,
             b_2=b,
         ),
-        Use("softmax-lipschitz", **logits),
+        Use(lipschitz[0], **logits),
         Use("average-distance", X=X, **logits, e_1=in_weights, e_2=apart),
         *multiplied(*averages, W_V, picks[1], C_V, in_averages),
         Use("projection-distance", X=values[0], Y=values[1]),
@@ -110,7 +117,7 @@ LIPSCHITZ = Step(
                     Use("distance-zero", X=image[rows, W])
                     for rows, W in zip(received(Y, W_QK, W_V), WEIGHTS, strict=True)
                 ),
-                *_through_layer(X, e, WEIGHTS, (0, 0, 0)),
+                *through_layer(X, e, WEIGHTS, (0, 0, 0)),
             ),
         ),
         Claim(
@@ -148,7 +155,7 @@ PERTURBATION = Step(
             (*LAYER, radius[Y] <= b, *_ACCURATE),
             proof=(
                 Use("distance-zero", X=Y),
-                *_through_layer(Y, 0, PICKS, tuple(fact.args[1] for fact in _ACCURATE)),
+                *through_layer(Y, 0, PICKS, tuple(fact.args[1] for fact in _ACCURATE)),
             ),
         ),
     ),

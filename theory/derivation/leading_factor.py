@@ -1,6 +1,8 @@
 """The authors' leading factor T_j: how our constants meet it, and how it depends on the index p."""
 
-from specbound.theory.derivation.entropy import INDEX, Lambda, S, p
+from fractions import Fraction
+
+from specbound.theory.derivation.entropy import INDEX, KAPPA, Lambda, S, kappa, p
 from specbound.theory.derivation.gap import (
     COMPLEXITY,
     LEADING_FACTOR,
@@ -8,7 +10,6 @@ from specbound.theory.derivation.gap import (
     G,
     contribution,
     grid_M,
-    kappa,
     leading_factor,
 )
 from specbound.theory.derivation.transformer import L, L_phi, N, T, counts, n
@@ -39,11 +40,11 @@ SHAPE = (gamma > 0, alpha > 0, *counts(L, N))
 _SHARE = p / (p + 2)
 _TOKENS = Definition(g, 1 + sqrt(2 * log(2 * n * T)))
 _SCALE = Definition(s, 6 * L * L_phi * gamma * alpha)
-_OURS = contribution(p, S, Lambda, s)
+_OURS = contribution(kappa, p, S, Lambda, s)
 _THEIRS = leading_factor(p, S, gamma, alpha) * Lambda ** (1 / (p + 2)) * (L_phi * g) ** _SHARE
 _FACTOR = (*INDEX, S > 0, Lambda > 0, L_phi > 0, *SHAPE, *counts(n, T))
 _WIDEST = substitute(_OURS, {G.symbol: sqrt(N) * g})
-_CONSTANT = sqrt(2 * kappa(p) * 144**_SHARE)
+_CONSTANT = sqrt(2 * kappa * 144**_SHARE)
 
 LEADING = Step(
     "leading-factor",
@@ -57,45 +58,61 @@ LEADING = Step(
         Claim(
             "leading-constant",
             _CONSTANT <= 4 * sqrt(3),
-            INDEX,
+            (*INDEX, kappa > 0, kappa <= 2),
             proof=(
-                Use("kappa-at-least-1", kappa=kappa(p)),
-                Use("kappa-at-most-2", kappa=kappa(p)),
-                Have(_SHARE <= as_term(1) / 2),
-                Have(144**_SHARE <= 12),
-                Have(2 * kappa(p) * 144**_SHARE <= 48),
+                Use("exp_le", x=_SHARE * log(144), y=log(12)),
+                Have(2 * kappa * 144**_SHARE <= 48),
+                Use("power_le", x=2 * kappa * 144**_SHARE, y=48, z=Fraction(1, 2)),
             ),
         ),
+        Claim("leading-width", G <= sqrt(N) * g, counts(N, n, T), (WIDTH, _TOKENS), (Have(sqrt(N) >= 1),)),
         Claim(
-            "leading-factor-sharp",
-            _OURS <= 4 * sqrt(3) * _THEIRS,
-            _FACTOR,
-            (WIDTH, _TOKENS, _SCALE),
+            "leading-identity",
+            eq(_WIDEST, _CONSTANT * _THEIRS),
+            (*_FACTOR, kappa > 0, g > 0),
+            (_SCALE,),
+        ),
+        Claim(
+            "leading-comparison",
+            _OURS <= c * _THEIRS,
+            (*_FACTOR, kappa > 0, g > 0, G > 0, G <= sqrt(N) * g, _CONSTANT <= c),
+            (_SCALE,),
             (
-                Use("kappa-at-least-1", kappa=kappa(p)),
-                Use("width-positive"),
-                Have(g > 0),
                 Have(s > 0),
-                Have(sqrt(N) >= 1),
-                Have(G <= sqrt(N) * g),
-                Have(8 * N * G**2 * s**2 <= 8 * N * (sqrt(N) * g) ** 2 * s**2),
+                Have(G**2 <= N * g**2),
+                Use(
+                    "power_le",
+                    x=8 * N * G**2 * s**2,
+                    y=8 * N * (sqrt(N) * g) ** 2 * s**2,
+                    z=p / (2 * (p + 2)),
+                ),
                 Have(_OURS <= _WIDEST),
-                Have(eq(_WIDEST, _CONSTANT * _THEIRS)),
-                Use("leading-constant"),
-                Have(_THEIRS * (4 * sqrt(3) - _CONSTANT) >= 0),
+                Use("leading-identity"),
+                Have(_THEIRS * (c - _CONSTANT) >= 0),
             ),
         ),
-        Claim(
-            "leading-factor",
-            _OURS <= 7 * _THEIRS,
-            _FACTOR,
-            (WIDTH, _TOKENS, _SCALE),
-            (
-                Use("leading-factor-sharp"),
-                Have(g > 0),
-                Have(4 * sqrt(3) <= 7),
-                Have(_THEIRS * (7 - 4 * sqrt(3)) >= 0),
-            ),
+        *(
+            Claim(
+                name,
+                _OURS <= constant * _THEIRS,
+                _FACTOR,
+                (Definition(kappa, KAPPA.value), WIDTH, _TOKENS, _SCALE),
+                (
+                    *map(
+                        Use,
+                        (
+                            "kappa-at-least-1",
+                            "kappa-at-most-2",
+                            "width-positive",
+                            "leading-width",
+                            "leading-constant",
+                        ),
+                    ),
+                    Have(4 * sqrt(3) <= constant),
+                    Use("leading-comparison", c=constant),
+                ),
+            )
+            for name, constant in (("leading-factor-sharp", 4 * sqrt(3)), ("leading-factor", as_term(7)))
         ),
     ),
     quantities=(LEADING_FACTOR, COMPLEXITY),

@@ -1,21 +1,20 @@
 """The covering number of the network's outputs: Theorem 4.1 for each matrix, chained layer by layer."""
 
 from specbound.theory.derivation.classes import Frobenius, Schatten, X, belongs, logN, radius, rows
-from specbound.theory.derivation.entropy import INDEX, C, S, epsilon, p
+from specbound.theory.derivation.entropy import epsilon
 from specbound.theory.derivation.gap import (
     CLASS_HYPOTHESES,
+    ENTROPY,
     ENTROPY_DEFINITIONS,
     G_1,
-    MATRIX_ENTROPIES,
     NETWORK_ENTROPY,
     READOUT_WIDTH,
     SCALES,
-    SETTING,
     WIDTH,
     E,
+    define_entropy,
+    define_kappa,
     entropy_of,
-    kappa,
-    matrix_entropy,
     matrix_parts,
     u,
 )
@@ -61,18 +60,21 @@ from specbound.theory.derivation.networks import (
 )
 from specbound.theory.derivation.propagation import BEFORE_LAST, of_layer, per_kind
 from specbound.theory.derivation.transformer import (
+    ANY,
     ARCHITECTURE,
     KINDS,
     NORM_HYPOTHESES,
     B,
     B_in,
     C_w,
+    Kind,
     L,
     L_phi,
     N,
     T,
     alpha,
     counts,
+    for_each_kind,
     in_every_layer,
     k,
     l,
@@ -81,33 +83,53 @@ from specbound.theory.derivation.transformer import (
     nested_function,
     over_kinds,
     over_matrices,
+    positive,
     rho,
+    spectrum_hypotheses,
 )
 from specbound.theory.hints import Have, Hint, Induct, Use
 from specbound.theory.statement import Claim, Step
-from specbound.theory.terms import Term, as_term, eq, forall, function, integer, log, variables
+from specbound.theory.terms import Term, as_term, eq, forall, function, integer, log, var, variables
 
-s, w_1, w_2, w_3 = variables("s w_1 w_2 w_3")
-_PICKS = (w_1, w_2, w_3)
-_INDICES, _SIZES, _SCALES = (variables(f"{name}_QK {name}_V {name}_M") for name in "pSs")
+c = var("c")
+_PICKS = w_1, w_2, w_3 = variables("w_1 w_2 w_3")
+_INDICES, _SIZES, _SCALES, _COSTS = (variables(f"{name}_QK {name}_V {name}_M") for name in "pSsH")
 
-_HEAD, _TAIL = matrix_parts(S, C, s, u)
+
+def _is_covered(p: Term, S: Term, C: Term, s: Term, cost: Term) -> Term:
+    """On any rows of norm at most c, the class is covered within c u / s."""
+    return forall(
+        [X, c],
+        [rows[X] <= n * T, radius[X] <= c, c > 0],
+        logN[Schatten[N, N, p, S, C], X, c * (u / s)] <= cost,
+    )
+
+
+def _covered_in_every_layer(kind: Kind) -> Term:
+    return in_every_layer(_is_covered(*map(kind.at, "pSCs"), entropy_of(kind)))
+
+
+_p, _S, _C, _s = map(ANY.at, "pSCs")
+_HEAD, _TAIL = matrix_parts(_S, _C, _s, u)
 _MATRIX = Claim(
     "matrix-cover",
-    logN[Schatten[N, N, p, S, C], X, b * (u / s)] <= matrix_entropy(p, S, C, s, u),
-    (*counts(N, T, n), *INDEX, S > 0, C > 0, s > 0, u > 0, b > 0, rows[X] <= n * T, radius[X] <= b),
-    (WIDTH,),
+    _covered_in_every_layer(ANY),
+    (*counts(N, T, n), u > 0, *spectrum_hypotheses(ANY), *positive(ANY, "C", "s")),
+    (WIDTH, define_kappa(ANY), define_entropy(ANY)),
     (
         Use(
             "theorem-4.1",
             d=N,
             m=N,
+            p=_p,
+            S=_S,
+            C=_C,
             K=n * T,
-            B=b,
-            epsilon=b * (u / s),
-            kappa=kappa(p),
+            B=c,
+            epsilon=c * (u / _s),
+            kappa=ANY.at("kappa"),
             q=N,
-            Lambda=log(1 + 8 * C * s / u),
+            Lambda=log(1 + 8 * _C * _s / u),
             a=_HEAD,
             b=_TAIL,
         ),
@@ -119,27 +141,27 @@ _ROWS = received(Y, w_1, w_2)
 _VALUES = image[_ROWS[1], w_2]
 _RESULT = layer(Y, *_PICKS)
 _LOGITS = scores[Z, image[Y, w_1], Y]
-_BOUND_ROWS: tuple[Hint, ...] = (
+BOUND_ROWS: tuple[Hint, ...] = (
     Use("average-rows", X=Y, U_1=_LOGITS),
     Use("average-radius", X=Y, U_1=_LOGITS),
 )
-_BOUND_ACTIVATIONS: tuple[Hint, ...] = (
-    *_BOUND_ROWS,
+BOUND_ACTIVATIONS: tuple[Hint, ...] = (
+    *BOUND_ROWS,
     Use("image-rows", X=_ROWS[1], W=w_2),
     Use("projection-rows", X=_VALUES),
     Use("projection-radius", X=_VALUES),
     Use("activation-rows", X=project[_VALUES]),
     Use("activation-radius", X=project[_VALUES], b=1),
 )
-_BOUND_RESULT: tuple[Hint, ...] = (
-    *_BOUND_ACTIVATIONS,
+BOUND_RESULT: tuple[Hint, ...] = (
+    *BOUND_ACTIVATIONS,
     Use("image-rows", X=_ROWS[2], W=w_3),
     Use("projection-rows", X=image[_ROWS[2], w_3]),
     Use("projection-radius", X=image[_ROWS[2], w_3]),
 )
 
 _CLASSES = tuple(Schatten[N, N, p, S, C] for p, S, C in zip(_INDICES, _SIZES, NORMS, strict=True))
-_COSTS = tuple(matrix_entropy(*matrix, u) for matrix in zip(_INDICES, _SIZES, NORMS, _SCALES, strict=True))
+_EACH_COVERED = tuple(map(_is_covered, _INDICES, _SIZES, NORMS, _SCALES, _COSTS))
 _ERRORS = tuple(u / s for s in _SCALES)
 _TRUE = weights(f, k + 1)
 
@@ -147,11 +169,10 @@ _TRUE = weights(f, k + 1)
 def _stage_is_covered(stage: int, bound_its_rows: tuple[Hint, ...]) -> Have:
     bound = row_bounds(b)[stage]
     count = logN[_CLASSES[stage], _ROWS[stage], bound * _ERRORS[stage]] <= _COSTS[stage]
-    matrix = {"p": _INDICES[stage], "S": _SIZES[stage], "C": NORMS[stage], "s": _SCALES[stage]}
     return Have(
         forall([Y, *_PICKS[:stage]], bounded(Y, b), count),
         *bound_its_rows,
-        Use("matrix-cover", X=_ROWS[stage], b=bound, **matrix),
+        Use(_EACH_COVERED[stage], X=_ROWS[stage], c=bound),
     )
 
 
@@ -188,17 +209,17 @@ _LAYER = Claim(
         in_class(eq(activation[f], phi)),
         in_class(radius[hidden[f, Z, k]] <= b),
         *(in_class(belongs(W, matrices)) for W, matrices in zip(_TRUE, _CLASSES, strict=True)),
+        *_EACH_COVERED,
         covered[F, Z, k, b, e, h] >= 1,
         NOTHING_TO_STRETCH,
         RHO * e + layer_error(_ERRORS, b) <= epsilon,
         h + _COSTS[0] + _COSTS[1] + _COSTS[2] <= h_next,
     ),
-    (WIDTH,),
-    (
+    proof=(
         _stage_is_covered(0, ()),
-        _stage_is_covered(1, _BOUND_ROWS),
-        _stage_is_covered(2, _BOUND_ACTIVATIONS),
-        *(Have(forall([Y, *_PICKS], bounded(Y, b), fact), *_BOUND_RESULT) for fact in bounded(_RESULT, 1)),
+        _stage_is_covered(1, BOUND_ROWS),
+        _stage_is_covered(2, BOUND_ACTIVATIONS),
+        *(Have(forall([Y, *_PICKS], bounded(Y, b), fact), *BOUND_RESULT) for fact in bounded(_RESULT, 1)),
         Have(
             forall(
                 [f, Y, *_PICKS],
@@ -243,12 +264,14 @@ _READOUT = Claim(
         u > 0,
         in_class(eq(depth[f], L)),
         in_class(belongs(readout[f], _READOUTS)),
-        covered[F, Z, L, 1, u / 2, h] >= 1,
+        covered[F, Z, L, b, e, h] >= 1,
+        b <= 1,
+        e <= u / 2,
     ),
     (READOUT_WIDTH,),
     (
         Have(
-            forall([Y], bounded(Y, 1), logN[_READOUTS, first[Z, Y], _HALF] <= _READOUT_COST),
+            forall([Y], bounded(Y, b), logN[_READOUTS, first[Z, Y], _HALF] <= _READOUT_COST),
             Use("first-rows", X=Y),
             Use("first-radius", X=Y),
             Use("frobenius-cover", d=N, m=1, F=C_w, X=first[Z, Y], B=1, K=n, G=G_1, epsilon=_HALF),
@@ -258,8 +281,8 @@ _READOUT = Claim(
                 [f, Y, w_1],
                 [
                     contains[F, f] >= 1,
-                    *bounded(Y, 1),
-                    distance[hidden[f, Z, L], Y] <= u / 2,
+                    *bounded(Y, b),
+                    distance[hidden[f, Z, L], Y] <= e,
                     error_on(first[Z, Y], readout[f], w_1) <= _HALF,
                 ],
                 distance[output[f, Z], image[first[Z, Y], w_1]] <= C_w * u,
@@ -270,8 +293,6 @@ _READOUT = Claim(
         Use(
             "cover-readout",
             l=L,
-            b=1,
-            e=u / 2,
             epsilon=C_w * u,
             A_1=_READOUTS,
             e_1=_HALF,
@@ -345,13 +366,14 @@ _SHARES = Claim(
     ),
 )
 
+_GIVEN = (*CLASS_HYPOTHESES, *MODEL, *SAMPLE, u > 0, *map(_covered_in_every_layer, KINDS))
 _HIDDEN = Claim(
     "hidden-cover",
     forall(
         [k], [integer(k), k >= 0, k <= L], covered[F, Z, k, B_in[k + 1], _error_after(k), _cost_up_to(k)] >= 1
     ),
-    (*CLASS_HYPOTHESES, *MODEL, *SAMPLE, u > 0),
-    (*SETTING, *MATRIX_ENTROPIES),
+    _GIVEN,
+    (*ARCHITECTURE, *SCALES),
     (
         Induct(
             base=(
@@ -379,6 +401,7 @@ _HIDDEN = Claim(
                     Have(fact, Use(in_every_layer(general), l=_NEXT))
                     for fact, general in zip(_within_bounds(_NEXT), _within_bounds(l), strict=True)
                 ),
+                *(Use(_covered_in_every_layer(kind), l=_NEXT) for kind in KINDS),
                 Use("nothing-to-stretch", e=_error_after(k)),
                 Use("error-shares"),
                 Use("sum_last", f=function(l, over_kinds(entropy_of)), a=1, b=_NEXT),
@@ -389,6 +412,7 @@ _HIDDEN = Claim(
                     h=_cost_up_to(k),
                     epsilon=_error_after(_NEXT),
                     h_next=_cost_up_to(_NEXT),
+                    **per_kind("H", tuple(kind.family("H")[_NEXT, u] for kind in KINDS)),
                     **{
                         name: value
                         for quantity in "pSCs"
@@ -415,17 +439,25 @@ NETWORK_COVER = Step(
         _SHARES,
         _HIDDEN,
         Claim(
-            "network-cover",
+            "output-cover",
             logOut[F, Z, C_w * u] <= E[u],
-            (*CLASS_HYPOTHESES, *MODEL, *SAMPLE, u > 0),
-            ENTROPY_DEFINITIONS,
+            _GIVEN,
+            (*ARCHITECTURE, *SCALES, READOUT_WIDTH, ENTROPY),
             (
                 Use("hidden-cover", k=L),
                 Use("alpha-last"),
                 Use("later-input-bound", k=L),
                 Have(eq(_error_after(L), u / 2)),
-                Use("readout-cover", h=_cost_up_to(L)),
+                Use("readout-cover", b=B_in[L + 1], e=_error_after(L), h=_cost_up_to(L)),
+                Use(ENTROPY.formula),
             ),
+        ),
+        Claim(
+            "network-cover",
+            logOut[F, Z, C_w * u] <= E[u],
+            (*CLASS_HYPOTHESES, *MODEL, *SAMPLE, u > 0),
+            ENTROPY_DEFINITIONS,
+            (*SCALES_ARE_POSITIVE, *for_each_kind(_MATRIX), Use("output-cover")),
         ),
     ),
     quantities=(NETWORK_ENTROPY,),

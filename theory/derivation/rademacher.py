@@ -1,10 +1,15 @@
 """The Rademacher complexity of the network, from Dudley's integral of its entropy."""
 
+from collections.abc import Iterator
+
 from specbound.theory.derivation.classes import radius
-from specbound.theory.derivation.entropy_bounds import CUT, IN_RANGE, INTEGRAL, continuous
+from specbound.theory.derivation.closed_forms import INTEGRAL
+from specbound.theory.derivation.entropy_bounds import CUT, SIGNS, continuous, in_range
 from specbound.theory.derivation.gap import (
     CLASS_HYPOTHESES,
     ENTROPY,
+    ENTROPY_DEFINITIONS,
+    ENTROPY_INTEGRAL,
     FORMS,
     MATRIX_ENTROPIES,
     RADEMACHER,
@@ -28,23 +33,16 @@ from specbound.theory.derivation.networks import (
     output,
     rademacher,
     readout,
+    size,
 )
-from specbound.theory.derivation.transformer import (
-    INPUT_BOUND,
-    C_w,
-    L,
-    N,
-    n,
-    nested_function,
-)
-from specbound.theory.hints import Have, Hint, Use
-from specbound.theory.statement import Claim, Step, expand
-from specbound.theory.terms import (
-    forall,
-    function,
-    sqrt,
-)
+from specbound.theory.derivation.transformer import INPUT_BOUND, C_w, L, N, counts, n
+from specbound.theory.hints import Have, Use
+from specbound.theory.statement import Claim, Definition, Step
+from specbound.theory.terms import eq, function, sqrt, var
 
+J = var("J")
+_BOUND = (Definition(I, J), Definition(R, rademacher_bound(I)))
+_COVER = in_range(logOut[F, Z, C_w * u] <= E[u])
 _LAST = hidden[f, Z, L]
 _BOUNDED_OUTPUT = Claim(
     "output-radius",
@@ -62,32 +60,56 @@ _BOUNDED_OUTPUT = Claim(
 )
 
 
-def _from_dudley() -> tuple[Hint, ...]:
-    return (
+_DUDLEY = Claim(
+    "rademacher-from-entropy",
+    rademacher[F, Z] <= R,
+    (
+        *counts(n),
+        eq(size[Z], n),
+        C_w > 0,
+        _BOUNDED_OUTPUT.conclusion,
+        in_range(continuous(E[u])),
+        _COVER,
+        INTEGRAL <= J,
+    ),
+    _BOUND,
+    (
         Use("cut-in-range"),
-        Use("output-radius"),
-        Have(forall([u], IN_RANGE, continuous(lambda v: E[v])), Have(u > 0), Use("entropy-continuous")),
-        Have(forall([u], IN_RANGE, logOut[F, Z, C_w * u] <= E[u]), Have(u > 0), Use("network-cover")),
         Use("dudley", majorant=function(u, E[u]), a=CUT, b=C_w),
-    )
+        Have(C_w / sqrt(n) * (I - INTEGRAL) >= 0),
+    ),
+)
+_ABOVE_INTEGRAL = Claim(
+    "rademacher-above-integral",
+    rademacher[F, Z] <= R,
+    (*CLASS_HYPOTHESES, *MODEL, *SAMPLE, INTEGRAL <= J),
+    (*ENTROPY_DEFINITIONS, *_BOUND),
+    (
+        *SIGNS,
+        Use("output-radius"),
+        Use("entropy-continuous"),
+        Have(_COVER, Have(u > 0), Use("network-cover")),
+        Use("rademacher-from-entropy"),
+    ),
+)
 
 
-def _from_integral(form: str) -> tuple[Hint, ...]:
-    """The closed forms define neither H nor E, so those are given their values here."""
-    written_out = {
-        definition.symbol.name: nested_function(definition.symbol.args, expand(definition.symbol, _ENTROPIES))
-        for definition in _ENTROPIES
-    }
-    integral = expand(INTEGRAL, _ENTROPIES)
-    return (
-        Use("rademacher-integral", I=integral, R=rademacher_bound(integral), **written_out),
-        Use(f"integral-below-{form}", **written_out),
-        Have(integral <= I),
-        Have(C_w / sqrt(n) * (I - integral) >= 0),
-    )
+def _in_form(form: str) -> Iterator[Claim]:
+    """A closed form does not define E, so it is first proved with that definition added."""
+    hypotheses, definitions = (*form_hypotheses(form), *MODEL, *SAMPLE), form_definitions(form)
+    proof = (Use(_ABOVE_INTEGRAL.name, J=ENTROPY_INTEGRAL[form]),)
+    if form != "integral":
+        name, added = f"rademacher-through-{form}", (*MATRIX_ENTROPIES, ENTROPY)
+        yield Claim(
+            name,
+            rademacher[F, Z] <= R,
+            hypotheses,
+            definitions + added,
+            (Use(f"integral-below-{form}"), *proof),
+        )
+        proof = (Use(name),)
+    yield Claim(f"rademacher-{form}", rademacher[F, Z] <= R, hypotheses, definitions, proof)
 
-
-_ENTROPIES = (*MATRIX_ENTROPIES, ENTROPY)
 
 RADEMACHER_STEP = Step(
     "rademacher",
@@ -95,19 +117,7 @@ RADEMACHER_STEP = Step(
     "reconstructed",
     r"Dudley's integral, cut at $u = 1/\sqrt{n}$, bounds the Rademacher complexity on every sample by "
     r"$R = C_w (4 + 12 I) / \sqrt{n}$, with $I$ in any of its three forms.",
-    (
-        _BOUNDED_OUTPUT,
-        *(
-            Claim(
-                f"rademacher-{form}",
-                rademacher[F, Z] <= R,
-                (*form_hypotheses(form), *MODEL, *SAMPLE),
-                form_definitions(form),
-                _from_dudley() if form == "integral" else _from_integral(form),
-            )
-            for form in FORMS
-        ),
-    ),
+    (_BOUNDED_OUTPUT, _DUDLEY, _ABOVE_INTEGRAL, *(claim for form in FORMS for claim in _in_form(form))),
     quantities=tuple(RADEMACHER.values()),
 )
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from specbound.theory.statement import Definition, Quantity
+from specbound.theory.hints import Use
+from specbound.theory.statement import Claim, Definition, Quantity
 from specbound.theory.terms import (
     Family,
     Product,
@@ -18,6 +19,7 @@ from specbound.theory.terms import (
     as_term,
     forall,
     function,
+    generic,
     integer,
     maximum,
     variables,
@@ -42,6 +44,19 @@ class Kind:
 
 
 QK, V, M = KINDS = Kind("QK"), Kind("V"), Kind("M")
+
+
+# A lemma about one matrix in each layer is stated for this kind, and used for the other three.
+ANY = Kind("j")
+
+
+def for_each_kind(lemma: Claim) -> tuple[Use, ...]:
+    symbols = lemma.conclusion.free.union(*[fact.free for fact in lemma.problem.assume])
+    quantities = [(name.removesuffix("_j"), arity) for name, arity in sorted(symbols) if name.endswith("_j")]
+    return tuple(
+        Use(lemma.name, **{f"{name}_j": generic(kind.family(name).name, arity) for name, arity in quantities})
+        for kind in KINDS
+    )
 
 
 def over_kinds(term: Callable[[Kind], Term]) -> Term:
@@ -93,11 +108,17 @@ NORM_HYPOTHESES = (
     L_phi > 0,
     *(in_every_layer(kind.at("C") > 0) for kind in KINDS),
 )
-SPECTRUM_HYPOTHESES = tuple(
-    in_every_layer(fact)
-    for kind in KINDS
-    for fact in (kind.at("p") >= 0, kind.at("p") <= 2, kind.at("S") > 0)
-)
+
+
+def spectrum_hypotheses(kind: Kind) -> tuple[Term, ...]:
+    return tuple(map(in_every_layer, (kind.at("p") >= 0, kind.at("p") <= 2, kind.at("S") > 0)))
+
+
+def positive(kind: Kind, *quantities: str) -> tuple[Term, ...]:
+    return tuple(in_every_layer(kind.at(quantity) > 0) for quantity in quantities)
+
+
+SPECTRUM_HYPOTHESES = tuple(fact for kind in KINDS for fact in spectrum_hypotheses(kind))
 
 _norms = variables("C_QK C_V C_M")
 LAYER_CONSTANT = Quantity(
