@@ -239,7 +239,9 @@ class Typesetter:
                 box = prefixed(atom(r"\log"), self._fenced(factor.args[0], style))
             elif factor.op == "mul" or (followed and _is_open(factor)):
                 box = self._fenced(factor, style)
-            elif not position and (factor.op == "neg" or (factor.op == "num" and not style)):
+            elif not position and (
+                factor.op == "neg" or (factor.op == "num" and factor.value.denominator == 1)
+            ):
                 box = self.box(factor, style)
             else:
                 box = self._operand(factor, _PRODUCT, style)
@@ -301,7 +303,7 @@ class Typesetter:
             if not position:
                 pieces.append(self.box(left, style))
             elif left is not links[position - 1].args[1]:
-                pieces.append(prefixed(atom(r"\ \text{and}\ "), self.box(left, style)))
+                pieces.append(prefixed(atom(r"\quad \text{and} \quad"), self.box(left, style)))
             pieces.append(prefixed(atom(_RELATIONS[link.op]), self.box(right, style)))
         return row(pieces)
 

@@ -51,6 +51,8 @@ NOTATION = {
     "drawn>=1": r"#1 \in \mathrm{supp}(#2)",
     "occurs>=1": r"#1 \in #2",
     "chance": r"\mathrm{Pr}_{#1}[#2]",
+    "logScores": r"\log \mathcal{N}_{#2,#3}^{\mathrm{score}}(#1, #4)",
+    "logSup": r"\log \mathcal{N}_{#2}^{\sup}(#1, #3)",
 }
 
 # Arguments to show a symbol with, and what it then means. A document explains each at its first use.
@@ -97,4 +99,12 @@ GLOSSARY = {
     "meanComplexity": ("F P", "the mean Rademacher complexity of the losses of $F$"),
     "Exceeds": ("F P s t", "the event that $s$ times the gap exceeds $t$ for some network in $F$"),
     "Deviates": ("F P t", "the event that risk and training risk differ by more than $t$ somewhere in $F$"),
+    "pairs": ("Z X", r"the rows $x \otimes y$, for $x$ and $y$ in one sequence"),
+    "logScores": ("A Z X e", r"the log covering number in $\max |x (W - W') y^\top|$ over those pairs"),
+    "logSup": ("F P e", "the log covering number of $F$ in sup norm over the whole support of $P$"),
+    "Misleads": (
+        "F P m c",
+        r"the event that some network in $F$ has an error $q$ and a training error $q' < q$ at margin $m$, "
+        r"with $\mathrm{kl}(q', q) > c$",
+    ),
 }

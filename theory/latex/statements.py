@@ -100,7 +100,7 @@ class Manuscript:
         opening = "Then" if given or definitions else "We have"
         if first.constants:
             opening += f", with constants that depend only on {self._inline(map(var, first.constants))},"
-        conclusions = [claim.conclusion for claim in claims]
+        conclusions = list(dict.fromkeys(claim.conclusion for claim in claims))
         if all(each.op in DIRECTIONS and each.args[0].op == "sym" for each in conclusions):
             body = self._directions(conclusions)
         elif may_run_in and all(self._is_short(each) for each in conclusions):
