@@ -103,9 +103,12 @@ class Compiler:
         waiting = {module: _imports(text) for module, text in modules.items() if module not in self._compiled}
         running: dict[Future[subprocess.CompletedProcess[str]], str] = {}
         failures = []
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_PROCESSES)) as pool:
+        processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
+        with ThreadPoolExecutor(processes) as pool:
             while True:
-                for module in [module for module in waiting if waiting[module] <= self._compiled.keys()]:
+                ready = [module for module in waiting if waiting[module] <= self._compiled.keys()]
+                # Nothing is queued, so that an interrupt does not have to wait for more to run.
+                for module in ready[: processes - len(running)]:
                     del waiting[module]
                     (self._folder / f"{module}.v").write_text(modules[module], encoding="utf-8")
                     running[pool.submit(_run, self._coqc, self._folder, module)] = module

@@ -1,7 +1,9 @@
 """The files of a Coq project: the shipped library, the axiom table, the proofs and the theorems."""
 
 import os
-from collections.abc import Collection, Iterable
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -49,7 +51,19 @@ def _share_out(sizes: dict[str, int]) -> dict[str, str]:
     return homes
 
 
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """Printing takes several calls for each level of a term, where the kernel takes one."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(8 * limit)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 class Project:
+    @_deep_recursion()
     def __init__(self, entries: Iterable[Citation | Proof]) -> None:
         self.entries = Entries(entries)
         self._lemmas = {name: self.entries.lemma(name) for name in self.entries.proved}
@@ -62,6 +76,7 @@ class Project:
                 found.add(name)
         return found
 
+    @_deep_recursion()
     def modules(self, without: Collection[str] = ()) -> dict[str, str]:
         """The text of each module, each after those that it requires, leaving out some proofs."""
         proofs = {

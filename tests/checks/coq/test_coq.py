@@ -150,10 +150,12 @@ def reflexive(name, value):
 
 
 def test_awkward_names_and_literals(compiler):
-    words = "S O I R exp ln sum fun at in mod by is of Type Axioms fact0 term0 lemma0 step0 Add s _ _x x' ε ϵ 変数 C C_"
+    words = "S O I R exp ln sum fun at in mod by is of o Type Axioms λ Σ Π π block "
+    words += "fact0 term0 lemma0 step0 Add s _ _x x' ε ϵ 変数 C C_"
     symbols = [*map(var, words.split()), Family("C")[var("C")], Family("C")[1, 2], Family("exp")[0]]
     numbers = [node("neg", 2), node("pow", -2, 2), node("mul", Fraction(-1, 3), 10**80), node("div", 1, 3)]
     entries = [
+        reflexive("deep", sum([var("x")] * 250, term("1e-500"))),
         reflexive("x. Admitted. Axiom cheat : False. (*", sum(symbols + numbers, term("exp(log(x))"))),
         reflexive('*) "\n', var("x")),
         reflexive("", var("x")),
