@@ -12,6 +12,8 @@ _DEFAULT_JOBS = 2
 @click.argument("steps", nargs=-1, metavar="[STEP]...")
 @click.option("--formulas", is_flag=True, help="Show every formula of each step, with its hypotheses.")
 @click.option("--no-cross-checks", is_flag=True, help="Check the proofs only.")
+@click.option("--search", is_flag=True, help="Find every proof afresh, ignoring the stored ones (slow).")
+@click.option("--store", is_flag=True, help="Save the proofs into the package, after editing the derivation.")
 @click.option("--coq", is_flag=True, help="Have Coq recheck every certificate (takes minutes).")
 @click.option("--coq-dir", metavar="DIR", help="Write the Coq files to this folder.")
 @click.option("--jobs", type=click.IntRange(1, 64), metavar="N", help="Worker processes. [default: 2]")
@@ -20,6 +22,8 @@ def command(
     steps: tuple[str, ...],
     formulas: bool,
     no_cross_checks: bool,
+    search: bool,
+    store: bool,
     coq: bool,
     coq_dir: str | None,
     jobs: int | None,
@@ -43,6 +47,8 @@ def command(
     result = verify(
         *steps,
         cross_checks=not no_cross_checks,
+        search=search,
+        store=store,
         coq=coq,
         coq_dir=coq_dir,
         jobs=jobs or min(_DEFAULT_JOBS, available_cores()),

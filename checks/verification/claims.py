@@ -3,14 +3,16 @@
 import time
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from specbound.checks.kernel import Ledger, Proof, Rejected
+from specbound.checks.kernel import Citation, Ledger, Proof, Rejected
 from specbound.checks.tactics import ProofFailed, citation, follow_outline
 from specbound.checks.verification.plan import named_facts
 from specbound.checks.verification.report import ClaimResult, Status, StepResult
+from specbound.checks.verification.store import stored_proof
 from specbound.theory.printing import show
 from specbound.theory.problem import Problem
 from specbound.theory.statement import Claim, Step, expand
@@ -69,8 +71,9 @@ def cited_symbols(steps: Sequence[Step]) -> frozenset[Symbol]:
 class Decisions:
     """The ledger of a derivation and the verdict on each claim, filled in by `run`."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
-        self.steps = steps
+    def __init__(self, steps: Sequence[Step], use_stored: bool) -> None:
+        self.steps, self.use_stored = steps, use_stored
+        self.searched: set[str] = set()
         self.ledger = Ledger()
         self._results: dict[str, ClaimResult] = {}
         self._owner = {claim.name: step.id for step in steps for claim in step.claims}
@@ -93,21 +96,15 @@ class Decisions:
         running: dict[Future[Proof | ClaimResult], Claim] = {}
         open_steps = list(self.steps)
         while open_steps:
-            for claim in [c for c in waiting if all(name in self._results for name in self._needs[c.name])]:
-                waiting.remove(claim)
-                missing = [name for name in self._needs[claim.name] if name not in self.ledger]
-                if missing:
-                    detail = f"It rests on {', '.join(missing)}, which is not established"
-                    self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
-                    continue
-                lemmas = tuple(
-                    (name, _Lemma(self.ledger[name].statements)) for name in self._needs[claim.name]
-                )
-                future = pool.submit(_search, claim, lemmas, fixed)
-                running[future] = claim
-                if future.done():
-                    break
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            ready = next((c for c in waiting if all(n in self._results for n in self._needs[c.name])), None)
+            if ready:
+                waiting = [claim for claim in waiting if claim is not ready]
+                if not self._settled_without_search(ready):
+                    needed = self._needs[ready.name]
+                    lemmas = tuple((name, _Lemma(self.ledger[name].statements)) for name in needed)
+                    running[pool.submit(_search, ready, lemmas, fixed)] = ready
+                    self.searched.add(self._owner[ready.name])
+            for future in wait(running, 0 if ready else None, FIRST_COMPLETED).done:
                 claim, found = running.pop(future), future.result()
                 if isinstance(found, Proof):
                     # The name and the problem are the derivation's, whatever the search returned.
@@ -118,7 +115,18 @@ class Decisions:
                 open_steps.remove(step)
                 yield self._verdict(step)
 
-    def _admit(self, claim: Claim, entry: Any, status: Status) -> None:
+    def _settled_without_search(self, claim: Claim) -> bool:
+        if missing := [name for name in self._needs[claim.name] if name not in self.ledger]:
+            detail = f"It rests on {', '.join(missing)}, which is not established"
+            self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
+        elif self.use_stored and (proof := stored_proof(self._owner[claim.name], claim)):
+            # A lemma beneath it may have changed since it was stored.
+            with suppress(Rejected):
+                self.ledger.admit(proof)
+                self._results[claim.name] = _result(claim, "proved")
+        return claim.name in self._results
+
+    def _admit(self, claim: Claim, entry: Citation | Proof, status: Status) -> None:
         try:
             self.ledger.admit(entry)
             self._results[claim.name] = _result(claim, status)

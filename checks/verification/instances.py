@@ -8,6 +8,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -48,6 +49,11 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 def _close(x: float, y: float) -> bool:
     return math.isclose(x, y, rel_tol=_ROUND_OFF, abs_tol=_ROUND_OFF)
+
+
+@lru_cache(maxsize=8)
+def _written_out(claim: Claim) -> tuple[Term, ...]:
+    return tuple(expand(formula, claim.definitions) for formula in (*claim.hypotheses, claim.conclusion))
 
 
 class OutOfReach(Exception):
@@ -92,9 +98,10 @@ class Interpretation:
     def holds(self, claim: Claim, point: Point) -> bool | None:
         """Whether the claim is true at the point; None if a hypothesis fails or a value is out of reach."""
         try:
-            if not all(self.value(expand(h, claim.definitions), point) for h in claim.hypotheses):
+            *hypotheses, conclusion = _written_out(claim)
+            if not all(self.value(hypothesis, point) for hypothesis in hypotheses):
                 return None
-            return bool(self.value(expand(claim.conclusion, claim.definitions), point))
+            return bool(self.value(conclusion, point))
         except OutOfReach:
             return None
 

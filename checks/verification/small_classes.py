@@ -8,6 +8,8 @@ Gaussian probabilities products of chi-squared ones. Covers and packings are cou
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -17,8 +19,7 @@ from scipy.special import chdtr, chndtr
 
 from specbound.checks.cross_check import CrossCheck
 from specbound.checks.verification.instances import Interpretation, OutOfReach, Point, check_instances
-from specbound.theory.statement import Claim, Step, expand
-from specbound.theory.terms import as_term
+from specbound.theory.statement import Claim, Step
 
 Matrix = NDArray[np.float64]
 Data = tuple[float, ...]  # The i-th row is this multiple of the i-th axis.
@@ -176,11 +177,9 @@ INTERPRETATION = Interpretation(
 )
 
 
-def _points(claim: Claim) -> Iterator[Point]:
+def _draw(counts: bool) -> Iterator[Point]:
     """Values come from short lists, so that hypotheses often hold with equality."""
-    random = Random(claim.name)
-    generator = np.random.default_rng(random.getrandbits(32))
-    counts = any(name.startswith(("logN", "packing", "point")) for name, _ in claim.conclusion.free)
+    random, generator = Random(41), np.random.default_rng(41)
     while True:
         d, m = (1, 1) if counts else (random.randint(1, _SIDE), random.randint(1, _SIDE))
         left, _, right = np.linalg.svd(generator.normal(size=(d, m)), full_matrices=False)
@@ -203,9 +202,18 @@ def _points(claim: Claim) -> Iterator[Point]:
         }
 
 
+@cache
+def _sample(counts: bool) -> list[Point]:
+    return list(islice(_draw(counts), 500))
+
+
+def _points(claim: Claim) -> list[Point]:
+    return _sample(any(name in ("logN", "logNet", "packing") for name, _ in claim.conclusion.free))
+
+
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
     """Test every step, cited or proved, whose formulas speak of these symbols and of no others."""
-    variables = set(next(_points(Claim("any", as_term(0) <= 0))))
+    variables = set(next(_draw(True)))
     for step in steps:
         used = {symbol for claim in step.claims for symbol in _symbols(claim)}
         families = {name for name, arity in used if arity}
@@ -215,5 +223,6 @@ def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
 
 
 def _symbols(claim: Claim) -> set[tuple[str, int]]:
-    terms = (claim.conclusion, *claim.hypotheses)
-    return {symbol for term in terms for symbol in expand(term, claim.definitions).free}
+    terms = (claim.conclusion, *claim.hypotheses, *(definition.value for definition in claim.definitions))
+    defined = {definition.symbol.symbol for definition in claim.definitions}
+    return {symbol for term in terms for symbol in term.free} - defined

@@ -27,6 +27,7 @@ def test_the_whole_derivation_verifies(specbound):
     ):
         assert checks[f"layers:{name}"] == "passed"
     assert "theorem-3.1: proved" in outcome.err
+    assert "(searched)" not in outcome.err, "run: specbound verify --store --no-cross-checks"
 
 
 def test_the_text_shows_provenance_assumptions_and_formulas(specbound):
