@@ -1,5 +1,6 @@
 """Terms in the claim language, written so that reading them gives the same term back."""
 
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
@@ -40,7 +41,8 @@ def _written(term: Term) -> tuple[str, int]:
     if term.op in RELATION_SIGNS:
         return f"{show(term.args[0])} {RELATION_SIGNS[term.op]} {show(term.args[1])}", _SUM
     if term.op == "chain":
-        if any(a.args[1] is not b.args[0] for a, b in pairwise(term.args)):
+        are_relations = all(link.op in RELATION_SIGNS for link in term.args)
+        if not are_relations or any(a.args[1] is not b.args[0] for a, b in pairwise(term.args)):
             return " and ".join(map(show, term.args)), _SUM
         links = [f"{RELATION_SIGNS[link.op]} {show(link.args[1])}" for link in term.args]
         return " ".join([show(term.args[0].args[0]), *links]), _SUM
@@ -95,14 +97,12 @@ def _number(value: Fraction) -> str:
     numerator, denominator = abs(value.numerator), value.denominator
     places = denominator.bit_length()
     is_binary = denominator > 1 and denominator.bit_count() == 1
-    if 10**places % denominator or is_binary:
+    if not numerator or 10**places % denominator or is_binary:
         return str(value)
-    scaled = numerator * 10**places // denominator
-    while places and scaled % 10 == 0:
-        scaled, places = scaled // 10, places - 1
-    while scaled and scaled % 10 == 0:
-        scaled, places = scaled // 10, places - 1
-    sign, digits = "-" * (value < 0), str(scaled)
+    # Unlike `str`, a Decimal writes integers of more than 4,300 digits.
+    padded = f"{Decimal(numerator * 10**places // denominator):f}"
+    sign, digits = "-" * (value < 0), padded.rstrip("0")
+    places -= len(padded) - len(digits)
     if max(-places, places - len(digits)) > _MAX_PLAIN_ZEROS:
         return f"{sign}{digits}e{-places}"
     if places <= 0:

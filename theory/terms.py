@@ -30,6 +30,8 @@ from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
+from specbound.theory.work import spend
+
 # A name and its number of indices: the variable `C` and the family `C[k]` are different symbols.
 Symbol: TypeAlias = tuple[str, int]
 TermLike: TypeAlias = "Term | int | Fraction"
@@ -38,6 +40,13 @@ COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 BIG_OPERATORS = ("sum", "product", "integral")
 _ZERO = Fraction(0)
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def exact(value: Fraction) -> Fraction:
+    """The number in Python's own integers. A `Fraction` made of numpy's keeps them, and overflows."""
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value
+    return Fraction(int(value.numerator), int(value.denominator))
 
 
 class Term:
@@ -59,7 +68,8 @@ class Term:
                 free |= {(name, len(args))}
             elif op in ("lambda", "forall"):
                 free -= {(name, int(value))}
-            size = 1 + sum([arg.size for arg in args])
+            size, value = 1 + sum([arg.size for arg in args]), exact(value)
+            spend(20 + len(free) + len(args) * len(free) // 32)
             for field, content in zip(cls.__slots__, (op, args, name, value, free, size), strict=False):
                 object.__setattr__(term, field, content)
             _interned[key] = term
@@ -250,6 +260,7 @@ def subterms(term: Term) -> Iterator[Term]:
 
 def fresh_name(name: str, taken: Iterable[Symbol]) -> str:
     names = {used for used, _ in taken}
+    spend(len(names))
     candidates = (f"{name}_{count}" if count else name for count in range(len(names) + 1))
     return next(candidate for candidate in candidates if candidate not in names)
 
@@ -291,13 +302,16 @@ def substitute(term: Term, replacements: Mapping[Symbol, Term]) -> Term:
                 done[current] = current.with_args(map(visit, current.args))
         return done[current]
 
-    return visit(term)
+    result = visit(term)
+    spend(2 + len(replacements) // 4 + len(done) * (3 + len(active) // 4))
+    return result
 
 
 def _substitute_under_binder(binder: Term, replacements: Mapping[Symbol, Term]) -> Term:
     inner = {symbol: new for symbol, new in replacements.items() if symbol in binder.free}
     incoming = frozenset().union(*[new.free for new in inner.values()])
     name, arity = binder.symbol
+    spend(len(incoming) * len(inner) // 32)
     if binder.symbol in incoming:
         name = fresh_name(name, incoming | binder.args[0].free)
         inner[binder.symbol] = generic(name, arity)
@@ -306,18 +320,19 @@ def _substitute_under_binder(binder: Term, replacements: Mapping[Symbol, Term]) 
 
 def alike(first: Term, second: Term) -> bool:
     """Whether two terms differ at most in bound names, and in `a >= b` for `b <= a`."""
-    return first is second or canonical(first) is canonical(second)
+    return first is second or (first.size == second.size and canonical(first) is canonical(second))
 
 
 @lru_cache(maxsize=1 << 16)
 def canonical(term: Term) -> Term:
     """One representative of all the terms that are `alike`."""
+    spend(3)
     args = tuple(map(canonical, term.args))
     if term.op in ("ge", "gt"):
         return Term("le" if term.op == "ge" else "lt", args[::-1])
     if term.op in ("lambda", "forall"):
         # The size is the same for all alike terms and grows outwards, and no valid name holds "#".
-        name = f"#{term.size}"
+        name = f"#bound{term.size}"
         body = substitute(args[0], {term.symbol: generic(name, int(term.value))})
         return Term(term.op, (body,), name, term.value)
     return term.with_args(args) if args else term

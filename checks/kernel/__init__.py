@@ -3,7 +3,7 @@
 from specbound.checks.kernel.axioms import AXIOMS
 from specbound.checks.kernel.goals import closure, conclusions, goals, obligations
 from specbound.checks.kernel.ledger import Ledger, Theorem, replay
-from specbound.checks.kernel.proof import Certificate, Citation, Line, Proof, Rejected
+from specbound.checks.kernel.proof import Certificate, Citation, Line, Malformed, Proof, Rejected
 
 __all__ = [
     "AXIOMS",
@@ -11,6 +11,7 @@ __all__ = [
     "Citation",
     "Ledger",
     "Line",
+    "Malformed",
     "Proof",
     "Rejected",
     "Theorem",

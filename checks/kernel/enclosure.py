@@ -12,6 +12,7 @@ from flint import arb, ctx, fmpq
 from specbound.checks.kernel.expansion import is_expanded_power
 from specbound.checks.kernel.proof import Rejected, demand
 from specbound.theory.terms import Term
+from specbound.theory.work import spend
 
 PRECISIONS = (80, 320, 1280)
 Interval = tuple[arb, arb]
@@ -23,6 +24,7 @@ def _ball(value: Fraction) -> arb:
 
 
 def _hull(*balls: arb) -> Interval:
+    spend(10 + ctx.prec // 16)
     demand(all(ball.is_finite() for ball in balls), "an enclosure is not finite")
     return min(ball.lower() for ball in balls), max(ball.upper() for ball in balls)
 

@@ -7,8 +7,9 @@ Expanded are `+ - *`, division by a nonzero literal, and powers with a literal e
 from fractions import Fraction
 
 from specbound.checks.kernel.goals import is_natural_literal
-from specbound.checks.kernel.proof import demand
+from specbound.checks.kernel.proof import Malformed, demand
 from specbound.theory.terms import Term, canonical, node
+from specbound.theory.work import spend
 
 MAX_EXPONENT = 64
 _MAX_WORK = 3_000_000
@@ -21,20 +22,23 @@ def is_expanded_power(term: Term) -> bool:
     return term.op == "pow" and is_natural_literal(term.args[1]) and term.args[1].value <= MAX_EXPONENT
 
 
+def _words(number: Fraction) -> int:
+    return (number.numerator.bit_length() + number.denominator.bit_length()) // 256
+
+
 def add(first: Polynomial, second: Polynomial, weight: Fraction | int = 1) -> Polynomial:
     """`first + weight * second`."""
     total = dict(first)
+    spend(2 + len(first))
     for monomial, coefficient in second.items():
-        total[monomial] = total.get(monomial, 0) + weight * coefficient
+        total[monomial] = summed = total.get(monomial, 0) + weight * coefficient
+        spend(3 + len(monomial) // 16 + _words(summed) ** 2 // 4)
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 
 def _weight(polynomial: Polynomial) -> int:
     """The cost of handling a polynomial, so that long monomials and numbers count as well."""
-    return sum(
-        1 + len(monomial) // 16 + (coefficient.numerator * coefficient.denominator).bit_length() // 256
-        for monomial, coefficient in polynomial.items()
-    )
+    return sum(1 + len(monomial) // 16 + _words(coefficient) for monomial, coefficient in polynomial.items())
 
 
 class Expander:
@@ -44,13 +48,16 @@ class Expander:
         self._work = 0
 
     def multiply(self, first: Polynomial, second: Polynomial) -> Polynomial:
-        self._work += _weight(first) * _weight(second)
-        demand(self._work <= _MAX_WORK, "the polynomials are too large to expand")
+        work = _weight(first) * _weight(second)
+        self._work += work
+        demand(self._work <= _MAX_WORK, "the polynomials are too large to expand", Malformed)
+        spend(2 + 5 * work + len(first) + len(second))
         product: Polynomial = {}
         for left, a in first.items():
             for right, b in second.items():
                 monomial = tuple(sorted(left + right))
-                product[monomial] = product.get(monomial, 0) + a * b
+                product[monomial] = summed = product.get(monomial, 0) + a * b
+                spend(_words(summed) ** 2 // 4)
         return {monomial: coefficient for monomial, coefficient in product.items() if coefficient}
 
     def expand(self, term: Term) -> Polynomial:

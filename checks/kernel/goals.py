@@ -21,6 +21,7 @@ from specbound.theory.terms import (
     substitute,
     var,
 )
+from specbound.theory.work import spend
 
 
 def is_natural_literal(term: Term) -> bool:
@@ -31,13 +32,13 @@ def free_symbols(problem: Problem) -> frozenset[Symbol]:
     return problem.claim.free.union(*[assumption.free for assumption in problem.assume])
 
 
-def _big_operator_obligations(term: Term) -> Iterator[Term]:
+def _range_obligations(term: Term) -> Iterator[Term]:
     summand, low, high = term.args
     index = var(fresh_name(summand.name, term.free))
+    inside = [low < index, index <= high]
     if term.op == "integral":
-        inside = [low < index, index <= high]
         yield node("integrable", *term.args)
-    else:
+    elif term.op != "integrable":
         inside = [integer(index), low <= index, index <= high]
         yield from (integer(low), integer(high))
     for obligation in obligations(apply(summand, index)):
@@ -53,8 +54,8 @@ def _own_obligations(term: Term) -> Iterator[Term]:
         yield node("le", 0, term.args[0])
     elif term.op == "pow" and not is_natural_literal(term.args[1]):
         yield node("power_defined", *term.args)
-    elif term.op in BIG_OPERATORS:
-        yield from _big_operator_obligations(term)
+    elif term.op in (*BIG_OPERATORS, "integrable"):
+        yield from _range_obligations(term)
     elif term.op in ("continuous", "derivative"):
         yield from obligations(apply(*term.args[:2]))
 
@@ -66,6 +67,7 @@ def obligations(term: Term) -> list[Term]:
     if term.op == "implies":
         return [implies(term.args[:1], inner) for inner in obligations(term.args[1])]
     inner = [found for argument in term.args if argument.op != "lambda" for found in obligations(argument)]
+    spend(2 + len(inner) // 4)
     return list(dict.fromkeys([*inner, *_own_obligations(term)]))
 
 
@@ -109,4 +111,5 @@ def goals(problem: Problem, constant: Term | None = None) -> list[Term]:
 def closure(problem: Problem, conclusion: Term, fixed: Collection[Symbol] = ()) -> Term:
     """The assumptions imply the conclusion, for all values of the symbols that are not `fixed`."""
     body = implies(problem.assume, conclusion)
+    spend(3 * (len(problem.assume) + len(body.free)) + len(fixed) // 32)
     return forall(sorted(body.free.difference(fixed)), [], body)

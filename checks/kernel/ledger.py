@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from specbound.checks.kernel.axioms import AXIOMS
 from specbound.checks.kernel.goals import closure, conclusions, free_symbols, goals
-from specbound.checks.kernel.proof import Certificate, Citation, Line, Proof, Rejected, demand
+from specbound.checks.kernel.proof import Certificate, Citation, Line, Malformed, Proof, Rejected, demand
 from specbound.checks.kernel.rules import Scope
 from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_claim, check_sort
 from specbound.theory.terms import Symbol, Term, canonical
+from specbound.theory.work import spend
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,9 @@ class Ledger:
         try:
             theorem = self._cite(entry) if isinstance(entry, Citation) else self._check(entry)
         except Rejected as error:
-            raise Rejected(f"{entry.name}: {error}") from None
+            raise type(error)(f"{entry.name}: {error}") from None
         except RecursionError:
-            raise Rejected(f"{entry.name}: nested too deeply to check") from None
+            raise Malformed(f"{entry.name}: nested too deeply to check") from None
         self._theorems[entry.name] = theorem
         return theorem
 
@@ -87,6 +88,9 @@ class Ledger:
         recalled = set(_recalled(proof.lines))
         used = {name: self[name] for name in recalled if name in self}
         axioms = {name: (AXIOMS[name],) for name in recalled if name in AXIOMS}
+        spend(
+            sum(len(theorem.fixed) + len(theorem.axioms) + len(theorem.assumes) for theorem in used.values())
+        )
         fixed = frozenset[Symbol]().union(*[theorem.fixed for theorem in used.values()])
         symbols = free_symbols(problem) | fixed | (frozenset() if constant is None else constant.free)
         scope = Scope(symbols, problem.assume, {name: used[name].statements for name in used} | axioms)

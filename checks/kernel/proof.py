@@ -13,9 +13,13 @@ class Rejected(Exception):
     """The certificate does not establish its claim."""
 
 
-def demand(condition: bool, complaint: str) -> None:
+class Malformed(Rejected):
+    """The certificate is not well formed or passes a limit, so its argument was not judged."""
+
+
+def demand(condition: bool, complaint: str, failure: type[Rejected] = Rejected) -> None:
     if not condition:
-        raise Rejected(complaint)
+        raise failure(complaint)
 
 
 @dataclass(frozen=True)

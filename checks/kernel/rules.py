@@ -5,19 +5,21 @@ from fractions import Fraction
 
 from specbound.checks.kernel.enclosure import sufficient_precision
 from specbound.checks.kernel.expansion import Expander, Polynomial, add
-from specbound.checks.kernel.proof import Line, Rejected, demand
+from specbound.checks.kernel.proof import Line, Malformed, Rejected, demand
 from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_replacement, check_sort
 from specbound.theory.terms import (
     Symbol,
     Term,
     alike,
     canonical,
+    exact,
     forall,
     implies,
     integer,
     node,
     substitute,
 )
+from specbound.theory.work import spend
 
 
 def _expect(actual: Term, expected: Term, role: str) -> None:
@@ -112,7 +114,7 @@ class Scope:
             try:
                 self._check(line)
             except Rejected as error:
-                raise Rejected(f"line {number} ({line.rule}): {error}") from None
+                raise type(error)(f"line {number} ({line.rule}): {error}") from None
             self.facts.append(line.formula)
 
     def _fetch(self, positions: Sequence[int]) -> list[Term]:
@@ -122,9 +124,11 @@ class Scope:
     def _check(self, line: Line) -> None:
         check_sort(line.formula, FORMULA)
         mentioned = line.formula.free.union(*[term.free for term in line.terms])
+        spend(10 + len(mentioned) * (1 + len(line.terms)) // 32)
         demand(mentioned <= self.symbols, "a symbol is not in scope")
         if line.rule == "recall":
             statements = self.named.get(line.name, ())
+            spend(len(statements))
             demand(
                 any(alike(line.formula, known) for known in statements), f"{line.name!r} does not say this"
             )
@@ -133,13 +137,15 @@ class Scope:
         elif line.rule == "combine":
             self._combine(line)
         else:
-            demand(line.rule in _SIMPLE_RULES, "there is no such rule")
+            demand(line.rule in _SIMPLE_RULES, "there is no such rule", Malformed)
             _SIMPLE_RULES[line.rule](line, self._fetch(line.facts))
 
     def _introduce(self, line: Line) -> None:
         """The block, given all the formula's variables and premises, reaches its conclusion."""
         inner, formula = Scope(self.symbols, self.facts, self.named), line.formula
+        spend(len(self.facts) // 32)
         while formula.op in ("forall", "implies"):
+            spend(1 + len(inner.symbols) // 8)
             if formula.op == "forall":
                 demand(formula.symbol not in inner.symbols, f"{formula.name} is not a fresh symbol")
                 inner.symbols |= {formula.symbol}
@@ -168,7 +174,7 @@ class Scope:
         for weight, positions in line.products:
             demand(isinstance(weight, Fraction) and weight > 0, "a weight is not a positive rational")
             factors = self._fetch(positions)
-            product: Polynomial = {(): weight}
+            product: Polynomial = {(): exact(weight)}
             for factor in factors:
                 product = expander.multiply(product, gap(factor, ("le", "lt")))
             rest = add(rest, product, -1)

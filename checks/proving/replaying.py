@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from specbound.checks.certificate_file import read_certificate
+from specbound.checks.certificate_file import replay_file
 from specbound.checks.kernel import Certificate, Citation, Rejected, replay
 from specbound.theory.printing import show
 
@@ -37,14 +37,16 @@ class Recheck:
     def __str__(self) -> str:
         if self.claim is None:
             return f"rejected: {self.detail}"
+        dependence = f", which may depend on {', '.join(self.constants)}" if self.constants else ""
         rows = [
             ("given", ", ".join(self.assume)),
-            ("constant", self.constant),
+            ("constant", self.constant and self.constant + dependence),
             *[("assumes", f"{name}: {formula}") for name, formula in (self.cited or {}).items()],
             ("axioms", ", ".join(self.axioms) or "none"),
             ("coq", self.detail),
         ]
-        head = "accepted" if self.ok else "rejected by Coq"
+        accepted = "accepted, if what it assumes is true" if self.cited else "accepted"
+        head = accepted if self.ok else "rejected by Coq"
         return "\n".join(
             [f"{head}: {self.claim}", *[f"  {label + ':':12} {text}" for label, text in rows if text]]
         )
@@ -64,10 +66,11 @@ def recheck(
         from specbound.checks.coq import check_with_coq, export_to_coq, require_coq
     if coq:
         require_coq()
-    if not isinstance(certificate, Certificate):
-        certificate = read_certificate(certificate)
     try:
-        theorem = replay(certificate)
+        if isinstance(certificate, Certificate):
+            theorem = replay(certificate)
+        else:
+            certificate, theorem = replay_file(certificate)
     except Rejected as error:
         return Recheck(False, detail=str(error))
     entries, proof = [*certificate.support, certificate.proof], certificate.proof
