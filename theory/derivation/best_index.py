@@ -1,14 +1,20 @@
 """Where the leading factor is least: it is log-convex in 1/(p+2), and a criterion says when p = 0 wins."""
 
-from specbound.theory.derivation.entropy import p
+from specbound.theory.derivation.entropy import S, p
+from specbound.theory.derivation.gap import leading_factor
 from specbound.theory.derivation.leading_factor import (
     GAIN,
     OFFSET,
+    S_1,
     SHAPE,
     SPECTRUM,
+    alpha,
+    c,
+    each_value,
     factor_at,
+    from_logarithms,
+    gamma,
     i,
-    in_logarithms,
     over_values,
     p_0,
     p_1,
@@ -24,7 +30,7 @@ from specbound.theory.hints import Cases, Have, Use
 from specbound.theory.statement import Claim, Step
 from specbound.theory.terms import Term, as_term, eq, exp, forall, log, sqrt, variables
 
-mu, theta = variables("mu theta")
+S_0, m, mu, theta = variables("S_0 m mu theta")
 _ZERO = as_term(0)
 
 
@@ -32,14 +38,28 @@ def _between(first: Term, second: Term, weight: Term) -> Term:
     return weight * first + (1 - weight) * second
 
 
-def _normalized(index: Term) -> Term:
-    """The logarithm of the i-th singular value's share of S_p."""
-    return index * log(sigma[i]) - log(schatten(index))
+def _log_factor(p: Term, S: Term) -> Term:
+    return log(leading_factor(p, S, gamma, alpha))
 
 
 _MIDDLE = _between(x, y, mu)
-_MEAN_LOG = _between(log(schatten(p_0)), log(schatten(p_1)), mu)
+_COMBINATION = c * sigma[i] ** p <= x * sigma[i] ** p_0 + y * sigma[i] ** p_1
+_MEAN_LOG = _between(log(S_0), log(S_1), mu)
 _WEIGHT = theta * (p + 2) / (p_0 + 2)
+_INDICES = (
+    p >= 0,
+    p_0 >= 0,
+    p_1 >= 0,
+    theta >= 0,
+    theta <= 1,
+    eq(1 / (p + 2), _between(1 / (p_0 + 2), 1 / (p_1 + 2), theta)),
+)
+_OTHER_WEIGHT = eq(1 - _WEIGHT, (1 - theta) * (p + 2) / (p_1 + 2))
+
+
+def _convex(S: Term, S_0: Term, S_1: Term) -> Term:
+    return _log_factor(p, S) <= _between(_log_factor(p_0, S_0), _log_factor(p_1, S_1), theta)
+
 
 CONVEXITY = Step(
     "index-convexity",
@@ -61,56 +81,84 @@ CONVEXITY = Step(
             ),
         ),
         Claim(
-            "schatten-log-convex",
+            "schatten-combination",
+            c * schatten(p) <= x * schatten(p_0) + y * schatten(p_1),
+            (*SPECTRUM, each_value(_COMBINATION)),
+            proof=summed(*_COMBINATION.args, Use(each_value(_COMBINATION))),
+        ),
+        Claim(
+            "schatten-holder",
             log(schatten(p)) <= _MEAN_LOG,
-            (*SPECTRUM, mu >= 0, mu <= 1, eq(p, _between(p_0, p_1, mu))),
+            (
+                *SPECTRUM,
+                mu >= 0,
+                mu <= 1,
+                eq(p, _between(p_0, p_1, mu)),
+                S_0 > 0,
+                S_1 > 0,
+                schatten(p_0) <= S_0,
+                schatten(p_1) <= S_1,
+            ),
             proof=(
-                *(Use("schatten-positive", p=index) for index in (p, p_0, p_1)),
-                *summed(
-                    exp(-_MEAN_LOG) * sigma[i] ** p,
-                    _between(sigma[i] ** p_0 / schatten(p_0), sigma[i] ** p_1 / schatten(p_1), mu),
-                    Use("exp-convex", x=_normalized(p_0), y=_normalized(p_1)),
+                Have(
+                    each_value(
+                        exp(-_MEAN_LOG) * sigma[i] ** p
+                        <= mu / S_0 * sigma[i] ** p_0 + (1 - mu) / S_1 * sigma[i] ** p_1
+                    ),
+                    Use("exp-convex", x=p_0 * log(sigma[i]) - log(S_0), y=p_1 * log(sigma[i]) - log(S_1)),
                 ),
-                Have(exp(-_MEAN_LOG) * schatten(p) <= 1),
+                Use("schatten-combination", c=exp(-_MEAN_LOG), x=mu / S_0, y=(1 - mu) / S_1),
+                Have(mu * (S_0 - schatten(p_0)) / S_0 >= 0),
+                Have((1 - mu) * (S_1 - schatten(p_1)) / S_1 >= 0),
                 Use("log_le", x=exp(-_MEAN_LOG) * schatten(p), y=1),
+            ),
+        ),
+        Claim("index-weights", _OTHER_WEIGHT, _INDICES),
+        Claim(
+            "index-between",
+            eq(p, _between(p_0, p_1, _WEIGHT)),
+            (*_INDICES[:-1], _OTHER_WEIGHT),
+            proof=(Have(eq((1 - _WEIGHT) * (p_1 + 2), (1 - theta) * (p + 2))),),
+        ),
+        Claim(
+            "index-scalars",
+            _convex(S, S_0, S_1),
+            (*SHAPE, *_INDICES, S > 0, S_0 > 0, S_1 > 0, log(S) <= _between(log(S_0), log(S_1), _WEIGHT)),
+            proof=(
+                Use("index-weights"),
+                Have(log(S) / (p + 2) <= _between(log(S_0) / (p_0 + 2), log(S_1) / (p_1 + 2), theta)),
+                Have(eq(OFFSET / (p + 2), _between(OFFSET / (p_0 + 2), OFFSET / (p_1 + 2), theta))),
+                *(
+                    Use("factor-logarithm", p=index, S=size, c=0)
+                    for index, size in ((p, S), (p_0, S_0), (p_1, S_1))
+                ),
             ),
         ),
         Claim(
             "index-convexity",
-            log(factor_at(p)) <= _between(log(factor_at(p_0)), log(factor_at(p_1)), theta),
-            (
-                *SPECTRUM,
-                *SHAPE,
-                p >= 0,
-                p_0 >= 0,
-                p_1 >= 0,
-                theta >= 0,
-                theta <= 1,
-                eq(1 / (p + 2), _between(1 / (p_0 + 2), 1 / (p_1 + 2), theta)),
-            ),
+            _convex(schatten(p), schatten(p_0), schatten(p_1)),
+            (*SPECTRUM, *SHAPE, *_INDICES),
             proof=(
-                *in_logarithms(p, p_0, p_1),
-                Have(eq(1 - _WEIGHT, (1 - theta) * (p + 2) / (p_1 + 2))),
+                Use("index-weights"),
                 Have((1 - theta) * (p + 2) / (p_1 + 2) >= 0),
-                Have(eq((1 - _WEIGHT) * (p_1 + 2), (1 - theta) * (p + 2))),
-                Have(eq(p, _between(p_0, p_1, _WEIGHT))),
-                Use("schatten-log-convex", mu=_WEIGHT),
-                Have(
-                    log(schatten(p)) / (p + 2)
-                    <= _between(log(schatten(p_0)) / (p_0 + 2), log(schatten(p_1)) / (p_1 + 2), theta)
-                ),
-                Have(eq(OFFSET / (p + 2), _between(OFFSET / (p_0 + 2), OFFSET / (p_1 + 2), theta))),
+                Use("index-between"),
+                Use("schatten-holder", mu=_WEIGHT, S_0=schatten(p_0), S_1=schatten(p_1)),
+                Use("index-scalars", S=schatten(p), S_0=schatten(p_0), S_1=schatten(p_1)),
             ),
         ),
     ),
 )
 
-_MEAN = over_values(log(sigma[i])) / r
+_LOGS, _SQUARES = over_values(log(sigma[i])), over_values(log(sigma[i]) ** 2 * (1 + sigma[i]))
+_MEAN = _LOGS / r
 _CRITERION = GAIN * exp(_MEAN) >= sqrt(r / N)
-_SHORTFALL = (log(r) - OFFSET) / 2 - _MEAN
+_THRESHOLD = (log(r) - OFFSET) / 2
 _RANK_IS_BEST = forall([p], [p >= 0, p <= 2], factor_at(_ZERO) <= factor_at(p))
-_CURVATURE = over_values(log(sigma[i]) ** 2 * (1 + sigma[i])) / r
 _GROWTH = log(schatten(p)) - log(r)
+_AT_RANK, _AT_INDEX = leading_factor(_ZERO, S_0, gamma, alpha), leading_factor(p, S, gamma, alpha)
+_SCALARS = (*SHAPE, p >= 0, S > 0, r >= 1, eq(S_0, r))
+_SURPLUS = log(S) - log(r) - p * _THRESHOLD
+_SMALL_SLOPES = forall([p], [p > 0, p <= 1], x <= p * y)
 
 RANK_CRITERION = Step(
     "rank-criterion",
@@ -120,26 +168,39 @@ RANK_CRITERION = Step(
     r"geometric mean of the nonzero singular values is at least $\sqrt{r/N}$. On a grid this is sufficient, "
     r"but not necessary.",
     (
-        Claim("schatten-rank", eq(schatten(_ZERO), r), SPECTRUM),
+        Claim("factor-against-rank", eq(log(_AT_INDEX) - log(_AT_RANK), _SURPLUS / (p + 2)), _SCALARS),
         Claim(
-            "factor-against-rank",
-            eq((p + 2) * (log(factor_at(p)) - log(factor_at(_ZERO))), _GROWTH - p * (_MEAN + _SHORTFALL)),
-            (*SPECTRUM, *SHAPE, p >= 0),
-            proof=(*in_logarithms(p, _ZERO), Use("schatten-rank")),
+            "rank-wins",
+            _AT_RANK <= _AT_INDEX,
+            (*_SCALARS, _SURPLUS >= 0),
+            proof=(
+                Use("factor-against-rank"),
+                Have(_SURPLUS / (p + 2) >= 0),
+                from_logarithms(_AT_RANK <= _AT_INDEX),
+            ),
+        ),
+        Claim(
+            "rank-has-won",
+            _SURPLUS >= 0,
+            (*_SCALARS, _AT_RANK <= _AT_INDEX),
+            proof=(
+                Use("factor-against-rank"),
+                Use("log_le", x=_AT_RANK, y=_AT_INDEX),
+                Use("cancel_le", c=1 / (p + 2), x=_SURPLUS),
+            ),
         ),
         Claim(
             "schatten-growth-below",
-            p * _MEAN <= _GROWTH,
-            SPECTRUM,
+            p * m <= _GROWTH,
+            (*SPECTRUM, p >= 0, m * r <= _LOGS),
             proof=(
-                Use("schatten-positive"),
                 *summed(
-                    1 + p * log(sigma[i]) - p * _MEAN,
-                    exp(-p * _MEAN) * sigma[i] ** p,
-                    Use("exp_tangent", x=p * log(sigma[i]) - p * _MEAN),
+                    1 + p * log(sigma[i]) - p * m,
+                    exp(-p * m) * sigma[i] ** p,
+                    Use("exp_tangent", x=p * log(sigma[i]) - p * m),
                 ),
-                Have(r <= exp(-p * _MEAN) * schatten(p)),
-                Use("log_le", x=r, y=exp(-p * _MEAN) * schatten(p)),
+                Have(p * (_LOGS - m * r) >= 0),
+                Use("log_le", x=r, y=exp(-p * m) * schatten(p)),
             ),
         ),
         Claim(
@@ -164,19 +225,29 @@ RANK_CRITERION = Step(
             ),
         ),
         Claim(
+            "growth-tangent",
+            log(S) - log(r) <= x / r,
+            (S > 0, r > 0, S <= r + x),
+            proof=(Use("log_tangent", x=S / r), Have((r + x - S) / r >= 0)),
+        ),
+        Claim(
             "schatten-growth-above",
-            _GROWTH <= p * _MEAN + p**2 * _CURVATURE,
+            _GROWTH <= (p * _LOGS + p**2 * _SQUARES) / r,
             (*SPECTRUM, p >= 0, p <= 1),
             proof=(
-                Use("schatten-positive"),
                 *summed(
                     sigma[i] ** p,
                     1 + p * log(sigma[i]) + p**2 * log(sigma[i]) ** 2 * (1 + sigma[i]),
                     Use("exp-second-order", x=log(sigma[i])),
                 ),
-                Have(schatten(p) / r <= 1 + p * _MEAN + p**2 * _CURVATURE),
-                Use("log_tangent", x=schatten(p) / r),
+                Use("growth-tangent", S=schatten(p), x=p * _LOGS + p**2 * _SQUARES),
             ),
+        ),
+        Claim(
+            "vanishing-slope",
+            x <= 0,
+            (y >= 0, _SMALL_SLOPES),
+            proof=(Cases(x <= 0, [], [Use(_SMALL_SLOPES, p=x / (x + y)), Have(x / (x + y) * y < x)]),),
         ),
         Claim(
             "rank-criterion-sufficient",
@@ -184,24 +255,9 @@ RANK_CRITERION = Step(
             (*SPECTRUM, *SHAPE, _CRITERION),
             proof=(
                 Use("log_le", x=sqrt(r / N), y=GAIN * exp(_MEAN)),
-                Have(_SHORTFALL <= 0),
-                Have(p * _SHORTFALL <= 0),
-                Use("schatten-growth-below"),
-                Use("factor-against-rank"),
-                Have(log(factor_at(_ZERO)) <= log(factor_at(p))),
-                Use("exp_le", x=log(factor_at(_ZERO)), y=log(factor_at(p))),
-            ),
-        ),
-        Claim(
-            "vanishing-slope",
-            x <= 0,
-            (y >= 0, forall([p], [p > 0, p <= 1], x <= p * y)),
-            proof=(
-                Cases(
-                    x <= 0,
-                    [],
-                    [Use(forall([p], [p > 0, p <= 1], x <= p * y), p=x / (x + y)), Have(x / (x + y) * y < x)],
-                ),
+                Have(p * (_MEAN - _THRESHOLD) >= 0),
+                Use("schatten-growth-below", m=_MEAN),
+                Use("rank-wins", S=schatten(p), S_0=schatten(_ZERO)),
             ),
         ),
         Claim(
@@ -210,17 +266,14 @@ RANK_CRITERION = Step(
             (*SPECTRUM, *SHAPE, _RANK_IS_BEST),
             proof=(
                 Have(
-                    forall([p], [p > 0, p <= 1], _SHORTFALL <= p * _CURVATURE),
+                    forall([p], [p > 0, p <= 1], _THRESHOLD - _MEAN <= p * (_SQUARES / r)),
                     Use(_RANK_IS_BEST, p=p),
-                    Use("schatten-positive", p=0),
-                    Use("log_le", x=factor_at(_ZERO), y=factor_at(p)),
-                    Have((p + 2) * (log(factor_at(p)) - log(factor_at(_ZERO))) >= 0),
-                    Use("factor-against-rank"),
+                    Use("rank-has-won", S=schatten(p), S_0=schatten(_ZERO)),
                     Use("schatten-growth-above"),
-                    Have(p * (p * _CURVATURE - _SHORTFALL) >= 0),
+                    Use("cancel_le", c=p, x=p * (_SQUARES / r) - (_THRESHOLD - _MEAN)),
                 ),
-                Use("vanishing-slope", x=_SHORTFALL, y=_CURVATURE),
-                Use("exp_le", x=log(sqrt(r / N)), y=log(GAIN * exp(_MEAN))),
+                Use("vanishing-slope", x=_THRESHOLD - _MEAN, y=_SQUARES / r),
+                from_logarithms(sqrt(r / N) <= GAIN * exp(_MEAN)),
             ),
         ),
     ),

@@ -41,7 +41,7 @@ from specbound.theory.derivation.transformer import (
 )
 from specbound.theory.hints import Cases, Have, Use
 from specbound.theory.statement import Claim, Step
-from specbound.theory.terms import Family, Integral, Term, as_term, function, log, sqrt, variables
+from specbound.theory.terms import Family, Integral, Term, as_term, function, log, node, sqrt, variables
 
 a, c, t, x = variables("a c t x")
 bound = Family("bound")
@@ -126,6 +126,12 @@ _INTEGRALS = (
         ),
     ),
     Claim(
+        "root-integrable",
+        node("integrable", function(u, sqrt(E[u])), CUT, 1),
+        (*counts(n), *ENTROPY_FACTS[:2]),
+        proof=(Use("cut-in-range"), _of_integrals("integrable_continuous", f=sqrt(E[u]))),
+    ),
+    Claim(
         "integral-below-bound",
         INTEGRAL <= _integral(bound[u]) + rest,
         (*_ENTROPY, *map(in_range, (continuous(bound[u]), bound[u] >= 0, SQUARES <= bound[u] ** 2))),
@@ -141,8 +147,9 @@ _INTEGRALS = (
             ),
             *(
                 _of_integrals("integrable_continuous", f=body)
-                for body in (sqrt(E[u]), bound[u], _REST_DENSITY, _ROOT_BOUND)
+                for body in (bound[u], _REST_DENSITY, _ROOT_BOUND)
             ),
+            Use("root-integrable"),
             _of_integrals("integral_le", f=sqrt(E[u]), g=_ROOT_BOUND),
             _of_integrals("integral_add", f=bound[u], g=_REST_DENSITY),
             Use("rest-integral"),
@@ -273,6 +280,7 @@ CLOSED_FORMS = Step(
                             "entropy-bound",
                         ),
                     ),
+                    Use("root-integrable"),
                     Use(f"{form}-form"),
                 ),
             )

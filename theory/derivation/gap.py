@@ -167,6 +167,16 @@ GAP = {
     for form in FORMS
 }
 
+GAP_FROM_COMPLEXITY = Quantity(
+    "gap-from-complexity",
+    var("gap"),
+    gap_bound(R),
+    "reconstructed",
+    hypotheses=(R >= 0, *counts(n), *LOSS_HYPOTHESES, Omega >= 0),
+    increasing=("R", "L_loss", "B_loss", "Omega"),
+    decreasing=("delta", "n"),
+)
+
 grid_M = var("M")
 GRID_SIZE = Definition(grid_M, ceil(L + log(N)))
 PENALTY = Quantity(

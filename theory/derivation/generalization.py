@@ -3,6 +3,7 @@
 from specbound.theory.derivation.gap import (
     FORMS,
     GAP,
+    GAP_FROM_COMPLEXITY,
     LOSS_HYPOTHESES,
     PENALTY,
     B_loss,
@@ -16,6 +17,7 @@ from specbound.theory.derivation.gap import (
     grid_M,
     omega,
 )
+from specbound.theory.derivation.monotone import monotone_claims
 from specbound.theory.derivation.network_cover import MODEL
 from specbound.theory.derivation.network_facts import COVERED_BY_EVENTS, K, bad, event
 from specbound.theory.derivation.networks import (
@@ -68,6 +70,7 @@ THEOREM = Step(
     r"risk of every network of the class differ by at most $2 L_{loss} R + B_{loss} \sqrt{(\log(2/\delta) + "
     r"\Omega) / (2n)}$. For a class fixed in advance, take $\Omega = 0$.",
     (
+        *monotone_claims(GAP_FROM_COMPLEXITY),
         Claim(
             "gap-from-complexity",
             _RARELY_EXCEEDED,
@@ -102,7 +105,7 @@ THEOREM = Step(
             for form in FORMS
         ),
     ),
-    quantities=tuple(GAP.values()),
+    quantities=(GAP_FROM_COMPLEXITY, *GAP.values()),
 )
 
 _NORMALIZER = PI**2 / 3 - 1
@@ -158,7 +161,12 @@ PEELING = Step(
             "peeling-weights",
             _weights_up_to(K) <= 1,
             _NATURAL,
-            proof=(Use("peeling-normalizer"), Use("peeling-partial-sums", K=K), Use("basel", K=K + 1)),
+            proof=(
+                Use("peeling-normalizer"),
+                Use("peeling-partial-sums", K=K),
+                Use("basel", K=K + 1),
+                Use("cancel_le", c=_NORMALIZER, x=1 - _weights_up_to(K)),
+            ),
         ),
         Claim(
             "peeling-grid-weights", eq(Sum(exp(-log(2 * grid_M + 1)), k, 0, 2 * grid_M), 1), counts(grid_M)

@@ -1,6 +1,7 @@
 """How an error passes through one layer: from its input, and from its three matrices."""
 
 from specbound.theory.derivation.classes import X, norm, radius
+from specbound.theory.derivation.monotone import monotone_claims
 from specbound.theory.derivation.network_facts import Y
 from specbound.theory.derivation.networks import (
     Z,
@@ -108,6 +109,7 @@ LIPSCHITZ = Step(
     r"On inputs with rows of norm at most $b$, a layer stretches $\|\cdot\|_{2 \to \infty}$ by at most "
     r"$L_\phi C_M C_V (1 + 4 b^2 C_{QK})$. At $b = 1$ this is the authors' $\rho$.",
     (
+        *monotone_claims(LAYER_CONSTANT),
         Claim(
             "layer-stretch",
             _MOVED <= layer_constant(L_phi, b**2 * C_QK, C_V, C_M) * e,

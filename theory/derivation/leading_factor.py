@@ -12,6 +12,7 @@ from specbound.theory.derivation.gap import (
     grid_M,
     leading_factor,
 )
+from specbound.theory.derivation.monotone import monotone_claims
 from specbound.theory.derivation.transformer import L, L_phi, N, T, counts, n
 from specbound.theory.hints import Have, Hint, Use
 from specbound.theory.statement import Claim, Definition, Step
@@ -55,6 +56,7 @@ LEADING = Step(
     r"number of tokens enters only through a logarithm. That constant and those logarithms are "
     r"reconstructed.",
     (
+        *monotone_claims(LEADING_FACTOR),
         Claim(
             "leading-constant",
             _CONSTANT <= 4 * sqrt(3),
@@ -135,6 +137,10 @@ def summed(smaller: Term, larger: Term, *proof: Hint) -> tuple[Hint, ...]:
     )
 
 
+def from_logarithms(inequality: Term) -> Use:
+    return Use("order-from-logarithms", x=inequality.args[0], y=inequality.args[1])
+
+
 def schatten(p: Term) -> Term:
     """S_p of a matrix whose nonzero singular values are sigma[1], ..., sigma[r]."""
     return over_values(sigma[i] ** p)
@@ -149,37 +155,20 @@ GAIN = gamma * alpha * L
 OFFSET = 2 * log(GAIN) + log(N)
 
 
-def in_logarithms(*indices: Term) -> tuple[Hint, ...]:
-    return tuple(
-        hint
-        for index in indices
-        for hint in (Use("schatten-positive", p=index), Use("factor-logarithm", p=index, S=schatten(index)))
+S_1, top = variables("S_1 top")
+_DROP = 1 / (p + 2) - 1 / (p_1 + 2)
+_ON_GRID = (grid_M > 0, p >= 0, p <= p_1, p_1 <= p + 1 / grid_M)
+
+
+def _allowance(top: Term) -> Term:
+    return 2 * maximum(log(top * GAIN), 0) + log(N)
+
+
+def _rounded(S: Term, S_1: Term, top: Term) -> Term:
+    return leading_factor(p_1, S_1, gamma, alpha) <= leading_factor(p, S, gamma, alpha) * exp(
+        _allowance(top) / (4 * grid_M)
     )
 
-
-_TOP = sigma[1]
-_EXCESS = maximum(log(_TOP * GAIN), 0)
-_ROUNDING = (2 * _EXCESS + log(N)) / (4 * grid_M)
-_DROP = 1 / (p + 2) - 1 / (p_1 + 2)
-
-
-def _relative(p: Term) -> Term:
-    """The logarithm of S_p once the largest singular value is scaled to 1."""
-    return log(schatten(p)) - p * log(_TOP)
-
-
-_ARITHMETIC = Claim(
-    "grid-arithmetic",
-    (y - c) / (p_1 + 2) <= (x - c) / (p + 2) + w / (4 * grid_M),
-    (x >= 0, y <= x, w >= 0, c <= w, grid_M > 0, p >= 0, p <= p_1, p_1 <= p + 1 / grid_M),
-    proof=(
-        Have(_DROP >= 0),
-        Have(_DROP <= (p_1 - p) / 4),
-        Have(w * (1 / (4 * grid_M) - _DROP) >= 0),
-        Have((w - c + x) * _DROP >= 0),
-        Have((x - y) / (p_1 + 2) >= 0),
-    ),
-)
 
 GRID = Step(
     "grid-rounding",
@@ -190,51 +179,73 @@ GRID = Step(
     r"infimum over all indices.",
     (
         Claim(
-            "schatten-positive",
-            schatten(p) > 0,
-            SPECTRUM,
-            proof=(Use("sum_term_le", f=function(i, sigma[i] ** p), j=1, a=1, b=r), Have(_TOP**p > 0)),
+            "order-from-logarithms",
+            x <= y,
+            (x > 0, y > 0, log(x) <= log(y)),
+            proof=(Use("exp_le", x=log(x), y=log(y)),),
         ),
         Claim(
             "factor-logarithm",
-            eq(log(leading_factor(p, S, gamma, alpha)), log(GAIN) + log(N) + (log(S) - OFFSET) / (p + 2)),
+            eq(
+                log(leading_factor(p, S, gamma, alpha)),
+                log(GAIN) + log(N) + c + (log(S) - p * c - (2 * c + OFFSET)) / (p + 2),
+            ),
             (p >= 0, S > 0, *SHAPE),
         ),
-        _ARITHMETIC,
         Claim(
-            "grid-rounding",
-            factor_at(p_1) <= factor_at(p) * exp(_ROUNDING),
-            (
-                *SPECTRUM,
-                each_value(sigma[i] <= _TOP),
-                *SHAPE,
-                grid_M > 0,
-                p >= 0,
-                p <= p_1,
-                p_1 <= p + 1 / grid_M,
-            ),
+            "grid-arithmetic",
+            (y - c) / (p_1 + 2) <= (x - c) / (p + 2) + w / (4 * grid_M),
+            (x >= 0, y <= x, w >= 0, c <= w, *_ON_GRID),
             proof=(
-                Have(_TOP > 0),
-                *in_logarithms(p, p_1),
-                Use("sum_term_le", f=function(i, sigma[i] ** p), j=1, a=1, b=r),
-                Use("log_le", x=_TOP**p, y=schatten(p)),
-                *summed(
-                    sigma[i] ** p_1,
-                    _TOP ** (p_1 - p) * sigma[i] ** p,
-                    Use("power_le", x=sigma[i], y=_TOP, z=p_1 - p),
-                ),
-                Use("log_le", x=schatten(p_1), y=_TOP ** (p_1 - p) * schatten(p)),
-                Have(_relative(p) >= 0),
-                Have(_relative(p_1) <= _relative(p)),
+                Have(_DROP >= 0),
+                Have(_DROP <= (p_1 - p) / 4),
+                Have(w * (1 / (4 * grid_M) - _DROP) >= 0),
+                Have((w - c + x) * _DROP >= 0),
+                Have((x - y) / (p_1 + 2) >= 0),
+            ),
+        ),
+        Claim(
+            "grid-scalars",
+            _rounded(S, S_1, top),
+            (*SHAPE, *_ON_GRID, top > 0, S > 0, S_1 > 0, top**p <= S, S_1 <= top ** (p_1 - p) * S),
+            proof=(
+                Use("log_le", x=top**p, y=S),
+                Use("log_le", x=S_1, y=top ** (p_1 - p) * S),
                 Use(
                     "grid-arithmetic",
-                    x=_relative(p),
-                    y=_relative(p_1),
-                    c=2 * log(_TOP) + OFFSET,
-                    w=2 * _EXCESS + log(N),
+                    x=log(S) - p * log(top),
+                    y=log(S_1) - p_1 * log(top),
+                    c=2 * log(top) + OFFSET,
+                    w=_allowance(top),
                 ),
-                Have(log(factor_at(p_1)) <= log(factor_at(p)) + _ROUNDING),
-                Use("exp_le", x=log(factor_at(p_1)), y=log(factor_at(p)) + _ROUNDING),
+                Use("factor-logarithm", c=log(top)),
+                Use("factor-logarithm", c=log(top), p=p_1, S=S_1),
+                from_logarithms(_rounded(S, S_1, top)),
+            ),
+        ),
+        Claim(
+            "schatten-falls",
+            schatten(p_1) <= c * schatten(p),
+            (*SPECTRUM, each_value(sigma[i] ** (p_1 - p) <= c)),
+            proof=summed(
+                sigma[i] ** p_1,
+                c * sigma[i] ** p,
+                Use(each_value(sigma[i] ** (p_1 - p) <= c)),
+                Have(sigma[i] ** p * (c - sigma[i] ** (p_1 - p)) >= 0),
+            ),
+        ),
+        Claim(
+            "grid-rounding",
+            _rounded(schatten(p), schatten(p_1), sigma[1]),
+            (*SPECTRUM, each_value(sigma[i] <= sigma[1]), *SHAPE, *_ON_GRID),
+            proof=(
+                Have(
+                    each_value(sigma[i] ** (p_1 - p) <= sigma[1] ** (p_1 - p)),
+                    Use("power_le", x=sigma[i], y=sigma[1], z=p_1 - p),
+                ),
+                Use("schatten-falls", c=sigma[1] ** (p_1 - p)),
+                Use("sum_term_le", f=function(i, sigma[i] ** p), j=1, a=1, b=r),
+                Use("grid-scalars", S=schatten(p), S_1=schatten(p_1), top=sigma[1]),
             ),
         ),
     ),

@@ -84,11 +84,11 @@ from specbound.theory.derivation.transformer import (
     over_kinds,
     over_matrices,
     positive,
-    rho,
+    sensitivities,
     spectrum_hypotheses,
 )
 from specbound.theory.hints import Have, Hint, Induct, Use
-from specbound.theory.statement import Claim, Step
+from specbound.theory.statement import Claim, Definition, Step
 from specbound.theory.terms import Term, as_term, eq, forall, function, integer, log, var, variables
 
 c = var("c")
@@ -345,6 +345,19 @@ SCALES_ARE_POSITIVE = tuple(Use(claim.name) for claim in _POSITIVE_SCALES)
 _NEXT = k + 1
 _NEXT_NORMS = of_layer("C", _NEXT)
 _NEXT_ERROR = layer_error(tuple(u / s for s in of_layer("s", _NEXT)), B_in[_NEXT], *_NEXT_NORMS[1:])
+_alpha, _earlier = variables("alpha earlier")
+_EQUAL_SHARES = Claim(
+    "equal-shares",
+    RHO * (k * u / (2 * L * _earlier)) + layer_error(_ERRORS, b) <= _NEXT * u / (2 * L * _alpha),
+    (L >= 1, *POSITIVE, b > 0, _alpha > 0),
+    (
+        Definition(_earlier, RHO * _alpha),
+        *(
+            Definition(s, 6 * L * L_phi * gamma * _alpha)
+            for s, gamma in zip(_SCALES, sensitivities(*NORMS[1:], b).values(), strict=True)
+        ),
+    ),
+)
 _SHARES = Claim(
     "error-shares",
     layer_constant(L_phi, *_NEXT_NORMS) * _error_after(k) + _NEXT_ERROR <= _error_after(_NEXT),
@@ -354,14 +367,13 @@ _SHARES = Claim(
         Use("rho-positive"),
         Use("alpha-positive", k=_NEXT),
         Use("alpha-step"),
-        Have(rho[_NEXT] > 0),
-        Have(eq(rho[_NEXT] * _error_after(k), k * u / (2 * L * alpha[_NEXT]))),
-        *(
-            Have(
-                eq(L_phi * kind.at("gamma", _NEXT) * (u / kind.at("s", _NEXT)), u / (6 * L * alpha[_NEXT])),
-                Have(kind.at("gamma", _NEXT) > 0),
-            )
-            for kind in KINDS
+        Use(
+            "equal-shares",
+            b=B_in[_NEXT],
+            alpha=alpha[_NEXT],
+            earlier=alpha[k],
+            **per_kind("C", _NEXT_NORMS),
+            **per_kind("s", of_layer("s", _NEXT)),
         ),
     ),
 )
@@ -436,6 +448,7 @@ NETWORK_COVER = Step(
         _LAYER,
         _READOUT,
         *_POSITIVE_SCALES,
+        _EQUAL_SHARES,
         _SHARES,
         _HIDDEN,
         Claim(

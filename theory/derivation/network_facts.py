@@ -287,7 +287,7 @@ UNION_BOUND = Step(
     "union-bound",
     "The union bound",
     "classical",
-    "The probability of a union of two events, or of one event for each integer, is at most the sum of theirs.",
+    "A union of two events, or of one event for each integer, has at most the sum of their probabilities.",
     (
         Claim(
             "union-of-sides",
