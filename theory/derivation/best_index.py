@@ -84,7 +84,7 @@ CONVEXITY = Step(
             "schatten-combination",
             c * schatten(p) <= x * schatten(p_0) + y * schatten(p_1),
             (*SPECTRUM, each_value(_COMBINATION)),
-            proof=summed(*_COMBINATION.args, Use(each_value(_COMBINATION))),
+            proof=summed(_COMBINATION.args[0], _COMBINATION.args[1], Use(each_value(_COMBINATION))),
         ),
         Claim(
             "schatten-holder",

@@ -264,7 +264,7 @@ CLOSED_FORMS = Step(
         *_RSS_FORM,
         *(
             Claim(
-                f"integral-below-{form}",
+                f"entropy-integral-{form}",
                 INTEGRAL <= ENTROPY_INTEGRAL[form],
                 form_hypotheses(form),
                 ALL_DEFINITIONS,

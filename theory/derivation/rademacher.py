@@ -105,7 +105,7 @@ def _in_form(form: str) -> Iterator[Claim]:
             rademacher[F, Z] <= R,
             hypotheses,
             definitions + added,
-            (Use(f"integral-below-{form}"), *proof),
+            (Use(f"entropy-integral-{form}"), *proof),
         )
         proof = (Use(name),)
     yield Claim(f"rademacher-{form}", rademacher[F, Z] <= R, hypotheses, definitions, proof)

@@ -22,6 +22,7 @@ from specbound.theory.terms import (
     generic,
     integer,
     maximum,
+    var,
     variables,
 )
 
@@ -123,7 +124,7 @@ SPECTRUM_HYPOTHESES = tuple(fact for kind in KINDS for fact in spectrum_hypothes
 _norms = variables("C_QK C_V C_M")
 LAYER_CONSTANT = Quantity(
     "rho",
-    *variables("rho"),
+    var("rho"),
     layer_constant(L_phi, *_norms),
     "paper",
     hypotheses=(L_phi > 0, *(norm > 0 for norm in _norms)),
