@@ -1,6 +1,7 @@
 """Coq identifiers for names from a certificate. No other text of a certificate reaches a .v file."""
 
 import re
+from collections.abc import Iterable
 
 from specbound.theory.terms import Symbol
 
@@ -14,7 +15,7 @@ _MENTIONED = """
     R PI exp ln sqrt Rabs Rmin Rmax floor ceil sum product integral integer power_defined continuous
     derivative integrable conj proj1 proj2 block conclude every_theorem
     by_cases by_cases_strict by_absurdity by_induction by_literal by_combination computed true false
-    Atom Lit Neg Add Sub Mul Div Pow Whole Ratio Le Lt Eq Nothing Weight Times Multiple Plus Step
+    Atom Lit Neg Add Sub Mul Div Pow Whole Ratio Le Lt Eq Nothing Weight TimesGap Multiple Summed Step
     NoAtoms Given NoFacts
 """
 _RESERVED = frozenset((_KEYWORDS + _MENTIONED).split())
@@ -22,18 +23,18 @@ _GENERATED = re.compile(r"(fact|term|lemma|step)[0-9]+")
 _PLAIN = re.compile("[A-Za-z0-9_'Α-ΡΣ-Ωα-ω]")
 
 
-def _spell(name: str) -> str:
+def spell(name: str) -> str:
     letters = (c if _PLAIN.fullmatch(c) else "_" if c.isascii() else f"u{ord(c):04x}" for c in name)
     spelling = "".join(letters)
     return spelling if spelling[:1].isalpha() else f"x{spelling}"
 
 
 class Names:
-    """Gives each symbol and each entry an identifier of its own, as near to its name as Coq allows."""
+    """Gives each symbol or entry an identifier of its own, as near to its name as Coq and `avoid` allow."""
 
-    def __init__(self) -> None:
+    def __init__(self, avoid: Iterable[str] = ()) -> None:
         self._given: dict[Symbol | str, str] = {}
-        self._taken = set(_RESERVED)
+        self._taken = {*_RESERVED, *avoid}
 
     def symbol(self, symbol: Symbol) -> str:
         return self._identifier(symbol, symbol[0])
@@ -43,7 +44,7 @@ class Names:
 
     def _identifier(self, key: Symbol | str, name: str) -> str:
         if key not in self._given:
-            spelling = _spell(name)
+            spelling = spell(name)
             while spelling in self._taken or _GENERATED.fullmatch(spelling):
                 spelling += "_"
             self._taken.add(spelling)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from specbound import InputError
 from specbound._files import read_text, write_atomically
+from specbound.checks.coq.entries import Entries
 from specbound.checks.coq.names import Names
 from specbound.checks.coq.syntax import Printer
-from specbound.checks.coq.theorems import Entries
+from specbound.checks.coq.theorems import Writer
 from specbound.checks.kernel import AXIOMS, Citation, Proof
 
 OPTIONS = ("-Q", ".", "Specbound", "-w", "-notation-overridden,-ambiguous-paths")
@@ -66,17 +67,20 @@ class Project:
     @_deep_recursion()
     def __init__(self, entries: Iterable[Citation | Proof]) -> None:
         self.entries = Entries(entries)
-        self._lemmas = {name: self.entries.lemma(name) for name in self.entries.proved}
+        steps: dict[str, str] = {}
+        self._lemmas = {
+            name: Writer(self.entries, proved.symbols).lemma(proved, steps)
+            for name, proved in self.entries.proved.items()
+        }
         self._homes = _share_out({name: len(lemma.text) for name, lemma in self._lemmas.items()})
+        self._statements = {
+            name: Writer(self.entries, proved.symbols).theorem(proved, self._homes[name])
+            for name, proved in self.entries.proved.items()
+        }
+        self._cited = [
+            Writer(self.entries, cited.symbols).definition(cited) for cited in self.entries.cited.values()
+        ]
 
-    def with_dependents(self, names: Collection[str]) -> set[str]:
-        found = set(names)
-        for name, proved in self.entries.proved.items():
-            if not found.isdisjoint(proved.uses):
-                found.add(name)
-        return found
-
-    @_deep_recursion()
     def modules(self, without: Collection[str] = ()) -> dict[str, str]:
         """The text of each module, each after those that it requires, leaving out some proofs."""
         proofs = {
@@ -87,7 +91,7 @@ class Project:
         }
         intervals = ["Enclosures"] if any("Require Enclosures" in text for text in proofs.values()) else []
         library = {module: library_text(module) for module in (*_LIBRARY, *intervals)}
-        theorems = self._theorems(proofs, self.with_dependents(without))
+        theorems = self._theorems(proofs, self.entries.with_dependents(without))
         return {**library, "Axioms": _axioms(), **proofs, "Theorems": theorems}
 
     def _proofs(self, names: list[str]) -> str:
@@ -124,10 +128,10 @@ class Project:
             f"From Specbound Require {' '.join(['Axioms', *modules])}.\n"
             "From Specbound Require Import Syntax.\n"
         )
-        cited = [entry.definition for entry in self.entries.cited.values()]
+        cited = [*self._cited]
         if cited:
             cited.insert(0, "(** * Cited facts. A theorem that rests on one has it as a hypothesis. *)\n")
-        theorems = [self.entries.theorem(name, self._homes[name]) for name in names]
+        theorems = [self._statements[name] for name in names]
         everything = [f"Axioms.{name}" for name in AXIOMS] + [
             self.entries.proved[name].identifier for name in names
         ]

@@ -5,8 +5,9 @@ takes time in proportion to the facts before it. Thousands of nested `let`s woul
 parser, while a list of binders does not.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
+from specbound.checks.coq.entries import every_line
 from specbound.checks.coq.names import Names
 from specbound.checks.coq.reflection import combination, enclosure, repeated_subterms
 from specbound.checks.coq.syntax import ATOM, Printer, abstraction, oriented
@@ -15,12 +16,6 @@ from specbound.theory.terms import Symbol, Term, canonical
 
 _SMALLEST_SHARED = 4
 _FORMULAS = ("le", "lt", "ge", "gt", "eq", "ne", "integer", "power_defined", "implies", "forall")
-
-
-def every_line(lines: Sequence[Line]) -> Iterator[Line]:
-    for line in lines:
-        yield line
-        yield from every_line(line.block)
 
 
 def _worth_sharing(lines: Sequence[Line]) -> set[Term]:

@@ -29,7 +29,7 @@ def _balanced_sum(parts: Sequence[str]) -> str:
     if len(parts) < 2:
         return parts[0] if parts else "Nothing"
     half = len(parts) // 2
-    return f"(Plus {_balanced_sum(parts[:half])} {_balanced_sum(parts[half:])})"
+    return f"(Summed {_balanced_sum(parts[:half])} {_balanced_sum(parts[half:])})"
 
 
 class _Polynomials:
@@ -105,7 +105,7 @@ def _step(line: Line, facts: Mapping[int, Term], polynomials: _Polynomials) -> _
     places = {position: place for place, position in enumerate(facts)}
     parts = []
     for weight, positions in line.products:
-        factors = "".join(f"(Times {places[position]} " for position in positions)
+        factors = "".join(f"(TimesGap {places[position]} " for position in positions)
         parts.append(f"{factors}(Weight {_literal(weight)}){')' * len(positions)}")
         rest -= weight * prod(given[position][1] for position in positions)
     for position, (multiplier, value) in zip(

@@ -2,42 +2,23 @@
 
 A proof gives two things. Its *lemma* takes the statements that it recalls as hypotheses, so all lemmas
 can be checked side by side. Its *theorem* has only cited facts as hypotheses, and follows from the lemma
-and from earlier theorems. The kernel's verdict is not consulted, only its `goals`.
+and from earlier theorems.
 """
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from specbound.checks.coq.entries import Cited, Entries, Proved
 from specbound.checks.coq.names import Names
-from specbound.checks.coq.proof_terms import ProofTerm, every_line
+from specbound.checks.coq.proof_terms import ProofTerm
 from specbound.checks.coq.syntax import Printer, abstraction
-from specbound.checks.kernel import AXIOMS, Citation, Line, Proof, closure, conclusions, goals
-from specbound.checks.kernel.goals import free_symbols
+from specbound.checks.kernel import AXIOMS, Line
 from specbound.checks.kernel.proof import demand
 from specbound.theory.terms import Symbol, Term, alike
 
 _PREMISE, _CONJUNCT = 98, 79
-
-
-@dataclass(frozen=True)
-class Cited:
-    identifier: str
-    formula: Term
-    definition: str
-
-
-@dataclass(frozen=True)
-class Proved:
-    """`fixed` are the symbols of the citations in `assumes`; `symbols` are all that the theorem binds."""
-
-    identifier: str
-    proof: Proof
-    symbols: tuple[Symbol, ...]
-    fixed: frozenset[Symbol]
-    assumes: tuple[str, ...]
-    uses: tuple[str, ...]
-    claims: tuple[Term, ...]
-    obligations: tuple[Term, ...]
+_WIDTH = 108
 
 
 @dataclass(frozen=True)
@@ -56,78 +37,36 @@ def _numbered(stem: str, count: int) -> list[str]:
     return [f"{stem}{number}" for number in range(count)]
 
 
-class Entries:
-    """The entries, in order, under identifiers that do not clash."""
+def _indented(rows: Iterable[str]) -> str:
+    wrapper = textwrap.TextWrapper(
+        _WIDTH,
+        initial_indent="  ",
+        subsequent_indent="      ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(map(wrapper.fill, rows))
 
-    def __init__(self, entries: Iterable[Citation | Proof]) -> None:
-        self.cited: dict[str, Cited] = {}
-        self.proved: dict[str, Proved] = {}
-        self._names = Names()
-        self._steps: dict[str, str] = {}
+
+class Writer:
+    """Writes one entry. Its own symbols choose their identifiers first."""
+
+    def __init__(self, entries: Entries, symbols: Iterable[Symbol]) -> None:
+        self._entries, self._names = entries, Names(avoid=entries.identifiers)
         self._printer = Printer(self._names)
-        listed = list(entries)
-        # Variables choose their identifiers first, since they are what a reader compares with the paper.
-        free = [
-            entry.formula.free if isinstance(entry, Citation) else free_symbols(entry.problem)
-            for entry in listed
-        ]
-        for symbol in sorted(frozenset[Symbol]().union(*free)):
-            self._names.symbol(symbol)
-        for entry in listed:
-            taken = entry.name in self.cited or entry.name in self.proved or entry.name in AXIOMS
-            demand(not taken, f"the name {entry.name!r} is taken")
-            if isinstance(entry, Citation):
-                self.cited[entry.name] = self._cite(entry)
-            else:
-                self.proved[entry.name] = self._outline(entry)
+        self._identifiers(symbols)
 
-    def _cite(self, citation: Citation) -> Cited:
-        identifier, formula = self._names.entry(citation.name), citation.formula
-        head = _apply("Definition", identifier, filter(None, [self._printer.binders(sorted(formula.free))]))
-        return Cited(identifier, formula, f"{head} : Prop :=\n{self._spread(formula)}.\n")
-
-    def _spread(self, formula: Term) -> str:
-        """The formula with a row for its variables and one for each premise."""
-        symbols, premises = [], []
+    def definition(self, cited: Cited) -> str:
+        formula, symbols, premises = cited.formula, [], []
         while formula.op == "forall":
             symbols.append(formula.symbol)
             formula = formula.args[0]
         while formula.op == "implies":
             premises.append(formula.args[0])
             formula = formula.args[1]
-        return self._statement(symbols, self._premises(premises), [self._printer.text(formula)])
-
-    def _outline(self, proof: Proof) -> Proved:
-        recalled = dict.fromkeys(line.name for line in every_line(proof.lines) if line.rule == "recall")
-        uses = tuple(name for name in recalled if name in self.cited or name in self.proved)
-        below = {
-            cited for name in uses for cited in (self.proved[name].assumes if name in self.proved else [name])
-        }
-        assumes = tuple(name for name in self.cited if name in below)
-        fixed = frozenset[Symbol]().union(*[self.cited[name].formula.free for name in assumes])
-        symbols = (
-            free_symbols(proof.problem)
-            | fixed
-            | (frozenset() if proof.constant is None else proof.constant.free)
-        )
-        claims = tuple(conclusions(proof.problem, proof.constant))
-        obligations = tuple(goal for goal in goals(proof.problem, proof.constant) if goal not in claims)
-        ordered = tuple(sorted(symbols, key=lambda symbol: symbol[::-1]))
-        return Proved(
-            self._names.entry(proof.name), proof, ordered, fixed, assumes, uses, claims, obligations
-        )
-
-    def _recalled(self, proved: Proved) -> list[tuple[str, int, Term]]:
-        """Each statement of each entry that the proof uses: the entry, the statement's number, itself."""
-        found = []
-        for name in proved.uses:
-            if name in self.cited:
-                found.append((name, 0, self.cited[name].formula))
-            else:
-                used = self.proved[name]
-                statements = [closure(used.proof.problem, claim, used.fixed) for claim in used.claims]
-                found += [(name, number, statement) for number, statement in enumerate(statements)]
-        return found
+        head = f"Definition {cited.identifier} {self._printer.binders(cited.symbols)}".rstrip()
+        statement = self._statement(symbols, self._premises(premises), [self._printer.text(formula)])
+        return f"{head} : Prop :=\n{statement}.\n"
 
     def _identifiers(self, symbols: Iterable[Symbol]) -> list[str]:
         return [self._names.symbol(symbol) for symbol in symbols]
@@ -137,7 +76,7 @@ class Entries:
 
     def _statement(self, symbols: Sequence[Symbol], premises: Sequence[str], rest: Sequence[str]) -> str:
         rows = [f"forall {self._printer.binders(symbols)},"] if symbols else []
-        return "\n".join(f"  {row}" for row in [*rows, *[f"{premise} ->" for premise in premises], *rest])
+        return _indented([*rows, *[f"{premise} ->" for premise in premises], *rest])
 
     def _goals(self, proved: Proved) -> list[str]:
         rows = [self._printer.text(goal, _CONJUNCT) for goal in (*proved.claims, *proved.obligations)]
@@ -147,9 +86,8 @@ class Entries:
             rows.insert(len(proved.claims), f"(* The claim is defined{also}. *)")
         return rows
 
-    def lemma(self, name: str) -> Lemma:
-        proved = self.proved[name]
-        assumptions, recalled = proved.proof.problem.assume, self._recalled(proved)
+    def lemma(self, proved: Proved, all_steps: dict[str, str]) -> Lemma:
+        assumptions, recalled = proved.proof.problem.assume, self._entries.recalled(proved)
 
         def recall(line: Line) -> str:
             if line.name in AXIOMS:
@@ -158,7 +96,7 @@ class Entries:
             demand(bool(numbers), f"{line.name!r} is neither an axiom nor an earlier entry")
             return f"lemma{next((n for n in numbers if alike(recalled[n][2], line.formula)), numbers[0])}"
 
-        term = ProofTerm(proved.proof, self._names, recall, self._steps)
+        term = ProofTerm(proved.proof, self._names, recall, all_steps)
         premises = self._premises([*[statement for _, _, statement in recalled], *assumptions])
         binders = [*self._identifiers(proved.symbols), *_numbered("lemma", len(recalled))]
         binders += _numbered("fact", len(assumptions))
@@ -179,26 +117,26 @@ class Entries:
         ]
         return Lemma("\n".join(rows), term.steps)
 
-    def theorem(self, name: str, module: str) -> str:
+    def theorem(self, proved: Proved, module: str) -> str:
         """The theorem whose lemma is in `module`."""
-        proved = self.proved[name]
+        citations = self._entries.cited
         hypotheses = dict(zip(proved.assumes, _numbered("lemma", len(proved.assumes)), strict=True))
         cited = [
-            _apply(self.cited[entry].identifier, self._identifiers(sorted(self.cited[entry].formula.free)))
+            _apply(citations[entry].identifier, self._identifiers(citations[entry].symbols))
             for entry in proved.assumes
         ]
         premises = [*cited, *self._premises(proved.proof.problem.assume)]
         symbols = self._identifiers(proved.symbols)
         supplied = [
             hypotheses[entry]
-            if entry in self.cited
-            else self._claim_of(self.proved[entry], number, hypotheses)
-            for entry, number, _ in self._recalled(proved)
+            if entry in citations
+            else self._claim_of(self._entries.proved[entry], number, hypotheses)
+            for entry, number, _ in self._entries.recalled(proved)
         ]
-        body = "\n    ".join([_apply(f"{module}.{proved.identifier}", symbols), *supplied])
         statement = self._statement(proved.symbols, premises, self._goals(proved))
-        proof = abstraction([*symbols, *hypotheses.values()], body)
-        return f"Theorem {proved.identifier} :\n{statement}.\nProof.\n  exact ({proof}).\nQed.\n"
+        head = abstraction([*symbols, *hypotheses.values()], _apply(f"{module}.{proved.identifier}", symbols))
+        proof = _indented([f"exact ({head}", *[f"  {argument}" for argument in supplied]])
+        return f"Theorem {proved.identifier} :\n{statement}.\nProof.\n{proof}).\nQed.\n"
 
     def _claim_of(self, used: Proved, number: int, hypotheses: Mapping[str, str]) -> str:
         """A proof of one statement of an earlier theorem, in the form in which the kernel recalls it."""

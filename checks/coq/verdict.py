@@ -100,7 +100,7 @@ def judge(
     if not general:
         assumptions, complaint = _audit(compiler.outputs.get("Theorems", ""))
         general = {"Theorems.v": complaint} if complaint else {}
-    unchecked = names.values() if general else project.with_dependents(rejected)
+    unchecked = names.values() if general else project.entries.with_dependents(rejected)
     statuses = {
         name: "rejected" if name in rejected else "unchecked" if name in unchecked else "accepted"
         for name in names.values()

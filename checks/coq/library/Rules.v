@@ -34,9 +34,9 @@ Definition gap (c : comparison) : expression := match c with Le a b | Lt a b | E
 Inductive combination :=
   | Nothing
   | Weight (c : literal)
-  | Times (fact : nat) (rest : combination)
+  | TimesGap (fact : nat) (rest : combination)
   | Multiple (fact : nat) (multiplier : expression)
-  | Plus (first rest : combination).
+  | Summed (first rest : combination).
 
 Inductive sign := Zero | Nonnegative | Positive | Unknown.
 
@@ -73,9 +73,9 @@ Fixpoint total facts (c : combination) : expression :=
   match c with
   | Nothing => Lit (Whole 0)
   | Weight w => Lit w
-  | Times i rest => Mul (gap (fact_at facts i)) (total facts rest)
+  | TimesGap i rest => Mul (gap (fact_at facts i)) (total facts rest)
   | Multiple i multiplier => Mul (gap (fact_at facts i)) multiplier
-  | Plus first rest => Add (total facts first) (total facts rest)
+  | Summed first rest => Add (total facts first) (total facts rest)
   end.
 
 Fixpoint total_sign facts (c : combination) : sign :=
@@ -83,9 +83,9 @@ Fixpoint total_sign facts (c : combination) : sign :=
   | Nothing => Zero
   | Weight (Whole (Zpos _) | Ratio (Zpos _) _) => Positive
   | Weight _ => Unknown
-  | Times i rest => sign_of_product (gap_sign (fact_at facts i)) (total_sign facts rest)
+  | TimesGap i rest => sign_of_product (gap_sign (fact_at facts i)) (total_sign facts rest)
   | Multiple i _ => sign_of_product (gap_sign (fact_at facts i)) Unknown
-  | Plus first rest => sign_of_sum (total_sign facts first) (total_sign facts rest)
+  | Summed first rest => sign_of_sum (total_sign facts first) (total_sign facts rest)
   end.
 
 Lemma holds_iff atoms c : holds atoms c <-> has_sign (gap_sign c) (value atoms (gap c)).

@@ -175,15 +175,15 @@ def test_the_provers_certificates_are_accepted(compiler):
     for row in rows:
         if row["truth"] and row["topic"] not in proofs:
             problem = read_problem(row["claim"], row["assume"], row.get("constants", ()))
-            if found := find_proof(problem, time.monotonic() + 30, name=row["id"]).proof:
+            if found := find_proof(problem, time.monotonic() + 10, name=row["id"]).proof:
                 proofs[row["topic"]] = found
     assert len(proofs) >= 6
     accepted_by_kernel_and_coq(list(proofs.values()), compiler)
 
 
 def test_a_proof_of_thousands_of_lines_does_not_overflow_the_stack(compiler):
-    lines = [combine("0 <= x", (position,)) for position in range(8000)]
-    exported = Project([proof("long", "0 <= x", ["0 <= x"], *lines)]).modules()
+    lines = [Line("enclose", formula("integer(1)"))] * 12_000
+    exported = Project([proof("long", "integer(1)", [], *lines)]).modules()
     del exported["Theorems"]
     assert compiler.compile(exported, lambda _: None) == []
 
@@ -259,6 +259,14 @@ def test_cited_facts_are_hypotheses_and_statements_read_as_written(tmp_path):
     assert "  0 <= y ->\n  0 < y / x * x + 1 / 3 /\\\n  (* The claim is defined. *)\n  x <> 0.\n" in theorems
     for path in (tmp_path / "new folder").glob("*.v"):
         assert not re.search(r"\b(Axiom|Admitted|admit|Parameter|Conjecture)\b", path.read_text())
+
+
+def test_a_family_keeps_its_name_unless_a_variable_of_the_same_theorem_has_it():
+    entries = [reflexive("C", term("C")), reflexive("alone", term("C[1]")), reflexive("both", term("C[C]"))]
+    theorems = Project(entries).modules()["Theorems"]
+    assert "Theorem C_ :\n  forall (C : R),\n  C <= C.\n" in theorems
+    assert "Theorem alone :\n  forall (C : R -> R),\n  C 1 <= C 1.\n" in theorems
+    assert "Theorem both :\n  forall (C : R) (C__ : R -> R),\n  C__ C <= C__ C.\n" in theorems
 
 
 def test_an_export_replaces_an_earlier_one_but_no_other_file(tmp_path):
