@@ -22,7 +22,7 @@ from specbound.theory.work import TooMuchWork, at_most, spend
 FORMAT = "specbound-certificate"
 VERSION = 1
 MAX_BYTES = 32_000_000
-MAX_DEPTH = 250
+MAX_DEPTH = 200
 MAX_TERM_SIZE = 200_000
 MAX_LABEL = 500
 BASE_WORK, WORK_PER_CHARACTER, MAX_WORK = 3_000_000, 20, 60_000_000
