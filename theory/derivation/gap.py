@@ -174,7 +174,7 @@ GAP_FROM_COMPLEXITY = Quantity(
     "reconstructed",
     hypotheses=(R >= 0, *counts(n), *LOSS_HYPOTHESES, Omega >= 0),
     increasing=("R", "L_loss", "B_loss", "Omega"),
-    decreasing=("delta", "n"),
+    decreasing=("delta",),
 )
 
 grid_M = var("M")
