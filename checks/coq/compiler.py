@@ -102,7 +102,7 @@ class Compiler:
         self._forget_changed(modules)
         waiting = {module: _imports(text) for module, text in modules.items() if module not in self._compiled}
         running: dict[Future[subprocess.CompletedProcess[str]], str] = {}
-        failures = []
+        failures: list[Failure] = []
         processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
         with ThreadPoolExecutor(processes) as pool:
             while True:
