@@ -58,7 +58,7 @@ def _make_folder(folder: Path) -> None:
 
 @click.command()
 @click.argument("models", nargs=-1, metavar="MODEL...")
-@click.option("--preset", type=click.Choice(list(PRESETS)), help="Add the paper's 24 models (4 GB to fetch).")
+@click.option("--preset", type=click.Choice(list(PRESETS)), help="Add the paper's 24 BERT Miniatures.")
 @click.option("--report", type=Path, metavar="DIR", help="Write CSV tables and index.html there.")
 @click.option("--matrices", "every_matrix", is_flag=True, help="List every matrix, not each kind.")
 @click.option("--continuous", is_flag=True, help="Choose p from all of [0, 2], not the paper's grid.")
@@ -109,14 +109,15 @@ def command(
         if not as_json:
             click.echo(("\n" if len(analyses) > 1 else "") + _text(analyses[-1], every_matrix))
 
-    problems = [printable(message) for message in failures.values()]
+    causes = [text if name.rstrip("/") in text else f"{name}: {text}" for name, text in failures.items()]
+    problems = [printable(cause) for cause in causes]
     if failures and len(names) > 1:
         problems.insert(0, f"{len(failures)} of {len(names)} models failed:")
     if report and analyses:
         from specbound.cli.report.page import write_report
 
         try:
-            progress(f"wrote {write_report(report, analyses, failures)}")
+            progress(f"wrote {write_report(report, analyses, causes)}")
         except InputError as error:
             problems.append(str(error))
     message = "\n  ".join(problems)

@@ -12,7 +12,7 @@ from matplotlib import colormaps, rc_context
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator
 
 from specbound.cli.report.tables import CURVE_INDICES
 from specbound.numerics.checkpoints.checkpoint import Array
@@ -34,7 +34,7 @@ def render(figure: Figure, image_format: str) -> bytes:
 def _by_layer(
     analysis: Analysis, curve: Callable[[MatrixAnalysis], tuple[Array, Array]]
 ) -> tuple[Figure, Any]:
-    """A panel for each kind and a line for each layer: the median over its heads, leaving out zero matrices."""
+    """A panel for each kind and a line for each layer: the median over its nonzero heads."""
     kinds = by_kind(analysis)
     figure = Figure(figsize=(11, 2.9), layout="constrained")
     panels = figure.subplots(1, len(kinds), sharey=True)
@@ -116,7 +116,7 @@ def growth(analyses: Sequence[Analysis]) -> Figure:
                 sizes = np.unique(x)
                 axes.plot(sizes, [np.median(y[x == size]) for size in sizes], color=points.get_color())
             axes.set(xlabel=label, title=proxies(analyses[0])[column][0])
-            axes.xaxis.set_major_locator(MaxNLocator(nbins=6, integer=True, min_n_ticks=1))
+            axes.xaxis.set_major_locator(FixedLocator(sorted({getattr(a, along) for a in analyses}), nbins=8))
         for axes in row[1:]:
             _powers_of_ten(axes)
         row[0].set(ylabel="proxy", ylim=(0, None))

@@ -1,7 +1,7 @@
 """The report's page. It holds its styles and figures, has no scripts, and loads nothing."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
@@ -18,7 +18,8 @@ _HEAD = """<!DOCTYPE html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>Spectrum-adaptive proxies</title>
 <style>
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2127; background: white; }
@@ -27,9 +28,10 @@ h2 { margin-top: 2.5rem; border-bottom: 1px solid #c9ced4; }
 h2, li, td:first-child { overflow-wrap: anywhere; }
 .notice { background: #fff6dd; border-left: 4px solid #d9a400; padding: 0.6rem 1rem; }
 .table { overflow-x: auto; margin: 1rem 0; }
-table { border-collapse: collapse; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.25rem 0.7rem; text-align: right; border-bottom: 1px solid #e3e6ea; }
+table { border-collapse: collapse; font-size: 0.85rem; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.25rem 0.5rem; text-align: right; border-bottom: 1px solid #e3e6ea; }
 th:first-child, td:first-child { text-align: left; min-width: 5rem; }
+td + td { white-space: nowrap; }
 figure { margin: 1.5rem 0; }
 img { width: 100%; }
 figcaption, footer { font-size: 0.9rem; color: #4b535c; }
@@ -39,11 +41,11 @@ summary { cursor: pointer; }
 </head>
 <body>
 <h1>Spectrum-adaptive proxies</h1>
-<p>The spectrum-adaptive proxy of Sakai and Imaizumi (arXiv:2605.07297) is √<i>L</i> plus, for each matrix, the
-least value over <i>p</i> of <i>T</i>(<i>p</i>) = <i>S<sub>p</sub></i><sup>1/(<i>p</i>+2)</sup>
+<p>The spectrum-adaptive proxy of Sakai and Imaizumi (arXiv:2605.07297) is √<i>L</i> plus, for each matrix,
+the least value over <i>p</i> of <i>T</i>(<i>p</i>) = <i>S<sub>p</sub></i><sup>1/(<i>p</i>+2)</sup>
 (<i>γαL</i>)<sup><i>p</i>/(<i>p</i>+2)</sup> <i>N</i><sup>(<i>p</i>+1)/(<i>p</i>+2)</sup>. Here
-<i>S<sub>p</sub></i> sums the <i>p</i>-th powers of the nonzero singular values, <i>γα</i> measures the output's
-sensitivity to the matrix, <i>L</i> is the depth and <i>N</i> the width.</p>"""
+<i>S<sub>p</sub></i> sums the <i>p</i>-th powers of the nonzero singular values, <i>γα</i> measures the
+output's sensitivity to the matrix, <i>L</i> is the depth and <i>N</i> the width.</p>"""
 _FOOTER = f"""<footer>Made by specbound {__version__}. Provenance: <i>paper</i> is the formula in the authors'
 code, <i>reconstructed</i> is our version of a published result, and <i>extension</i> is not in the paper.
 The CSV files beside this page hold the numbers.</footer>
@@ -61,7 +63,7 @@ _FIGURES = {
         "above the dotted one picks p = 0."
     ),
     figures.distance_from_switching: (
-        "The factor by which each matrix must shrink before some p > 0 beats p = 0. Ratios of 0 are not drawn."
+        "The factor by which each matrix must shrink before some p > 0 wins. Ratios of 0 are not drawn."
     ),
 }
 
@@ -92,13 +94,14 @@ def _figure(figure: Figure, caption: str) -> str:
 
 def _overview(analyses: Sequence[Analysis]) -> Table:
     titles = [title for title, _, _ in proxies(analyses[0])]
-    return [["model", "depth", "width", *titles, "shape alone"]] + [
+    return [["model", "depth", "width", *titles, "shape alone", "provenance"]] + [
         [
             each.model,
             str(each.layers),
             str(each.hidden),
-            *(f"{value:.6g} [{provenance}]" for _, value, provenance in proxies(each)),
+            *(f"{value:.6g}" for _, value, _ in proxies(each)),
             "yes" if each.shape_only else "no",
+            ", ".join(provenance for _, _, provenance in proxies(each)),
         ]
         for each in analyses
     ]
@@ -112,13 +115,13 @@ def _section(analysis: Analysis) -> Iterator[str]:
     yield f"<details><summary>Every matrix</summary>{_table(matrix_table(analysis))}</details>"
 
 
-def write_report(folder: Path, analyses: Sequence[Analysis], failures: Mapping[str, str]) -> Path:
+def write_report(folder: Path, analyses: Sequence[Analysis], failures: Sequence[str]) -> Path:
     """Write the tables and the page, and return the page's path."""
     for name, content in csv_files(analyses):
         write_atomically(folder / name, content)
     parts = [_HEAD, f'<p class="notice">{DISCLAIMER}</p>', _table(_overview(analyses))]
     if failures:
-        parts += ["<h2>Not analyzed</h2>", _list([f"{name}: {text}" for name, text in failures.items()])]
+        parts += ["<h2>Not analyzed</h2>", _list(failures)]
     if len(analyses) > 1:
         growth = figures.growth(analyses)
         parts.append(_figure(growth, _GROWTH))

@@ -29,7 +29,8 @@ class Checkpoint:
         used = [tensor for layer in range(architecture.layers) for tensor in self._checked_layer(layer)]
         if (extra := self._name(architecture.layers, self._names.query)) in tensors:
             raise InputError(
-                f"{name}: the configuration gives {architecture.layers} layers, but the weights hold {extra!r}"
+                f"{name}: the configuration gives {architecture.layers} layers, "
+                f"but the weights hold {extra!r}"
             )
         self.dtypes = tuple(sorted({tensor.dtype for tensor in used}))
         self.largest_tensor = max(math.prod(tensor.shape) for tensor in used)

@@ -46,8 +46,8 @@ class Snapshot:
             return f"{self.model}: the hub has no such revision"
         if status in (401, 403, 404):
             return (
-                f"{self.model} is not a file or folder, and the hub does not serve its {name} (HTTP {status}); "
-                "check the name, and for a private model run `hf auth login`"
+                f"{self.model} is not a file or folder, and the hub does not serve its {name} "
+                f"(HTTP {status}); check the name, and for a private model run `hf auth login`"
             )
         if isinstance(error, OSError) and error.filename:
             return f"cannot store {name} of {self.model} at {error.filename}: {error.strerror}"

@@ -100,10 +100,16 @@ def _from_module(module: Module, config: ConfigSource | None) -> Checkpoint:
 
 
 def _find_weights(model: str, folder: Path, fetch: _Fetch) -> Path:
-    # A cached .bin is no reason to pass over the hub's safetensors, so each name is settled in turn.
-    for name in _WEIGHTS:
-        if os.path.lexists(folder / name) or fetch(name):
-            return folder / name
+    # The hub's safetensors are better than a cached .bin, which needs torch, unless the hub is out of reach.
+    present = [name for name in _WEIGHTS if os.path.lexists(folder / name)]
+    try:
+        for name in _WEIGHTS:
+            if name in present or fetch(name):
+                return folder / name
+    except InputError:
+        if not present:
+            raise
+        return folder / present[0]
     others = sorted(folder.glob("*.safetensors"))
     if any("-of-" in path.name for path in others):
         raise InputError(f"{folder} holds shards, but their index {_WEIGHTS[1]} is missing")

@@ -33,7 +33,7 @@ RANK_TOLERANCE = Parameter(
 )
 L_PHI = Parameter("L_phi", "the activation's Lipschitz constant", above=0, at_most=10**6)
 THREADS = Parameter("threads", "how many to compute on", at_least=1, at_most=1024, integer=True)
-# For each of the matrix's singular values. This is the authors' figure, which we take relative to the largest.
+# Per singular value of the matrix. It is the authors' figure, but here relative to the largest value.
 _DEFAULT_TOLERANCE = 1e-10
 
 

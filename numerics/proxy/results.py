@@ -145,10 +145,10 @@ def _findings(analysis: Analysis) -> list[str]:
     if staying:
         ratio, label = min(staying)
         sentences.append(
-            f"Nearest to switching is {label}: it leaves p = 0 once it shrinks by a factor of {ratio:.3g} "
+            f"Nearest to switching is {label}: some p > 0 wins once it is divided by more than {ratio:.3g} "
             "(rank-criterion, an extension)."
             if ratio >= 1
-            else f"For {label}, an index between the grid's points beats p = 0 (rank-criterion, an extension)."
+            else f"For {label}, an index off the grid beats p = 0 (rank-criterion, an extension)."
         )
     if zeros := [matrix.label for matrix in matrices if not matrix.rank]:
         sentences.append(

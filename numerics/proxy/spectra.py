@@ -13,8 +13,8 @@ from specbound.numerics.checkpoints.checkpoint import Array
 # A Gram route is trusted up to this condition number. The relative error of the least singular value is
 # then about 1e-16 * 1e4^2 / 2 at worst, and that of the others falls with their square.
 _CONDITION = 1e4
-# Entries of a product are formed this many at a time, which stays in the processor's cache.
-_BLOCK = 2**16
+# Absolute values are summed this many rows at a time, so that they stay in the processor's cache.
+_ROWS = 96
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,7 @@ class Spectrum:
 
 def of_matrix(matrix: Array) -> Spectrum:
     contiguous = matrix if matrix.flags.c_contiguous else matrix.T
-    step = max(1, _BLOCK // contiguous.shape[1])
-    entries = sum(np.abs(contiguous[row : row + step]).sum() for row in range(0, len(contiguous), step))
+    entries = sum(np.abs(contiguous[row : row + _ROWS]).sum() for row in range(0, len(contiguous), _ROWS))
     return Spectrum(_singular_values(matrix), min(matrix.shape), _column_lengths(matrix), float(entries))
 
 
@@ -52,8 +51,8 @@ def of_product(left: Array, right: Array) -> Spectrum:
     except np.linalg.LinAlgError:
         accurate = False
     if not accurate:
-        upper = np.linalg.qr(left, mode="r")
-        values = np.linalg.svdvals(upper @ np.linalg.qr(right, mode="r").T)
+        upper, other = (np.asarray(np.linalg.qr(factor, mode="r")) for factor in (left, right))
+        values = np.linalg.svdvals(upper @ other.T)
     return Spectrum(values, len(left), _column_lengths(upper @ right.T), _entries_of_product(left, right))
 
 
@@ -84,9 +83,9 @@ def _column_lengths(matrix: Array) -> float:
 
 
 def _entries_of_product(left: Array, right: Array) -> float:
-    step = max(64, _BLOCK // len(right))
-    total = 0.0
-    for row in range(0, len(left), step):
-        block = left[row : row + step] @ right.T
-        total += np.abs(block, out=block).sum()
+    total, buffer, ones = 0.0, np.empty((_ROWS, len(right))), np.ones(len(right))
+    for row in range(0, len(left), _ROWS):
+        rows = left[row : row + _ROWS]
+        block = np.matmul(rows, right.T, out=buffer[: len(rows)])
+        total += (np.abs(block, out=block) @ ones).sum()
     return float(total)
