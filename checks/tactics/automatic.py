@@ -14,7 +14,7 @@ from specbound.checks.tactics.polynomials import TooLarge
 from specbound.theory.problem import Problem
 from specbound.theory.terms import Term, node
 
-_MAX_DEPTH = 9
+_DEPTHS = (search.EVIDENT, 0, 0.5, 1, *[1 + step / 3 for step in range(1, 25)])
 _OBLIGATION_DEPTH = 4
 _CONTRADICTION_WORK = 40_000
 _METHODS = "normal forms, linear arithmetic, cases, tangent bounds, derivatives and telescoping"
@@ -77,10 +77,14 @@ def _search(
         results.append(fact)
     candidates = _candidates(ctx, problem)
     proved: dict[Term, Fact | None] = {}
-    for depth in range(search.EVIDENT, _MAX_DEPTH + 1):
-        for constant, remaining in candidates:
+    for depth in _DEPTHS:
+        for rank, (constant, remaining) in enumerate(candidates):
+            # The first constant is the least, which is worth having only if it comes cheaply.
+            handicap = 0 if len(candidates) == 1 else 0.6 * (rank - 1) if rank else 1
             for goal in remaining:
-                proved[goal] = proved.get(goal) or search.prove(ctx, goal, depth)
+                proved[goal] = proved.get(goal) or search.prove(
+                    ctx, goal, max(depth - handicap, min(depth, 1))
+                )
                 if not proved[goal]:
                     break
             else:

@@ -48,7 +48,7 @@ def _ratio(ctx: Context, orders: Sequence[Term], shape: Term | None) -> float | 
         bottom = normal_form.normalize(ctx, order.args[1] if shape is None else shape * order.args[1])
         points = sampling.samples(ctx, top, bottom)
         if not points.size or any(
-            atom.kind in BIG_OPERATORS for atom in (*top.deep_atoms, *bottom.deep_atoms)
+            a.kind in BIG_OPERATORS and not a.body for a in (*top.deep_atoms, *bottom.deep_atoms)
         ):
             return None
         ratios.append(largest_ratio(points, top, bottom))
@@ -63,6 +63,6 @@ def guesses(ctx: Context, orders: Sequence[Term], names: Sequence[str]) -> list[
     for shape, ratio in measured[: 6 if measured[0][1] is None else 3]:
         if ratio is None or ratio < _LARGEST:
             least = Fraction(max(1, ceil((ratio or 1) * (1 - 1e-9))))
-            numbers = [least, 2 * least, 4 * least, 64 * least] if shape is None else [least, 16 * least]
+            numbers = [least, 4 * least, 100 * least, 2 * least] if shape is None else [least, 16 * least]
             found += [as_term(n) if shape is None else shape if n == 1 else n * shape for n in numbers]
     return found

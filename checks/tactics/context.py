@@ -45,6 +45,17 @@ class Effort:
     spent: int = 0
     atoms: dict[Term, Atom] = field(default_factory=dict)
 
+    opening: set[Term] = field(default_factory=set)
+
+    @contextmanager
+    def inside(self, term: Term) -> Iterator[None]:
+        """Marks a sum whose body is being normalized, since a hypothesis met there may hold the same sum."""
+        self.opening.add(term)
+        try:
+            yield
+        finally:
+            self.opening.discard(term)
+
     def spend(self, work: int) -> None:
         self.spent += work
         if self.spent > self.allowance or time.monotonic() > self.deadline:

@@ -38,6 +38,9 @@ def _trials(ctx: Context, monomial: Monomial, x: Atom) -> Iterator[Poly]:
         yield (own * power(base, 1)).tidy
         if signs.bound(ctx, base.poly, True):
             yield (own * power(base, 1) * normal_form.normalize(ctx, log(base.term))).tidy
+    for atom, _ in monomial if dict(monomial).get(x) == -1 else ():
+        if atom.kind in ("log", "base"):
+            yield (own * x.poly * power(atom, 1)).tidy
     yield own
     if dict(monomial).get(x, 0) >= 1:
         yield own * power(x, -1)
@@ -132,7 +135,19 @@ def evaluated(ctx: Context, integrand: Term, low: Term, high: Term) -> tuple[Fac
     return None if primitive is None else fundamental(ctx, primitive, integrand, low, high)
 
 
-def integrable(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def value(ctx: Context, integrand: Term, low: Term, high: Term) -> Fact | None:
+    """The integral's value, also where the antiderivative's formula is not smooth at the upper limit."""
+    if known := evaluated(ctx, integrand, low, high):
+        return known[1]
+    span = sum_forms.between(ctx, "open", low, high)
+    primitive = antiderivative(span, normal_form.normalize(span.ctx, apply(integrand, span.index)))
+    if primitive is None:
+        return None
+    values = {"f": integrand, "g": primitive, "a": low, "b": high}
+    return calculus.by_axiom(ctx, "integral_antiderivative_inside", search.shallow, **values)
+
+
+def integrable(ctx: Context, formula: Term, depth: float) -> Fact | None:
     """By continuity up to the lower limit, by an antiderivative, or as a root of something integrable."""
     f, low, high = formula.args
     prove = search.at_depth(depth)

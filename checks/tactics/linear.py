@@ -110,9 +110,8 @@ class _Program:
             dict.fromkeys(k for atom, _ in monomial for table in tables for k in table.get(atom, ()))
         )
         if self.level < LINEAR:
-            facts = [
-                k for k in facts if len(k.poly.atoms) <= _SHORT_ATOMS or self.goal_atoms >= {*k.poly.atoms}
-            ]
+            most = _SHORT_ATOMS * (2 if self.ctx.unfolds_at_once else 1)
+            facts = [k for k in facts if len(k.poly.atoms) <= most or self.goal_atoms >= {*k.poly.atoms}]
         if self.level not in (PLAIN, LINEAR):
             facts += lemmas.enclosures(self.ctx, tuple(f for f in monomial if not f[0].term.free)) or ()
         if self.level == WIDE:

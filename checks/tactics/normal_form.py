@@ -15,8 +15,8 @@ from operator import mul
 from flint import fmpq
 
 from specbound.checks.kernel.expansion import MAX_EXPONENT, is_expanded_power
-from specbound.checks.tactics import integers, matching, ring, signs, sum_forms
-from specbound.checks.tactics.context import Context
+from specbound.checks.tactics import integers, matching, positivity, ring, signs, sum_forms
+from specbound.checks.tactics.context import Bound, Context
 from specbound.checks.tactics.facts import (
     Fact,
     Unjustified,
@@ -257,8 +257,16 @@ def _log_equation(ctx: Context, argument: Term, monomial: Monomial) -> Fact:
     )
 
 
+def _argument(ctx: Context, term: Term) -> Poly:
+    """The normal form of a term whose sign matters. The sign may be plain only in the term as written."""
+    poly = normalize(ctx, term)
+    if len(poly) > 1 and (fact := positivity.nonnegative(ctx, term)):
+        signs.record(ctx, Bound(poly, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula)))
+    return poly
+
+
 def _log(ctx: Context, term: Term) -> Opened:
-    monomial = positive_monomial(ctx, normalize(ctx, term.args[0]))
+    monomial = positive_monomial(ctx, _argument(ctx, term.args[0]))
     if monomial is None:
         return doubtful(ctx, term)
     return log_of_monomial(ctx, monomial), lambda: _log_equation(ctx, term.args[0], monomial)
@@ -291,7 +299,7 @@ def _exp(ctx: Context, term: Term) -> Opened:
 
 
 def _reciprocal(ctx: Context, divisor: Term) -> Opened | None:
-    product = as_product(ctx, normalize(ctx, divisor), positive=False)
+    product = as_product(ctx, _argument(ctx, divisor), positive=False)
     if product is None:
         return None
     value = single(raised(product[1], -1), 1 / product[0])
@@ -338,9 +346,19 @@ def _negative_integer_power(ctx: Context, term: Term, degree: int) -> Opened | N
     return opened[0], derive
 
 
+def _one_factor_off(ctx: Context, term: Term, n: Term) -> Fact | None:
+    """`x^(n + 1) == x * x^n`, which holds for a base of any sign."""
+    whole = integers.whole(ctx, n)
+    natural = whole and signs.compare(ctx, node("le", 0, n))
+    if not whole or not natural or normalize(ctx, n).terms.get((), 0) > 4:
+        return None
+    step = axiom("power_step", whole, natural, x=term.args[0], n=n)
+    return chain(congruent(term, {1: equal(ctx, term.args[1], n + 1)}), step)
+
+
 def _power(ctx: Context, term: Term) -> Opened:
     x, y = term.args
-    base, exponent = normalize(ctx, x), normalize(ctx, y)
+    base, exponent = _argument(ctx, x), normalize(ctx, y)
     if not exponent.value and len(exponent) > 1:
         reduced = partial_fractions(exponent)
         exponent = reduced if reduced.value is not None else exponent
@@ -355,6 +373,12 @@ def _power(ctx: Context, term: Term) -> Opened:
             return opaque(ctx, term)
     if (zero := signs.vanishing(ctx, x)) and (positive := signs.compare(ctx, node("lt", 0, y))):
         return ZERO, lambda: chain(congruent(term, {0: zero}), axiom("power_of_zero", positive, y=y))
+    if (
+        exponent.terms.get((), 0) >= 1
+        and y.free
+        and (step := _one_factor_off(ctx, term, (exponent - 1).term))
+    ):
+        return rewritten(ctx, step)
     if y.op == "num" and y.value.denominator == 1 and -MAX_EXPONENT <= y.value < 0:
         return _negative_integer_power(ctx, term, int(-y.value)) or doubtful(ctx, term)
     return doubtful(ctx, term)
@@ -404,5 +428,6 @@ _OPENERS: dict[str, Callable[[Context, Term], Opened]] = {
     "sqrt": _sqrt,
     **dict.fromkeys(("min", "max", "abs"), _piecewise),
     **dict.fromkeys(("floor", "ceil"), _rounding),
+    "integral": lambda ctx, term: sum_forms.normalize_integral(ctx, term),
     **dict.fromkeys(("sum", "product"), lambda ctx, term: sum_forms.normalize(ctx, term)),
 }

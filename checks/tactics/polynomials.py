@@ -39,6 +39,8 @@ class Atom(int):
     term: Term
     kind: str
     args: tuple[Poly, ...]
+    # For a sum, product or integral of an explicit body: its variable and the body's normal form.
+    body: tuple[Atom, Poly] | None = None
 
     def __new__(cls, term: Term, kind: str, args: tuple[Poly, ...] = ()) -> Atom:
         atom = super().__new__(cls, next(_serials))

@@ -17,11 +17,14 @@ Array: TypeAlias = NDArray[np.float64]
 # Values, with an estimate of their rounding error.
 Estimate: TypeAlias = tuple[Array, Array]
 
-LEAVES = ("sym", *BIG_OPERATORS)
 _POINTS = 320
 _ROUNDING = 4e-16
 _SAFETY = 200
 _MAX_LEAVES = 40
+_LONGEST_SUM = 48
+_STEPS = np.arange(-32, 21) / 7
+_NODES = 1 / (1 + np.exp(-np.pi * np.sinh(_STEPS)))
+_WEIGHTS = np.pi * np.cosh(_STEPS) * _NODES / (1 + np.exp(np.pi * np.sinh(_STEPS))) / 7
 
 
 def _as_float(value: object) -> float:
@@ -40,9 +43,32 @@ class Samples:
         return Samples({**self.leaves, leaf: values}, self.size)
 
     def _atom(self, atom: Atom) -> Estimate:
+        if atom not in self._atoms and atom.body:
+            self._atoms[atom] = self._big_operator(atom, *atom.body)
         if atom not in self._atoms:
             self._atoms[atom] = self._apply(atom.kind, [self.estimate(argument) for argument in atom.args])
         return self._atoms[atom]
+
+    def _big_operator(self, atom: Atom, index: Atom, body: Poly) -> Estimate:
+        """Short sums and products term by term, and integrals by the tanh-sinh rule. Others are NaN."""
+        low, high = (self.estimate(limit)[0][:, None] for limit in atom.args)
+        nodes = low + (high - low) * _NODES if atom.kind == "integral" else low + np.arange(_LONGEST_SUM)
+        count = nodes.shape[1]
+        leaves = {leaf: (np.repeat(v, count), np.repeat(e, count)) for leaf, (v, e) in self.leaves.items()}
+        inner = Samples({**leaves, index: (nodes.ravel(), abs(nodes.ravel()) * _ROUNDING)}, nodes.size)
+        values, errors = (part.reshape(nodes.shape) for part in inner.estimate(body))
+        if atom.kind == "integral":
+            parts = np.where(nodes > low, values, 0) * _WEIGHTS * (high - low)
+            coarse, result = 2 * parts[:, ::2].sum(axis=1), parts.sum(axis=1)
+            error = abs(result - coarse) + abs(parts[:, 0]) + 1e-12 * abs(parts).sum(axis=1)
+            return np.where(error < 1e-4 * abs(result), result, np.nan), error
+        used, short = nodes <= high, (high - low)[:, 0] < _LONGEST_SUM
+        if atom.kind == "sum":
+            result, error = np.where(used, values, 0).sum(axis=1), np.where(used, errors, 0).sum(axis=1)
+        else:
+            result = np.where(used, values, 1).prod(axis=1)
+            error = abs(result) * np.where(used, errors / np.maximum(abs(values), 1e-300), 0).sum(axis=1)
+        return np.where(short, result, np.nan), error
 
     def _apply(self, kind: str, arguments: list[Estimate]) -> Estimate:
         if kind == "pi":
@@ -75,7 +101,7 @@ class Samples:
                 else:
                     value = value * (x if power == 1 else x**weight)
                     error = error + abs(weight) * dx / np.maximum(abs(x), 1e-300)
-            value = value * np.exp(exponent)
+            value = value * np.where(exponent > -700, np.exp(exponent), np.nan)
             # Beyond this a first-order error means nothing.
             self._monomials[monomial] = np.where((error > 1e-3) & (value != 0), np.nan, value), error
         return self._monomials[monomial]
@@ -97,6 +123,13 @@ class Samples:
     def refute(self, poly: Poly) -> bool:
         return bool((self.signs(poly) < 0).any())
 
+    def touch_zero(self, poly: Poly) -> bool:
+        """Whether a polynomial in the leaves is zero at a point, and not through underflow or cancellation."""
+        value, error = self.estimate(poly)
+        return (
+            all(map(is_leaf, poly.atoms)) and len(poly) <= 2 and bool(((value == 0) & (error < 1e-14)).any())
+        )
+
     def direction(self, poly: Poly) -> int:
         """The one sign that the sum takes, or 0 if it takes both."""
         found = self.signs(poly)
@@ -112,11 +145,18 @@ class Samples:
         return kept
 
 
+def is_leaf(atom: Atom) -> bool:
+    """Whether samples treat the atom as an unknown, rather than compute it."""
+    return atom.kind == "sym" or (atom.kind in BIG_OPERATORS and atom.body is None)
+
+
 def _leaves(poly: Poly) -> list[Atom]:
-    inner = [
-        leaf for a in poly.atoms if a.kind not in LEAVES for argument in a.args for leaf in _leaves(argument)
-    ]
-    return sorted({*inner, *(atom for atom in poly.atoms if atom.kind in LEAVES)})
+    found = {atom for atom in poly.atoms if is_leaf(atom)}
+    for atom in set(poly.atoms) - found:
+        found.update(
+            *map(_leaves, atom.args), set(_leaves(atom.body[1])) - {atom.body[0]} if atom.body else ()
+        )
+    return sorted(found)
 
 
 def _draw(random: np.random.Generator, low: Array, high: Array, whole: bool) -> Array:

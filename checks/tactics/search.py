@@ -73,7 +73,7 @@ def opened(ctx: Context, formula: Term) -> Opened:
     return Opened(inner, formula, renaming, premises, lambda fact: introduce(renamed, premises, fact))
 
 
-def _inequality(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def _inequality(ctx: Context, formula: Term, depth: float) -> Fact | None:
     if depth == EVIDENT:
         return signs.compare(ctx, formula)
     if depth == (0 if shapes.similar(formula) else 1) and (fact := shapes.compare(ctx, formula)):
@@ -81,12 +81,12 @@ def _inequality(ctx: Context, formula: Term, depth: int) -> Fact | None:
     return by_moves(ctx, formula, depth)
 
 
-def by_moves(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def by_moves(ctx: Context, formula: Term, depth: float) -> Fact | None:
     result = Goal.stated(ctx, formula).solve(moves.ALL, depth)
     return result and ring.restate(ctx, result.fact, formula)
 
 
-def _equation(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def _equation(ctx: Context, formula: Term, depth: float) -> Fact | None:
     x, y = formula.args
     if alike(x, y) or normal_form.normalize(ctx, y - x).vanishes:
         return ring.conclude(ctx, formula)
@@ -97,7 +97,7 @@ def _equation(ctx: Context, formula: Term, depth: int) -> Fact | None:
     return axiom("antisymmetry", below, above, x=x, y=y) if below and above else None
 
 
-def _distinct(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def _distinct(ctx: Context, formula: Term, depth: float) -> Fact | None:
     x, y = formula.args
     positive = node("lt", 0, (x - y) ** 2)
     if y is as_term(0) and (nonzero := signs.nonzero_term(ctx, x)):
@@ -113,7 +113,7 @@ def _distinct(ctx: Context, formula: Term, depth: int) -> Fact | None:
     return axiom("ne_of_square", fact, x=x, y=y)
 
 
-def _power_defined(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def _power_defined(ctx: Context, formula: Term, depth: float) -> Fact | None:
     x, y = formula.args
     for domain in _POWER_DOMAINS:
         if fact := calculus.by_axiom(ctx, f"defined_{domain}", at_depth(depth), x=x, y=y):
@@ -123,20 +123,20 @@ def _power_defined(ctx: Context, formula: Term, depth: int) -> Fact | None:
     return split(ctx, x <= 0, lambda inner, _: _power_defined(inner, formula, depth - 1))
 
 
-def _derivative(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def _derivative(ctx: Context, formula: Term, depth: float) -> Fact | None:
     f, point, slope = formula.args
     fact = calculus.smooth(ctx, "derivative", f, point, at_depth(depth))
     equation = fact and prove(ctx, node("eq", fact.formula.args[2], slope), depth)
     return calculus.with_slope(ctx, fact, slope, equation) if fact and equation else None
 
 
-def _quantified(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def _quantified(ctx: Context, formula: Term, depth: float) -> Fact | None:
     inner = opened(ctx, formula)
     fact = inner and prove(inner.ctx, inner.conclusion, depth)
     return fact and inner.close(fact)
 
 
-_TACTICS: dict[str, Callable[[Context, Term, int], Fact | None]] = {
+_TACTICS: dict[str, Callable[[Context, Term, float], Fact | None]] = {
     **dict.fromkeys(("le", "lt", "ge", "gt"), _inequality),
     **dict.fromkeys(("forall", "implies"), _quantified),
     "eq": _equation,
@@ -152,7 +152,7 @@ _TACTICS: dict[str, Callable[[Context, Term, int], Fact | None]] = {
 
 
 @remembered(found)
-def prove(ctx: Context, formula: Term, depth: int) -> Fact | None:
+def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
     """`depth` limits the moves on a path of the search; at `EVIDENT` there is only the sign oracle."""
     known = ctx.facts.get(canonical(formula)) or matching.backwards(ctx, formula)
     return known or _TACTICS[formula.op](ctx, formula, depth)

@@ -28,14 +28,14 @@ from specbound.theory.terms import Term, alike, as_term, canonical, eq, exp, log
 Signed = tuple[int, Bound]
 
 
-def _enclosable(poly: Poly) -> Term | None:
-    """A closed sum in the operations that the kernel can enclose."""
+def enclosable(poly: Poly) -> Term | None:
+    """The sum in the operations that the kernel can enclose."""
     result = as_term(0)
     for monomial, coefficient in poly:
         factors = [as_term(fraction(coefficient))]
         for atom, exponent in monomial:
-            inner = _enclosable(atom.args[0]) if atom.kind in ("base", "log", "exp") else None
-            if inner is None and atom.kind != "pi":
+            inner = enclosable(atom.args[0]) if atom.kind in ("base", "log", "exp") else None
+            if inner is None and atom.kind not in ("pi", "sym"):
                 return None
             value = atom.term if inner is None else inner if atom.kind == "base" else node(atom.kind, inner)
             natural = exponent.denominator == 1 and 0 < exponent <= MAX_EXPONENT
@@ -45,7 +45,7 @@ def _enclosable(poly: Poly) -> Term | None:
 
 
 def by_enclosure(ctx: Context, poly: Poly) -> Bound | None:
-    term = _enclosable(poly)
+    term = enclosable(poly)
     if term is None or sufficient_precision(as_term(0), term, True, {}) is None:
         return None
     enclosed = Fact(node("lt", 0, term), "enclose")

@@ -10,8 +10,19 @@ from operator import add
 from specbound.checks.tactics import hypotheses, integers, normal_form, ring, search, signs
 from specbound.checks.tactics.context import Context, remembered
 from specbound.checks.tactics.facts import Fact, assumed, axiom, chain, combine, instantiate, introduce
-from specbound.checks.tactics.polynomials import Atom, Poly, power, single, total
-from specbound.theory.terms import Term, alike, apply, as_term, eq, forall, function, integer, node
+from specbound.checks.tactics.polynomials import Atom, Poly, single, total
+from specbound.theory.terms import (
+    BIG_OPERATORS,
+    Term,
+    alike,
+    apply,
+    as_term,
+    eq,
+    forall,
+    function,
+    integer,
+    node,
+)
 
 _UNROLLED_TERMS = 40
 
@@ -67,6 +78,25 @@ def peeled(ctx: Context, term: Term, end: str) -> Fact | None:
     return law(end, term, *limits, nonempty) if limits and nonempty else None
 
 
+def _atom(ctx: Context, term: Term, span: Range) -> Poly:
+    atom = ctx.effort.atom(term, args=tuple(normal_form.normalize(ctx, limit) for limit in term.args[1:]))
+    if atom.body is None and not any(arity for _, arity in term.free):
+        body = normal_form.normalize(span.ctx, apply(term.args[0], span.index))
+        if not any(inner.kind in BIG_OPERATORS and inner.body is None for inner in body.deep_atoms):
+            atom.body = span.ctx.effort.atom(span.index), body
+    return atom.poly
+
+
+def normalize_integral(ctx: Context, original: Term) -> normal_form.Opened:
+    """The integrand stays as written, since its normal form may not be continuous at the lower limit."""
+    term, _, derive = normal_form.with_normal_arguments(ctx, original)
+    explicit = not any(arity for _, arity in term.free) and original not in ctx.effort.opening
+    if not explicit:
+        return normal_form.opaque(ctx, original)
+    with ctx.effort.inside(original):
+        return _atom(ctx, term, range_of(ctx, term)), derive
+
+
 def _split(
     ctx: Context, term: Term, span: Range, body: Poly, limits: tuple[Fact, Fact]
 ) -> normal_form.Opened:
@@ -81,8 +111,7 @@ def _split(
     pieces = [(outer, single(inner).term) for inner, outer in groups.items()]
     count = normal_form.normalize(ctx, high - low + 1)
     sums = [
-        count if counted and inner.op == "num" else power(ctx.effort.atom(summed(inner)), 1)
-        for _, inner in pieces
+        count if counted and inner.op == "num" else _atom(ctx, summed(inner), span) for _, inner in pieces
     ]
     value = total(outer * part for (outer, _), part in zip(pieces, sums, strict=True))
     ctx.doubts += () in groups and bool(body) and not counted
@@ -109,7 +138,7 @@ def _split(
 def normalize(ctx: Context, original: Term) -> normal_form.Opened:
     term, (low, high), with_limits = normal_form.with_normal_arguments(ctx, original)
     limits = whole_limits(ctx, term)
-    if limits is None:
+    if limits is None or original in ctx.effort.opening:
         return normal_form.doubtful(ctx, original)
     length = (high - low).value
     if length is not None and length < 0:
@@ -120,12 +149,12 @@ def normalize(ctx: Context, original: Term) -> normal_form.Opened:
     elif empty := signs.compare(ctx, term.args[2] < term.args[1]):
         value, derive = normal_form.rewritten(ctx, law("empty", term, *limits, empty))
     else:
-        span = range_of(ctx, term)
-        doubts, raw = span.ctx.doubts, apply(term.args[0], span.index)
-        body = normal_form.normalize(span.ctx, raw)
-        ctx.doubts += span.ctx.doubts != doubts
-        shape = _split if term.op == "sum" else _product
-        value, derive = shape(ctx, term, span, body, limits)
+        with ctx.effort.inside(original):
+            span = range_of(ctx, term)
+            doubts = span.ctx.doubts
+            body = normal_form.normalize(span.ctx, apply(term.args[0], span.index))
+            ctx.doubts += span.ctx.doubts != doubts
+            value, derive = (_split if term.op == "sum" else _product)(ctx, term, span, body, limits)
     return value, derive if term is original else lambda: chain(with_limits(), derive())
 
 
@@ -142,7 +171,7 @@ def _product(
         return normal_form.rewritten(
             ctx, chain(equation, law("constant", tidied, *limits, counted, c=body.term))
         )
-    return power(ctx.effort.atom(tidied), 1), lambda: equation
+    return _atom(ctx, tidied, span), lambda: equation
 
 
 def sign(ctx: Context, term: Term, strict: bool) -> Fact | None:

@@ -1,26 +1,34 @@
 """The general moves of the search, in the order in which they are tried. A cost is a share of the depth."""
 
+from specbound.checks.tactics import linear
 from specbound.checks.tactics.goal_tree import Move
-from specbound.checks.tactics.moves import algebra, bounding, cases, logarithms, primitives, sliding
+from specbound.checks.tactics.moves import algebra, bounding, boxes, cases, logarithms, primitives, sliding
 
 ALL = (
+    Move(algebra.linear_arithmetic(linear.PRODUCTS), 0),
     Move(cases.piecewise, 0, opens_big_operators=True),
+    Move(sliding.between_two_points, 0.5),
     Move(algebra.factor, 0, opens_big_operators=True),
-    Move(primitives.termwise, 0, opens_big_operators=True),
+    Move(primitives.termwise, 0, opens_big_operators=True, for_sums=True),
     Move(logarithms.exponentiate, 0, opens_big_operators=True),
     Move(logarithms.compare_monomials, 0, opens_big_operators=True),
-    Move(cases.zero_bases, 1, opens_big_operators=True),
-    Move(primitives.closed_form, 1, opens_big_operators=True),
-    Move(primitives.telescope, 1, opens_big_operators=True),
-    Move(algebra.complete_square, 1),
-    Move(logarithms.tangents, 1),
-    Move(logarithms.isolate, 1, opens_big_operators=True),
-    Move(bounding.dominate, 1),
-    Move(bounding.substitute_bound, 1, opens_big_operators=True),
-    Move(sliding.slide, 1),
+    Move(cases.zero_bases, 0.3, opens_big_operators=True),
+    Move(algebra.collect, 0.3),
+    Move(algebra.complete_square, 0.4),
+    Move(primitives.closed_form, 0.4, opens_big_operators=True, for_sums=True),
+    Move(logarithms.tangents, 0.5),
+    Move(algebra.linear_arithmetic(linear.WIDE), 0.7),
+    Move(primitives.telescope, 0.7, opens_big_operators=True, for_sums=True),
+    Move(logarithms.isolate, 0.6, opens_big_operators=True),
+    Move(bounding.dominate, 0.8),
+    Move(bounding.substitute_bound, 0.8, opens_big_operators=True),
+    Move(sliding.slide, 0.9),
+    Move(bounding.subtract_hypothesis, 1),
     Move(cases.in_hypotheses, 1, opens_big_operators=True),
-    Move(primitives.peel, 1, opens_big_operators=True),
-    Move(algebra.round_up, 2),
+    Move(primitives.peel, 0.7, opens_big_operators=True, for_sums=True),
+    Move(cases.on_larger_term, 1.3),
+    Move(algebra.round_up, 1.5),
+    Move(boxes.subdivide, 1.5),
     Move(bounding.drop_term, 2),
     Move(cases.on_signs, 2, opens_big_operators=True),
 )

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import lcm
 
-from specbound.checks.tactics import integers, ring, signs
+from specbound.checks.tactics import integers, linear, ring, signs
 from specbound.checks.tactics.context import Bound
 from specbound.checks.tactics.goal_tree import Goal, Reduction
 from specbound.checks.tactics.moves import cases
-from specbound.checks.tactics.polynomials import ZERO, Poly, Scalar, power
+from specbound.checks.tactics.polynomials import ZERO, Monomial, Poly, Scalar, power
 
 
 def _product(
@@ -48,6 +48,44 @@ def factor(goal: Goal) -> Iterator[Reduction]:
         yield _product(goal, abs(scale), known, oriented, len(unknown) == 1 and all(b.strict for b in known))
     elif direction > 0:
         yield _product(goal, abs(scale), known, [], False)
+
+
+def linear_arithmetic(level: int) -> Callable[[Goal], Iterator[Reduction]]:
+    def reductions(goal: Goal) -> Iterator[Reduction]:
+        # An outline's goal has been through this already, before any samples were drawn.
+        if goal.ctx.unfolds_at_once and (
+            result := linear.combination(goal.ctx, goal.poly, goal.strict, level)
+        ):
+            yield Reduction([], lambda: result)
+
+    return reductions
+
+
+def _each_nonnegative(goal: Goal, groups: dict[Monomial, Poly]) -> Iterator[Reduction]:
+    signed = [signs.monomial_sign(goal.ctx, inner) if inner else (1, ring.UNIT) for inner in groups]
+    known = [item for item in signed if item]
+    if len(groups) < 2 or len(known) < len(groups):
+        return
+
+    def finish(*bounds: Bound) -> Bound:
+        return ring.derived(
+            goal.ctx, goal.poly, [(1, [a, b]) for (_, a), b in zip(known, bounds, strict=True)]
+        )
+
+    parts = [outer * direction for outer, (direction, _) in zip(groups.values(), known, strict=True)]
+    for special in range(len(parts)) if goal.strict else [None]:
+        yield Reduction(
+            [goal.like(part, i == special) for i, part in enumerate(parts)], finish, "collect terms"
+        )
+
+
+def collect(goal: Goal) -> Iterator[Reduction]:
+    """Every coefficient is nonnegative, when the goal is read as a polynomial in some of its atoms."""
+    if len(goal.poly) > 2:
+        yield from _each_nonnegative(goal, goal.poly.grouped(lambda atom: atom.kind not in ("log", "sym")))
+        yield from _each_nonnegative(goal, goal.poly.grouped(lambda atom: atom.kind != "log"))
+        for chosen in goal.poly.atoms:
+            yield from _each_nonnegative(goal, goal.poly.grouped(chosen.__eq__))
 
 
 def _discriminant(goal: Goal, root: Poly, a: Poly, b: Poly, c: Poly) -> Reduction:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 from math import gcd, lcm
 
 import numpy as np
@@ -12,8 +13,9 @@ from specbound.checks.tactics import atom_facts, hypotheses, lemmas, linear, nor
 from specbound.checks.tactics.context import Bound, Context
 from specbound.checks.tactics.goal_tree import Goal, Reduction
 from specbound.checks.tactics.moves import cases
-from specbound.checks.tactics.polynomials import ZERO, Atom, Poly, power, single, total
+from specbound.checks.tactics.polynomials import ZERO, Atom, Poly, power, raised, single, times, total
 from specbound.checks.tactics.sampling import Samples
+from specbound.theory.terms import log
 
 _MAX_DEGREE = 12
 _MAX_PAIRS = 24
@@ -42,6 +44,22 @@ def limits(ctx: Context, atom: Atom) -> Iterator[tuple[int, Poly]]:
             seen.add((direction, limit))
             yield direction, limit
             yield from [(-direction, limit)] if known.relation == "eq" else ()  # type: ignore[union-attr]
+
+
+def _dominant_terms(goal: Goal, atom: Atom) -> Iterator[tuple[int, Poly]]:
+    """A positive sum under a logarithm or a root is at least each term, and perhaps at most a multiple of it."""
+    if atom.kind not in ("log", "base") or not 1 < len(atom.args[0]) <= 4:
+        return
+    inner = atom.args[0]
+    for monomial, coefficient in inner if all(c > 0 for _, c in inner) else ():
+        term = single(monomial, coefficient)
+        ratio = largest_ratio(goal.samples, inner, term)
+        for direction, limit in [(1, term), *([(-1, term * round_above(ratio))] if 0 < ratio < 50 else [])]:
+            if signs.bound(goal.ctx, term, True):
+                yield (
+                    direction,
+                    limit if atom.kind == "base" else normal_form.normalize(goal.ctx, log(limit.term)),
+                )
 
 
 def _substituted(
@@ -73,13 +91,46 @@ def substitute_bound(goal: Goal) -> Iterator[Reduction]:
         if max(powers) / unit > _MAX_DEGREE:
             continue
         degrees = {int(exponent / unit): coefficient for exponent, coefficient in powers.items()}
-        for direction, limit in limits(goal.ctx, atom):
+        for direction, limit in [*limits(goal.ctx, atom), *_dominant_terms(goal, atom)]:
             if unit != 1:
                 if not signs.bound(goal.ctx, limit, False):
                     continue
                 limit = normal_form.normalize(goal.ctx, limit.term**unit)
             if len(limit) ** max(degrees) <= 200:
                 yield from _substituted(goal, power(atom, unit), degrees, direction, limit)
+
+
+def _less_multiple(goal: Goal, known: Bound, multiplier: Bound) -> Reduction:
+    def finish(rest: Bound) -> Bound:
+        return ring.derived(goal.ctx, goal.poly, [(1, [multiplier, known]), (1, [rest])])
+
+    rest = (goal.poly - multiplier.poly * known.poly).tidy
+    return Reduction(
+        [goal.like(rest, goal.strict and not known.strict)], finish, "subtract a multiple of a hypothesis"
+    )
+
+
+def subtract_hypothesis(goal: Goal) -> Iterator[Reduction]:
+    """Guess a Lagrange multiplier from a term that the goal shares with a hypothesis."""
+    seen = set()
+    for known in hypotheses.bounds(goal.ctx):
+        if known.relation == "eq" or len(known.poly.deep_atoms) < 3 or len(known.poly) * len(goal.poly) > 60:
+            continue
+        for (own, a), (other, b) in product(known.poly, goal.poly):
+            ratio = times(other, raised(own, -1))
+            if (
+                a * b > 0
+                and own
+                and len(ratio) <= 1
+                and all(e > 0 and atom.kind == "sym" for atom, e in ratio)
+            ):
+                signed = signs.monomial_sign(goal.ctx, ratio) if ratio else (1, ring.UNIT)
+                for weight in (b / a, b / a / 2, b / a * 2) if signed and signed[0] > 0 else ():
+                    if signed and (known.poly, ratio, weight) not in seen:
+                        seen.add((known.poly, ratio, weight))
+                        yield _less_multiple(
+                            goal, known, ring.product_bound(goal.ctx, signed[1], weight=weight)
+                        )
 
 
 def round_above(value: float) -> Fraction:

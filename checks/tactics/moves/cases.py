@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 from specbound.checks.tactics import hypotheses, integers, normal_form, ring, search, signs
 from specbound.checks.tactics.context import Bound, Context, relation_for
 from specbound.checks.tactics.facts import Fact, Unjustified, by_cases
 from specbound.checks.tactics.goal_tree import Goal, Reduction
-from specbound.checks.tactics.polynomials import ONE, Atom, Poly
+from specbound.checks.tactics.polynomials import ONE, Atom, Poly, single
 from specbound.theory.terms import Term, node
 
 _PIECEWISE = ("min", "max", "abs")
@@ -100,7 +101,16 @@ def _unblock(goal: Goal, atoms: Iterable[Atom], decisive: bool) -> Iterator[Redu
 
 def zero_bases(goal: Goal) -> Iterator[Reduction]:
     """A power or a root has a normal form once its base is known to be zero, or positive."""
-    return _unblock(goal, goal.poly.deep_atoms, True)
+    atoms = goal.poly.deep_atoms
+    bodies = [atom.body for atom in atoms if atom.body]
+    inner = [
+        a
+        for index, body in bodies
+        for a in body.deep_atoms
+        if a.args and index.term.symbol not in a.args[0].free
+    ]
+    yield from _unblock(goal, atoms, True)
+    yield from _unblock(goal, [atom for atom in inner if atom.kind != "div"], False)
 
 
 def in_hypotheses(goal: Goal) -> Iterator[Reduction]:
@@ -112,6 +122,17 @@ def in_hypotheses(goal: Goal) -> Iterator[Reduction]:
     if condition is not None:
         yield on(goal, condition)
     yield from _unblock(goal, atoms, False)
+
+
+def on_larger_term(goal: Goal) -> Iterator[Reduction]:
+    """With room to spare, a sum under a logarithm or a root is as good as its largest term."""
+    sums = [atom.args[0] for atom in goal.poly.atoms if atom.kind in ("log", "base")]
+    for inner in sums if goal.samples.signs(goal.poly).mean() > 0.7 else ():
+        terms = [single(monomial) for monomial, coefficient in inner if coefficient > 0]
+        for first, second in combinations(terms if len(terms) == len(inner) <= 3 else (), 2):
+            if not goal.samples.direction(first - second):
+                yield on(goal, first.term <= second.term)
+                return
 
 
 def on_signs(goal: Goal) -> Iterator[Reduction]:

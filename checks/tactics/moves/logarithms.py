@@ -38,6 +38,9 @@ def _by_logarithms(goal: Goal, larger: Poly, smaller: Poly, decisive: bool = Fal
     promise = cases.promise(top)
     inner = ctx if evident else hypotheses.extend(ctx, [promise.fact, positive])
 
+    if not evident and (same := Goal.stated(inner, formula)).poly == goal.poly:
+        same.rule_out()
+
     def finish(_: Bound, ordered: Bound) -> Bound:
         premise = ring.restate(inner, ordered.fact, node(relation, x, y))
         fact = ring.restate(inner, axiom(f"exp_{relation}", premise, x=x, y=y), formula)
@@ -61,15 +64,22 @@ def _transcendental(poly: Poly) -> dict[Monomial, Poly]:
     return groups
 
 
+def _has_plain_sum(goal: Goal) -> bool:
+    """A logarithm would only hide a sum or an integral in which the goal is linear."""
+    return any(atom.kind in ("sum", "integral") and goal.poly.linear_in(atom) for atom in goal.poly.atoms)
+
+
 def compare_monomials(goal: Goal) -> Iterator[Reduction]:
     larger, smaller = lemmas.sides(goal.poly)
-    if len(larger) == len(smaller) == 1 and any(_transcendental(goal.poly)):
+    if len(larger) == len(smaller) == 1 and not _has_plain_sum(goal) and any(_transcendental(goal.poly)):
         if signs.bound(goal.ctx, larger, True) and signs.bound(goal.ctx, smaller, True):
             yield _by_logarithms(goal, larger, smaller)
 
 
 def isolate(goal: Goal) -> Iterator[Reduction]:
     """Put one exponential or root alone on its side, or else the positive terms, and take logarithms."""
+    if _has_plain_sum(goal):
+        return
     groups, tried = _transcendental(goal.poly), set()
     splits = [lemmas.sides(goal.poly)] if any(groups) or len(goal.poly) == 2 else []
     for inner, coefficient in groups.items() if len(groups) <= 3 else ():

@@ -19,11 +19,11 @@ from specbound.checks.tactics import (
     sum_forms,
 )
 from specbound.checks.tactics.context import Bound, Context
-from specbound.checks.tactics.facts import Fact, axiom, chain, combine
+from specbound.checks.tactics.facts import Fact, axiom, chain, combine, congruent, flipped
 from specbound.checks.tactics.goal_tree import Goal, Reduction
 from specbound.checks.tactics.moves import bounding, cases, sliding
 from specbound.checks.tactics.polynomials import ONE, Atom, Poly, total
-from specbound.theory.terms import Term, apply, as_term, function, node, substitute
+from specbound.theory.terms import BIG_OPERATORS, Term, apply, as_term, eq, function, node, substitute
 
 _HEAD_LENGTHS = (4, 12, 36)
 _TAIL_FACTORS = (2, 3, 4, 10)
@@ -209,6 +209,10 @@ def _primitives(shape: _Shape) -> Iterator[Term]:
     exact = integrals.antiderivative(span, body)
     if exact is not None and is_sum:
         yield from (function(x, apply(exact, x - shift)) for shift in (1, 0, Fraction(1, 2)))
+    for extremum in () if is_sum else [atom for atom in body.atoms if atom.kind in ("min", "max")]:
+        for branch in extremum.args if (parts := body.linear_in(extremum)) else ():
+            found = parts and integrals.antiderivative(span, (parts[0] * branch + parts[1]).tidy)
+            yield from [found] if found is not None else ()
     for end in (low, high):
         yield function(x, substitute(shape.body, {x.symbol: end}) * x)
     if is_sum and any(atom.kind == "exp" for atom in body.atoms):
@@ -224,10 +228,22 @@ def telescope(goal: Goal) -> Iterator[Reduction]:
         yield from filter(None, (_against(shape, primitive) for primitive in _primitives(shape)))
 
 
+def _as_exponential(ctx: Context, term: Term) -> Fact | None:
+    """A product of positive terms is the exponential of a sum."""
+    values = dict(zip("fab", term.args, strict=True))
+    positive = calculus.by_axiom(ctx, "product_positive", search.shallow, **values)
+    law = positive and calculus.by_axiom(ctx, "product_log", search.shallow, **values)
+    if not positive or not law:
+        return None
+    inverse = axiom("exp_log", positive, x=term)
+    return chain(flipped(inverse), congruent(inverse.formula.args[0], {0: law}))
+
+
 def _value(ctx: Context, term: Term) -> Fact | None:
     if term.op == "integral":
-        known = integrals.evaluated(ctx, *term.args)
-        return known and known[1]
+        return integrals.value(ctx, *term.args)
+    if term.op == "product":
+        return _as_exponential(ctx, term)
     span, limits = sum_forms.range_of(ctx, term), sum_forms.whole_limits(ctx, term)
     body, k = apply(term.args[0], span.index), span.index
     primitive = integrals.antidifference(span, normal_form.normalize(span.ctx, body))
@@ -240,12 +256,16 @@ def _value(ctx: Context, term: Term) -> Fact | None:
     return chain(same, axiom("sum_telescope", *limits, counted, f=primitive, a=term.args[1], b=term.args[2]))
 
 
+def _rewritten(goal: Goal, atom: Atom, equation: Fact, note: str) -> Reduction:
+    # An axiom's instance may name the bound variable otherwise.
+    rule = combine(eq(atom.term, equation.formula.args[1]), equations=[(1, equation)])
+    return cases.given(goal, hypotheses.rewriting(goal.ctx, rule), note)
+
+
 def closed_form(goal: Goal) -> Iterator[Reduction]:
     for atom in goal.poly.deep_atoms:
-        if atom.kind in ("sum", "integral") and (equation := _value(goal.ctx, atom.term)):
-            yield cases.given(
-                goal, hypotheses.rewriting(goal.ctx, equation), f"the {atom.kind} in closed form"
-            )
+        if atom.kind in BIG_OPERATORS and (equation := _value(goal.ctx, atom.term)):
+            yield _rewritten(goal, atom, equation, f"the {atom.kind} in closed form")
             return
 
 
@@ -272,7 +292,7 @@ def peel(goal: Goal) -> Iterator[Reduction]:
     for atom in goal.poly.atoms:
         if atom.kind == "sum" and atom.term.args[1].op == "num" and atom.term.args[1].value <= 2:
             if equation := sum_forms.peeled(goal.ctx, atom.term, "first"):
-                yield cases.given(goal, hypotheses.rewriting(goal.ctx, equation), "take out the first term")
+                yield _rewritten(goal, atom, equation, "take out the first term")
             parts = goal.poly.linear_in(atom)
             if parts and parts[0].value is not None and parts[0].value < 0 and not parts[1].free:
                 yield from filter(

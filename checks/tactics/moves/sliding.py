@@ -19,8 +19,8 @@ from specbound.checks.tactics import (
 )
 from specbound.checks.tactics.context import Bound, Context, relation_for
 from specbound.checks.tactics.facts import Fact, axiom, by_cases
-from specbound.checks.tactics.goal_tree import Goal, Reduction
-from specbound.checks.tactics.moves import bounding
+from specbound.checks.tactics.goal_tree import Goal, Reduction, complexity
+from specbound.checks.tactics.moves import bounding, cases
 from specbound.checks.tactics.polynomials import ONE, ZERO, Atom, Poly, raised, single, times
 from specbound.theory.terms import Term, exp, function, log, node, substitute
 
@@ -80,6 +80,8 @@ def _divisors(goal: Goal, x: Atom) -> list[Poly]:
     groups = goal.poly.grouped(lambda atom: symbol in atom.term.free)
     if len(groups) <= 4 and any(a.kind == "exp" or e.denominator != 1 for inner in groups for a, e in inner):
         found += [single(inner) for inner in groups if inner]
+    elif len(groups) <= 3 and ((x, 1),) in groups:
+        found.append(x.poly)
     oriented = [poly * signs.strict_sign(goal.ctx, poly) for poly in found]
     return [poly for poly in dict.fromkeys(oriented) if poly]
 
@@ -158,16 +160,32 @@ def _towards(goal: Goal, divisor: Poly, value: Poly, x: Term, anchor: Poly, side
     )
 
 
-def slide(goal: Goal) -> Iterator[Reduction]:
-    ctx, candidates = goal.ctx, []
+def between_two_points(goal: Goal) -> Iterator[Reduction]:
+    """`F(y) - F(x)` with x <= y, which is what a claim of monotonicity asks."""
+    ctx, variables = goal.ctx, [atom for atom in goal.poly.deep_atoms if atom.kind == "sym" and not atom.args]
+    for known in hypotheses.bounds(ctx):
+        if (
+            len(known.poly) == 2
+            and len(pair := [atom for atom in known.poly.atoms if atom in variables]) == 2
+        ):
+            y, x = pair if known.poly == pair[0].poly - pair[1].poly else pair[::-1]
+            mixed = any(
+                {x.term.symbol, y.term.symbol} <= single(monomial).free for monomial in goal.poly.terms
+            )
+            if known.poly == y.poly - x.poly and not mixed and goal.samples.size:
+                same = normal_form.normalize(ctx, substitute(goal.poly.term, {y.term.symbol: x.term}))
+                if same.vanishes and calculus.slope(ctx, goal.poly, y):
+                    yield from filter(None, [_towards(goal, ONE, goal.poly, y.term, x.poly, 1)])
+                    return
+
+
+def slide(goal: Goal) -> Iterator[Reduction | int]:
+    ctx, candidates, peaks = goal.ctx, [], []
     if not goal.samples.size:
         return
     for x in goal.poly.deep_atoms:
-        if (
-            x.kind != "sym"
-            or x.args
-            or (len(goal.poly.atoms) == len(goal.poly.deep_atoms) and goal.poly.linear_in(x))
-        ):
+        nested = any(x.term.symbol in atom.term.free for atom in goal.poly.atoms if atom != x)
+        if x.kind != "sym" or x.args or (not nested and goal.poly.linear_in(x)):
             continue
         for divisor in _divisors(goal, x):
             value = bounding.quotient(ctx, goal.poly, divisor)
@@ -177,17 +195,21 @@ def slide(goal: Goal) -> Iterator[Reduction]:
             for anchor in _anchors(goal, x, slope):
                 points = sampling.samples(ctx, value, anchor)
                 offsets = points.signs(x.poly - anchor)
-                if (offsets * points.signs(slope) < 0).any() or not offsets.any():
+                trend = offsets * points.signs(slope)
+                if (trend <= 0).all() and (offsets < 0).any() and (offsets > 0).any() and divisor == ONE:
+                    peaks.append(x.term <= anchor.term)
+                if (trend < 0).any() or not offsets.any():
                     continue
                 there = points.moved(x, points.estimate(anchor))
                 if np.isfinite(there.estimate(value)[0]).mean() > 0.4 and not there.refute(value):
                     side = points.direction(x.poly - anchor)
-                    hardness = sum(
-                        a.kind in ("log", "exp") and bool(a.term.free) for a in slope.cleared[0].atoms
-                    )
-                    candidates.append(
-                        ((hardness, len(slope) + len(anchor), not side), divisor, value, x, anchor, side)
-                    )
-    for _, divisor, value, x, anchor, side in sorted(candidates, key=lambda candidate: candidate[0])[:6]:
+                    expected = max(complexity(slope), complexity(anchor - x.poly)) + 2 * (not side)
+                    candidates.append((expected, divisor, value, x, anchor, side))
+    for expected, divisor, value, x, anchor, side in sorted(candidates, key=lambda candidate: candidate[0])[
+        :8
+    ]:
+        yield expected
         if reduction := _towards(goal, divisor, value, x.term, anchor, side):
             yield reduction
+    # On either side of a maximum the goal slides to an endpoint.
+    yield from (cases.on(goal, condition) for condition in peaks[:1])
