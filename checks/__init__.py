@@ -1,1 +1,36 @@
-"""Whether claims hold: the kernel, tactics, counterexamples and cross-checks."""
+"""Whether claims hold: the paper's derivation, your own claims and derivations, and certificates."""
+
+from typing import TYPE_CHECKING
+
+from specbound._lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from specbound.checks.derivation_files import check_file
+    from specbound.checks.proving.api import assert_monotone, assert_proved, prove
+    from specbound.checks.proving.batch import prove_batch
+    from specbound.checks.proving.replaying import recheck
+    from specbound.checks.verdict import Verdict
+    from specbound.checks.verification.run import verify
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "derivation_files": ["check_file"],
+            "proving.api": ["assert_monotone", "assert_proved", "prove"],
+            "proving.batch": ["prove_batch"],
+            "proving.replaying": ["recheck"],
+            "verdict": ["Verdict"],
+            "verification.run": ["verify"],
+        },
+    )
+
+__all__ = [
+    "Verdict",
+    "assert_monotone",
+    "assert_proved",
+    "check_file",
+    "prove",
+    "prove_batch",
+    "recheck",
+    "verify",
+]
