@@ -28,14 +28,14 @@ class Shipped:
             self._verify(ids)
 
     def _verify(self, ids: Sequence[str]) -> None:
-        from specbound.checks.verification.claims import Decisions
+        from specbound.checks.verification.claims import Decisions, cited_symbols
         from specbound.checks.verification.plan import select
         from specbound.checks.verification.workers import workers
         from specbound.theory.derivation import steps
 
-        decisions = Decisions(select(steps(), [_owners()[name].id for name in ids]))
+        decisions = Decisions(select(steps(), [_owners()[name].id for name in ids]), use_stored=True)
         with workers(1) as pool:
-            list(decisions.run(pool))
+            list(decisions.run(pool, cited_symbols(steps())))
         for name in decisions.ledger:
             theorem = decisions.ledger[name]
             self.entries.append(theorem.source)
