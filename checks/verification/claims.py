@@ -54,11 +54,11 @@ def _attack(claim: Claim, fixed: Collection[Symbol], failure: str) -> ClaimResul
         deadline = time.monotonic() + SAFETY_SECONDS
         if found := refute(problem, deadline):
             place = ", ".join(f"{name} = {value}" for name, value in found.witness.items())
-            detail = f"At {place}: {found.explanation}" if place else found.explanation
+            detail = f"at {place}, {found.explanation}" if place else found.explanation
             return _result(claim, "refuted", detail=detail, witness=found.witness)
         if undefined := find_undefined(problem, deadline):
             return _result(claim, "unknown", reason="undefined", detail=undefined.explanation)
-    return _result(claim, "unknown", reason="unsupported", detail=f"No proof: {failure}")
+    return _result(claim, "unknown", reason="unsupported", detail=f"the search failed: {failure}")
 
 
 def cited_symbols(steps: Sequence[Step]) -> frozenset[Symbol]:
@@ -117,7 +117,7 @@ class Decisions:
 
     def _settled_without_search(self, claim: Claim) -> bool:
         if missing := [name for name in self._needs[claim.name] if name not in self.ledger]:
-            detail = f"It rests on {', '.join(missing)}, which is not established"
+            detail = f"it rests on what is not established: {', '.join(missing)}"
             self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
         elif self.use_stored and (proof := stored_proof(self._owner[claim.name], claim)):
             # A lemma beneath it may have changed since it was stored.
@@ -131,7 +131,7 @@ class Decisions:
             self.ledger.admit(entry)
             self._results[claim.name] = _result(claim, status)
         except Rejected as error:
-            detail = f"The kernel rejected it: {error}"
+            detail = f"the kernel rejected it: {error}"
             self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
 
     def _verdict(self, step: Step) -> StepResult:

@@ -14,6 +14,7 @@ from specbound.checks.cross_check import CrossCheck
 from specbound.numerics.evaluator import covering, gap, leading, peeling
 from specbound.numerics.evaluator.digits import real
 from specbound.numerics.evaluator.network import KINDS, Layer, Matrix, Network
+from specbound.numerics.evaluator.sharp import formulas as sharp
 from specbound.theory.derivation.baselines import BOUNDS
 from specbound.theory.regimes.summation import REGIMES
 from specbound.theory.regimes.table import regime_table
@@ -120,7 +121,8 @@ def _matrix_points() -> Iterator[Point]:
         {"B": 0, "p": 0},
     ]
     boundaries += [{"d": 1, "m": 1, "K": 1}, {"epsilon": tiny}, {"epsilon": tiny, "p": 0}, {"C": 1 / tiny}]
-    for change in [{}] * 10 + boundaries:
+    interior: list[Point] = [{}] * 10
+    for change in interior + boundaries:
         point: Point = {name: _scale(random, 2) for name in ("S", "C", "B", "epsilon", "gamma", "alpha")}
         point |= {name: random.randint(1, 4096) for name in ("d", "m", "K", "L", "N")}
         yield point | {"p": _index(random)} | change
@@ -189,6 +191,85 @@ def _regime_value(name: str, bound: str, point: Point) -> Any:
     return leading.regime_value(name, bound, **_named(point, "L N C_QK C_V C_M L_phi r F"))
 
 
+def _with_more(points: Callable[[], Iterator[Point]]) -> Callable[[], Iterator[Point]]:
+    """The same points with the variables of the sharper bounds."""
+
+    def extended() -> Iterator[Point]:
+        random = Random(7)
+        for point in points():
+            more: Point = {
+                name: _scale(random)
+                for name in [
+                    "r",
+                    "F",
+                    "e_1",
+                    "e_2",
+                    "e_w",
+                    "D",
+                    "b",
+                    "lambda",
+                    "E",
+                    "U",
+                    "C_QK",
+                    "C_V",
+                    "C_M",
+                    "L_phi",
+                ]
+            }
+            more |= {name: random.randint(1, 512) for name in "Tn"}
+            for kind in KINDS if "C_w" in point else ():
+                layers = range(point["L"])
+                more |= {f"{name}_{kind}": [_scale(random) for _ in layers] for name in ("e", "tau")}
+                more[f"r_{kind}"] = [random.randint(0, point["N"]) for _ in layers]
+            yield more | point
+
+    return extended
+
+
+def _per_matrix(point: Point, name: str) -> list[Any]:
+    return [point[f"{name}_{kind}"][layer] for layer in range(point["L"]) for kind in KINDS]
+
+
+def _radius(point: Point, *names: str) -> Any:
+    errors = map(sum, zip(*(_per_matrix(point, name) for name in names), strict=True))
+    return sharp.cover_radius(_network(point), errors, point["e_w"])
+
+
+def _uniform_entropy(point: Point) -> Any:
+    matrices = zip(*(_per_matrix(point, name) for name in "rCe"), strict=True)
+    costs = (sharp.truncated_entropy(N=point["N"], r=r, C=C, e=e) for r, C, e in matrices)
+    return mp.fsum(costs) + sharp.readout_entropy(point["N"], point["e_w"])
+
+
+def _sharp_rho(point: Point) -> Any:
+    layer = Layer(*(Matrix(0, 1, point[f"C_{kind}"]) for kind in KINDS))
+    return Network([layer, layer], 1, L_phi=point["L_phi"], softmax=1).alphas()[0]
+
+
+def _by_name(formula: Callable[..., Any], names: str, positional: str = "") -> Evaluator:
+    return lambda at: formula(*_named(at, positional).values(), **_named(at, names))
+
+
+_LOSS = "C_w n delta L_loss B_loss"
+_ONE_MATRIX: dict[str, Evaluator] = {
+    "H-split": _by_name(sharp.split_entropy, "r F C B d m K e_1 e_2"),
+    "H-direct": _by_name(sharp.spectrum_direct_entropy, "r F C B d m K epsilon"),
+    "H-tail": _by_name(sharp.sharp_tail_entropy, "p S C B d m K epsilon"),
+    "H-better": _by_name(sharp.better_entropy, "p S C B d m K epsilon"),
+    "H-bilinear": _by_name(sharp.bilinear_entropy, "p S C N T n epsilon"),
+    "best-share": _by_name(sharp.best_share, "", "D b lambda"),
+    "rho-sharp": _sharp_rho,
+}
+_WHOLE_NETWORK: dict[str, Evaluator] = {
+    "cover-radius": lambda at: _radius(at, "e"),
+    "uniform-radius": lambda at: _radius(at, "e", "tau"),
+    "uniform-entropy": _uniform_entropy,
+    "rademacher-single-scale": _by_name(sharp.single_scale_rademacher, "C_w n", "u E"),
+    "gap-single-scale": _by_name(sharp.single_scale_gap, _LOSS, "u E Omega"),
+    "gap-uniform": _by_name(sharp.uniform_gap, _LOSS, "u U Omega"),
+    "divergence-budget": _by_name(sharp.divergence_budget, "n delta", "U Omega"),
+}
+
 # The evaluator's counterpart of each quantity, and where to compare them.
 _COUNTERPARTS: dict[str, tuple[Evaluator, Callable[[], Iterator[Point]]]] = {
     "kappa": (lambda at: covering.kappa(at["p"]), _matrix_points),
@@ -208,6 +289,8 @@ _COUNTERPARTS: dict[str, tuple[Evaluator, Callable[[], Iterator[Point]]]] = {
         for name in REGIMES
         for bound in BOUNDS
     },
+    **{name: (evaluator, _with_more(_matrix_points)) for name, evaluator in _ONE_MATRIX.items()},
+    **{name: (evaluator, _with_more(_network_points)) for name, evaluator in _WHOLE_NETWORK.items()},
 }
 
 

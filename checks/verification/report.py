@@ -128,12 +128,14 @@ def _step_lines(step: StepResult, pad: int, every_claim: bool) -> Iterator[str]:
     ]
     for claim in step.claims:
         if every_claim or claim.status in ("refuted", "unknown"):
-            given = f", given {', '.join(claim.hypotheses)}" if every_claim and claim.hypotheses else ""
-            said = f"{claim.statement}{given}" + (f". {claim.detail}" if claim.detail else "")
-            branches.append((claim.status, f"{claim.name}: {said}"))
+            # A no-break space keeps each short hypothesis on one line.
+            given = (h.replace(" ", "\xa0") if len(h) < 60 else h for h in claim.hypotheses if every_claim)
+            branches.append((claim.status, f"{claim.name}: {claim.statement}"))
+            branches += [("given", ", ".join(given)), ("because", claim.detail)]
     for label, text in branches:
         if text:
-            yield _wrap(f"{'':11}- {label:8}", text)
+            bullet = " " if label in ("given", "because") else "-"
+            yield _wrap(f"{'':11}{bullet} {label:8}", text).replace("\xa0", " ")
 
 
 def _table(header: tuple[str, ...], rows: list[Any]) -> str:

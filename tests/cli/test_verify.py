@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -36,7 +37,7 @@ def test_the_text_shows_provenance_assumptions_and_formulas(specbound):
     assert outcome.code == 0
     assert "proved low-rank-cover Covering matrices of low rank [reconstructed]" in words
     assert "- assumes svd, volume-bound, cover-subset, cover-point, cover-product" in words
-    assert "<= r*(d + m)*log(1 + 4*C*B/epsilon), given r >= 0" in words
+    assert "<= r*(d + m)*log(1 + 4*C*B/epsilon) given r >= 0" in words
     assert "not the paper's wording" in words
 
 
@@ -52,3 +53,16 @@ def test_a_misspelt_step_is_bad_input(specbound):
     outcome = specbound("verify", "kapa", "--json")
     assert outcome.code == 2
     assert "did you mean kappa" in outcome.json["error"]["message"]
+
+
+def test_coq_files_are_written_without_running_coq(specbound, tmp_path):
+    outcome = specbound("verify", "split", "--no-cross-checks", "--coq-dir", tmp_path, "--json")
+    assert (outcome.code, outcome.json["coq"]) == (0, None)
+    assert any("split_rank" in path.read_text() for path in tmp_path.rglob("*.v"))
+
+
+def test_coq_rechecks_a_step(specbound, require):
+    require(shutil.which("coqc"), "Coq")
+    outcome = specbound("verify", "low-rank-cover", "--no-cross-checks", "--coq", "--json")
+    assert outcome.code == 0
+    assert [(check["id"], check["status"]) for check in outcome.json["cross_checks"]] == [("coq", "passed")]

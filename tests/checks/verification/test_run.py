@@ -50,7 +50,7 @@ def test_a_false_step_is_refuted_and_nothing_above_it_is_proved():
     assert [each.status for each in result.steps] == ["refuted", "unknown"]
     witness = Fraction(result["false"].claims[0].witness["x"])
     assert 0 < witness < 1
-    assert "rests on false" in result.text()
+    assert "rests on what is not established: false" in result.text()
 
 
 def test_made_up_values_of_a_cited_symbol_refute_nothing():
