@@ -44,7 +44,7 @@ def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> Bound | 
         result = _against(ctx, atom, 1, "log", "log_one")
     elif atom.kind in BIG_OPERATORS and upward:
         fact = sum_forms.sign(ctx, atom.term, strict)
-        result = fact and _from_axiom(poly, ctx, fact)
+        result = _from_axiom(poly, ctx, fact) if fact else None
     elif atom.kind == "sym" and (equation := matching.unfolding(ctx, atom.term)):
         value = equation.formula.args[1]
         signed = signs.compare(ctx, node(relation_for(strict), *[as_term(0), value][:: 1 if upward else -1]))

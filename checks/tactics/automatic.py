@@ -22,7 +22,7 @@ _METHODS = "normal forms, linear arithmetic, cases, tangent bounds, derivatives 
 
 @dataclass(frozen=True)
 class Search:
-    """`undefined` is the condition for the claim to be defined that could not be shown, if that was the end."""
+    """`undefined` is the condition of definedness at which the search stopped, if it did."""
 
     proof: Proof | None = None
     undefined: Term | None = None

@@ -1,4 +1,4 @@
-"""What is known at one place in a proof. A context never changes its hypotheses; `hypotheses.py` extends it."""
+"""What is known at one place in a proof. `hypotheses.py` extends a context by making a new one."""
 
 from __future__ import annotations
 

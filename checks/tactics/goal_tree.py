@@ -50,12 +50,14 @@ class _Supply:
     next_price: float = 0
 
 
-def _undefined(atom: Atom) -> bool:
+def _undefined(ctx: Context, atom: Atom) -> bool:
     """Such as `log(0)`, which a move leaves when it goes to an endpoint where the goal has no value."""
     argument = (
         atom.args[-1 if atom.kind == "div" else 0] if atom.kind in ("div", "log", "pow", "sqrt") else None
     )
-    return argument is not None and not argument and atom.kind != "pow"
+    if argument is None or argument:
+        return False
+    return atom.kind != "pow" or signs.strict_sign(ctx, atom.args[1]) < 0
 
 
 def complexity(poly: Poly) -> int:
@@ -127,7 +129,7 @@ class Goal:
 
     @cached_property
     def hopeless(self) -> bool:
-        if len(self.poly) > _MAX_TERMS or any(map(_undefined, self.poly.deep_atoms)):
+        if len(self.poly) > _MAX_TERMS or any(_undefined(self.ctx, atom) for atom in self.poly.deep_atoms):
             return True
         return self.fails_at_samples and not self.has_unknown_sums
 
@@ -137,8 +139,9 @@ class Goal:
         return 1.5 if elsewhere and any(atom.body for atom in self.poly.atoms) else 0
 
     def _price(self, move: Move, rank: int, hardest: int) -> float:
-        """What a reduction takes from the depth. One that simplifies may take little, and a later one more."""
+        """What a reduction takes from the depth: less if it simplifies, and more if it comes late."""
         change = _COMPLEXITY_PRICE * (hardest - self.complexity)
+        change = change if move.cost else min(change, 0.3)
         return max(move.cost + self._detour(move) + _RANK_PRICE * rank + change, min(move.cost, 0.1))
 
     def _reductions_by(self, move: Move, depth: float) -> Iterator[tuple[Reduction, float]]:

@@ -58,6 +58,7 @@ def _invert(
     if target.vanishes or not steps:
         return ZERO if target.vanishes else None
     groups = target.grouped(varies)
+    ctx.effort.spend(20 * len(target))
     monomial, options = max(groups, key=monomial_key), []
     for trial in _trials(ctx, monomial, x):
         changed = change(trial)
@@ -67,10 +68,15 @@ def _invert(
         weight = ratio[()] if len(ratio) == 1 and () in ratio else changed.grouped(varies).get(monomial)
         if weight and signs.nonzero(ctx, weight):
             options.append((len(ratio), trial, changed, normal_form.normalize(ctx, 1 / weight.term)))
-    for _, trial, changed, inverse in sorted(options, key=lambda option: option[0])[:2]:
+    # A second choice is worth trying only at the start.
+    for _, trial, changed, inverse in sorted(options, key=lambda option: option[0])[
+        : 1 + (steps == _MAX_STEPS)
+    ]:
         scale = groups[monomial] * inverse
         remainder = (target - changed * scale).tidy.grouped(varies)
         rest = total(outer.shifted(inner) for inner, outer in remainder.items() if not outer.vanishes)
+        if len(rest.grouped(varies)) > len(groups) + 2:
+            continue
         if (others := _invert(ctx, rest, x, change, steps - 1)) is not None:
             return (others + trial * scale).tidy
     return None

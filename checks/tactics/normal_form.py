@@ -224,8 +224,8 @@ def log_of_monomial(ctx: Context, monomial: Monomial) -> Poly:
 def _log_law(ctx: Context, monomial: Monomial) -> tuple[Fact, Fact]:
     """That the monomial is positive, and that its logarithm is the sum of its factors'."""
     ordered = sorted(monomial, key=lambda factor: factor[0].key)
-    factors, positives = [factor_term(*factor) for factor in ordered], []
-    equations = [] if monomial else [(1, axiom("log_one"))]
+    factors, positives = [factor_term(*factor) for factor in ordered], list[Fact]()
+    equations: list[tuple[Exponent, Fact]] = [] if monomial else [(1, axiom("log_one"))]
     for (atom, exponent), factor in zip(ordered, factors, strict=True):
         positive = signs.positive_atom(ctx, atom)
         if positive is None:
@@ -234,7 +234,7 @@ def _log_law(ctx: Context, monomial: Monomial) -> tuple[Fact, Fact]:
             equations.append((1, axiom("power_log", positive, x=atom.term, y=exponent)))
             positive = axiom("power_positive", positive, x=atom.term, y=exponent)
         if atom.kind == "exp":
-            equations.append((exponent, axiom("log_exp", x=atom.term.args[0])))  # type: ignore[arg-type]
+            equations.append((exponent, axiom("log_exp", x=atom.term.args[0])))
         if positives:
             before = positives[-1].formula.args[1]
             equations.append((1, axiom("log_mul", positives[-1], positive, x=before, y=factor)))

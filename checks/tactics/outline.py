@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from typing import Protocol
 
 from specbound.checks.kernel import AXIOMS, Citation, Proof, closure, conclusions, goals
@@ -76,14 +76,9 @@ def defining_value(formula: Term, symbol: Symbol) -> Term | None:
     for premise in prefix(formula)[1]:
         bound, guards, equation = prefix(premise)
         left = equation.args[0]
-        if equation.op == "eq" and not guards and left.op == "sym" and left.symbol == symbol:
-            if [index.symbol for index in left.args if index.op == "sym"] == bound and len(bound) == symbol[
-                1
-            ]:
-                value = equation.args[1]
-                for index in reversed(left.args):
-                    value = function(index, value)
-                return value
+        defines = equation.op == "eq" and not guards and left.op == "sym" and left.symbol == symbol
+        if defines and list(left.args) == [generic(*index) for index in bound]:
+            return reduce(lambda body, index: function(index, body), reversed(left.args), equation.args[1])
     return None
 
 
@@ -252,7 +247,7 @@ def _is_index_range(ctx: Context, hypothesis: Hypothesis) -> bool:
 def follow_outline(
     name: str, problem: Problem, hints: Sequence[Hint], ledger: Library, constant: Term | None = None
 ) -> Proof:
-    """A proof for the kernel to check. Raises `ProofFailed` with the first goal that the prover cannot close."""
+    """A proof for the kernel to check. Raises `ProofFailed` with the first goal that is not closed."""
     with deep_recursion():
         assumptions = [assumed(formula) for formula in problem.assume]
         symbols = free_symbols(problem) | (frozenset() if constant is None else constant.free)

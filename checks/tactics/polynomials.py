@@ -73,7 +73,7 @@ class _Ratio(Fraction):
 
     stored_hash: int
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return self.stored_hash
 
 
@@ -261,7 +261,8 @@ class Poly:
     @cached_property
     def cleared(self) -> tuple[Poly, Monomial]:
         """`(numerator, content)` whose product this is: no atom divides the numerator or is below a bar."""
-        numerator, content = self.tidy, ()
+        numerator = self.tidy
+        content: Monomial = ()
         # Multiplying out one base can bring in the atoms of another, so this takes a few rounds.
         for _ in range(8):
             tables = [dict(monomial) for monomial in numerator.terms]

@@ -84,7 +84,7 @@ def _from_oracle(ctx: Context, term: Term) -> Fact | None:
     poly = normal_form.normalize(ctx, term)
     weak = signs.bound(ctx, poly, False)
     best = weak and (weak if weak.strict else signs.bound(ctx, poly, True) or weak)
-    return best and ring.restate(ctx, best.fact, _stated(term, best.strict))
+    return ring.restate(ctx, best.fact, _stated(term, best.strict)) if best else None
 
 
 def _given(ctx: Context, formula: Term) -> Fact | None:

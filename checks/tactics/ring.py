@@ -48,12 +48,12 @@ def _power_law(ctx: Context, atom: Atom, first: Exponent, second: Exponent) -> F
     values = {"x": atom.term, "y": first, "z": second, "c": first + second}
     exponents = combine(eq(as_term(first) + second, first + second))
     if positive := signs.positive_atom(ctx, atom):
-        return axiom("power_add", positive, exponents, **values)  # type: ignore[arg-type]
+        return axiom("power_add", positive, exponents, **values)
     nonzero = signs.nonzero(ctx, atom.poly)
     if nonzero is None or first.denominator != 1 or second.denominator != 1:
         raise Unjustified(f"the sign of {atom} is not known")
     whole = whole_number(first), whole_number(second)
-    return axiom("power_add_integer", nonzero, *whole, exponents, **values)  # type: ignore[arg-type]
+    return axiom("power_add_integer", nonzero, *whole, exponents, **values)
 
 
 class _Rewriter:

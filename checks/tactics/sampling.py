@@ -1,4 +1,4 @@
-"""Floating-point points of a context's region. They prune false subgoals and suggest steps; they prove nothing."""
+"""Points of a context's region, in floats. They prune false subgoals and suggest steps, but prove nothing."""
 
 from __future__ import annotations
 
@@ -124,7 +124,7 @@ class Samples:
         return bool((self.signs(poly) < 0).any())
 
     def touch_zero(self, poly: Poly) -> bool:
-        """Whether a polynomial in the leaves is zero at a point, and not through underflow or cancellation."""
+        """Whether a short sum of leaves is zero at a point, and not through cancellation."""
         value, error = self.estimate(poly)
         return (
             all(map(is_leaf, poly.atoms)) and len(poly) <= 2 and bool(((value == 0) & (error < 1e-14)).any())

@@ -83,7 +83,7 @@ def _inequality(ctx: Context, formula: Term, depth: float) -> Fact | None:
 
 def by_moves(ctx: Context, formula: Term, depth: float) -> Fact | None:
     result = Goal.stated(ctx, formula).solve(moves.ALL, depth)
-    return result and ring.restate(ctx, result.fact, formula)
+    return ring.restate(ctx, result.fact, formula) if result else None
 
 
 def _equation(ctx: Context, formula: Term, depth: float) -> Fact | None:
@@ -132,7 +132,7 @@ def _derivative(ctx: Context, formula: Term, depth: float) -> Fact | None:
 
 def _quantified(ctx: Context, formula: Term, depth: float) -> Fact | None:
     inner = opened(ctx, formula)
-    fact = inner and prove(inner.ctx, inner.conclusion, depth)
+    fact = prove(inner.ctx, inner.conclusion, depth)
     return fact and inner.close(fact)
 
 
@@ -144,8 +144,8 @@ _TACTICS: dict[str, Callable[[Context, Term, float], Fact | None]] = {
     "integer": lambda ctx, formula, depth: integers.whole(ctx, formula.args[0]),
     "power_defined": _power_defined,
     "continuous": lambda ctx, formula, depth: calculus.smooth(
-        ctx, "continuous", *formula.args, at_depth(depth)
-    ),  # type: ignore[call-arg]
+        ctx, "continuous", formula.args[0], formula.args[1], at_depth(depth)
+    ),
     "derivative": _derivative,
     "integrable": lambda ctx, formula, depth: integrals.integrable(ctx, formula, depth),
 }
@@ -158,11 +158,11 @@ def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
     return known or _TACTICS[formula.op](ctx, formula, depth)
 
 
-def deepening(ctx: Context, formula: Term, limit: int) -> Fact | None:
-    return next(filter(None, (prove(ctx, formula, depth) for depth in range(EVIDENT, limit + 1))), None)
+def deepening(ctx: Context, formula: Term, limit: float) -> Fact | None:
+    return next(filter(None, (prove(ctx, formula, depth) for depth in range(EVIDENT, int(limit) + 1))), None)
 
 
-def at_depth(limit: int) -> calculus.Prover:
+def at_depth(limit: float) -> calculus.Prover:
     return lambda ctx, formula: deepening(ctx, formula, limit)
 
 

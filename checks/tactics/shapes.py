@@ -49,7 +49,7 @@ def _termwise(ctx: Context, formula: Term) -> Fact | None:
     if formula.op not in ("forall", "implies"):
         return _leaf(ctx, formula)
     inner = search.opened(ctx, formula)
-    fact = inner and _leaf(inner.ctx, inner.conclusion)
+    fact = _leaf(inner.ctx, inner.conclusion)
     return fact and inner.close(fact)
 
 

@@ -130,7 +130,7 @@ def bound(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
     """`0 <= poly`, or `0 < poly`, from signs, linear arithmetic and a few products."""
     ctx.effort.spend(2)
     if poly.value is not None:
-        products = [(poly.value, [])] if poly.value else []
+        products: list[tuple[Scalar, list[Bound]]] = [(poly.value, [])] if poly.value else []
         return ring.derived(ctx, poly, products) if poly.value > 0 or not (strict or poly.value) else None
     # An enclosure of exp(1) would be restated by means of its own positivity.
     exponential = poly.atom is not None and poly.atom.kind == "exp"
@@ -206,9 +206,9 @@ def compare(ctx: Context, formula: Term) -> Fact | None:
     if known := ctx.facts.get(canonical(formula)):
         return known
     small, large = formula.args if formula.op in ("le", "lt") else formula.args[::-1]
-    if small is as_term(0) and (fact := positivity.nonnegative(ctx, large)):
-        if fact.formula.op == "lt" or formula.op in ("le", "ge"):
-            return fact if alike(fact.formula, formula) else combine(formula, fact)
+    fact = positivity.nonnegative(ctx, large) if small is as_term(0) else None
+    if fact and (fact.formula.op == "lt" or formula.op in ("le", "ge")):
+        return fact if alike(fact.formula, formula) else combine(formula, fact)
     result = bound(ctx, normal_form.normalize(ctx, ring.gap_term(formula)), formula.op in ("lt", "gt"))
     return ring.restate(ctx, result.fact, formula) if result else None
 

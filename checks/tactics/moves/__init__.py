@@ -16,6 +16,7 @@ ALL = (
     Move(algebra.collect, 0.3),
     Move(algebra.complete_square, 0.4),
     Move(primitives.closed_form, 0.4, opens_big_operators=True, for_sums=True),
+    Move(logarithms.free_a_logarithm, 0.4, opens_big_operators=True),
     Move(logarithms.tangents, 0.5),
     Move(algebra.linear_arithmetic(linear.WIDE), 0.7),
     Move(primitives.telescope, 0.7, opens_big_operators=True, for_sums=True),

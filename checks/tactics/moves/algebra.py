@@ -56,7 +56,7 @@ def linear_arithmetic(level: int) -> Callable[[Goal], Iterator[Reduction]]:
         if goal.ctx.unfolds_at_once and (
             result := linear.combination(goal.ctx, goal.poly, goal.strict, level)
         ):
-            yield Reduction([], lambda: result)
+            yield Reduction([], lambda: result, "a combination of the hypotheses")
 
     return reductions
 
@@ -75,7 +75,9 @@ def _each_nonnegative(goal: Goal, groups: dict[Monomial, Poly]) -> Iterator[Redu
     parts = [outer * direction for outer, (direction, _) in zip(groups.values(), known, strict=True)]
     for special in range(len(parts)) if goal.strict else [None]:
         yield Reduction(
-            [goal.like(part, i == special) for i, part in enumerate(parts)], finish, "collect terms"
+            [goal.like(part, i == special) for i, part in enumerate(parts)],
+            finish,
+            "each coefficient is nonnegative",
         )
 
 
@@ -115,8 +117,8 @@ def round_up(goal: Goal) -> Iterator[Reduction]:
 
     def finish(above: Bound) -> Bound | None:
         fact = integers.strengthened(goal.ctx, above.fact)
-        return fact and ring.derived(
-            goal.ctx, goal.poly, [(Fraction(1, scale), [ring.as_bound(goal.ctx, fact)])]
-        )
+        if fact is None:
+            return None
+        return ring.derived(goal.ctx, goal.poly, [(Fraction(1, scale), [ring.as_bound(goal.ctx, fact)])])
 
     yield Reduction([goal.like(whole + 1, True)], finish, "both sides are whole numbers")

@@ -14,8 +14,10 @@ from specbound.checks.tactics.context import Bound, Context
 from specbound.checks.tactics.goal_tree import Goal, Reduction
 from specbound.checks.tactics.moves import cases
 from specbound.checks.tactics.polynomials import ZERO, Atom, Poly, power, raised, single, times, total
+from specbound.checks.tactics.readable import readable
 from specbound.checks.tactics.sampling import Samples
-from specbound.theory.terms import log
+from specbound.theory.printing import show
+from specbound.theory.terms import log, node
 
 _MAX_DEGREE = 12
 _MAX_PAIRS = 24
@@ -35,19 +37,19 @@ def limits(ctx: Context, atom: Atom) -> Iterator[tuple[int, Poly]]:
         *hypotheses.bounds(ctx),
         *(atom_facts.about(ctx, atom) or ()),
         *(derived or ()),
-        *(signed or ())[1:],
+        *(signed[1:] if signed else ()),
     ]:
-        parts = known.poly.linear_in(atom)  # type: ignore[union-attr]
+        parts = known.poly.linear_in(atom)
         direction = signs.strict_sign(ctx, parts[0]) if parts else 0
         limit = quotient(ctx, -parts[1], parts[0]) if parts and direction else None
         if limit is not None and (direction, limit) not in seen:
             seen.add((direction, limit))
             yield direction, limit
-            yield from [(-direction, limit)] if known.relation == "eq" else ()  # type: ignore[union-attr]
+            yield from [(-direction, limit)] if known.relation == "eq" else ()
 
 
 def _dominant_terms(goal: Goal, atom: Atom) -> Iterator[tuple[int, Poly]]:
-    """A positive sum under a logarithm or a root is at least each term, and perhaps at most a multiple of it."""
+    """A positive sum under a logarithm or a root exceeds each term, and maybe not a multiple of it."""
     if atom.kind not in ("log", "base") or not 1 < len(atom.args[0]) <= 4:
         return
     inner = atom.args[0]
@@ -71,13 +73,15 @@ def _substituted(
         c * root**i * limit ** (degree - 1 - i) for degree, c in degrees.items() for i in range(degree)
     )
 
+    note = f"since {show(readable(node('le', 0, ((root - limit) * direction).term)))}"
+
     def finish(first: Bound, second: Bound, rest: Bound) -> Bound:
         return ring.derived(goal.ctx, goal.poly, [(1, [first, second]), (1, [rest])])
 
     for strict_step in (False, True) if goal.strict else (False,):
         steps = [goal.like((part * direction).tidy, strict_step) for part in (root - limit, slope)]
         rest = goal.like(at_limit, goal.strict and not strict_step)
-        yield Reduction([*steps, rest], finish, "replace a term by its bound")
+        yield Reduction([*steps, rest], finish, note)
 
 
 def substitute_bound(goal: Goal) -> Iterator[Reduction]:
@@ -153,7 +157,7 @@ def largest_ratio(samples: Samples, top: Poly, bottom: Poly) -> float:
 
 
 def dominate(goal: Goal) -> Iterator[Reduction]:
-    """Guess from the samples how each negative term compares with each positive one, and prove what is used."""
+    """Guess how each negative term compares with each positive one, and prove the guesses that are used."""
     larger, smaller = lemmas.sides(goal.poly)
     if len(goal.poly) < 3 or len(larger) * len(smaller) > _MAX_PAIRS:
         return

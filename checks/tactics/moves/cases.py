@@ -10,6 +10,8 @@ from specbound.checks.tactics.context import Bound, Context, relation_for
 from specbound.checks.tactics.facts import Fact, Unjustified, by_cases
 from specbound.checks.tactics.goal_tree import Goal, Reduction
 from specbound.checks.tactics.polynomials import ONE, Atom, Poly, single
+from specbound.checks.tactics.readable import readable
+from specbound.theory.printing import show
 from specbound.theory.terms import Term, node
 
 _PIECEWISE = ("min", "max", "abs")
@@ -28,7 +30,12 @@ def on(goal: Goal, condition: Term, decisive: bool = False) -> Reduction:
             by_cases(*[(case, ring.restate(ctx, b.fact, formula)) for (case, ctx), b in pairs])
         )
 
-    return Reduction([Goal.stated(ctx, formula) for _, ctx in arms], finish, "by cases", decisive)
+    return Reduction(
+        [Goal.stated(ctx, formula) for _, ctx in arms],
+        finish,
+        f"by cases on whether {show(readable(condition))}",
+        decisive,
+    )
 
 
 def given(goal: Goal, ctx: Context, note: str) -> Reduction:
@@ -136,7 +143,7 @@ def on_larger_term(goal: Goal) -> Iterator[Reduction]:
 
 
 def on_signs(goal: Goal) -> Iterator[Reduction]:
-    """Split at the least value of an integer, or where a variable, a logarithm or an exponent changes sign."""
+    """Split at the least value of an integer, or where a variable or a logarithm changes sign."""
     ctx = goal.ctx
     for atom in goal.poly.deep_atoms:
         if atom.kind == "sym" and integers.whole(ctx, atom.term):

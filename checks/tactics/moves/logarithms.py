@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from math import lcm
 
+from flint import fmpq
+
 from specbound.checks.tactics import hypotheses, lemmas, normal_form, ring, signs
 from specbound.checks.tactics.context import Bound, Context, relation_for
 from specbound.checks.tactics.facts import assumed, axiom, by_cases
@@ -23,12 +25,14 @@ from specbound.checks.tactics.polynomials import (
     times,
     total,
 )
+from specbound.checks.tactics.readable import readable_term
+from specbound.theory.printing import show
 from specbound.theory.terms import exp, log, node
 
 _MAX_POWER = 24
 
 
-def _by_logarithms(goal: Goal, larger: Poly, smaller: Poly, decisive: bool = False) -> Reduction:
+def _by_logarithms(goal: Goal, larger: Poly, smaller: Poly) -> Reduction:
     """`smaller <= larger` from their logarithms. If `smaller` may not be positive, that case is trivial."""
     ctx, relation, formula = goal.ctx, relation_for(goal.strict), cases.statement(goal)
     x, y = log(smaller.term), log(larger.term)
@@ -51,7 +55,7 @@ def _by_logarithms(goal: Goal, larger: Poly, smaller: Poly, decisive: bool = Fal
             )
         return goal.from_fact(fact)
 
-    return Reduction([top, Goal.stated(inner, node(relation, x, y))], finish, "take logarithms", decisive)
+    return Reduction([top, Goal.stated(inner, node(relation, x, y))], finish, "compare the logarithms")
 
 
 def _transcendental(poly: Poly) -> dict[Monomial, Poly]:
@@ -70,10 +74,18 @@ def _has_plain_sum(goal: Goal) -> bool:
 
 
 def compare_monomials(goal: Goal) -> Iterator[Reduction]:
-    larger, smaller = lemmas.sides(goal.poly)
-    if len(larger) == len(smaller) == 1 and not _has_plain_sum(goal) and any(_transcendental(goal.poly)):
-        if signs.bound(goal.ctx, larger, True) and signs.bound(goal.ctx, smaller, True):
-            yield _by_logarithms(goal, larger, smaller)
+    """Both sides are products, up to a positive sum in front of an exponential or a root."""
+    groups, (larger, smaller) = _transcendental(goal.poly), lemmas.sides(goal.poly)
+    two_products = len(goal.poly) == 2 or len(_transcendental(larger)) == len(_transcendental(smaller)) == 1
+    if (
+        two_products
+        and any(groups)
+        and (len(groups) == 2 or len(goal.poly) == 2)
+        and not _has_plain_sum(goal)
+        and signs.bound(goal.ctx, larger, True)
+        and signs.bound(goal.ctx, smaller, True)
+    ):
+        yield _by_logarithms(goal, larger, smaller)
 
 
 def isolate(goal: Goal) -> Iterator[Reduction]:
@@ -90,10 +102,15 @@ def isolate(goal: Goal) -> Iterator[Reduction]:
         if larger and smaller and larger not in tried and not goal.like(larger, True).hopeless:
             tried.add(larger)
             yield _by_logarithms(goal, larger, smaller)
-    logs = [atom for atom in goal.poly.atoms if atom.kind == "log" and atom.term.free]
-    parts = goal.poly.linear_in(logs[0]) if len(logs) == 1 else None
-    if parts and parts[0].value is not None and parts[1].free:
-        yield from _by_exponentials(goal, goal.poly * (1 / abs(parts[0].value)), 1 / abs(parts[0].value))
+
+
+def free_a_logarithm(goal: Goal) -> Iterator[Reduction]:
+    """Exponentiate so that one logarithm, whose weight is a number, gives up its argument."""
+    slopes = [
+        parts[0].value for a in goal.poly.atoms if a.kind == "log" and (parts := goal.poly.linear_in(a))
+    ]
+    for weight in dict.fromkeys(abs(slope) for slope in slopes if slope) if len(goal.poly) <= 6 else ():
+        yield from _by_exponentials(goal, goal.poly * (1 / weight), 1 / weight)
 
 
 def _by_exponentials(goal: Goal, scaled: Poly, scale: Scalar) -> Iterator[Reduction]:
@@ -113,7 +130,7 @@ def _by_exponentials(goal: Goal, scaled: Poly, scale: Scalar) -> Iterator[Reduct
         ]
         return goal.from_fact(ring.conclude(ctx, cases.statement(goal), [(1 / scale, [fact])], inverses))
 
-    yield Reduction([Goal.stated(ctx, node(relation, x, y))], finish, "exponentiate")
+    yield Reduction([Goal.stated(ctx, node(relation, x, y))], finish, "compare the exponentials")
 
 
 def exponentiate(goal: Goal) -> Iterator[Reduction]:
@@ -127,7 +144,7 @@ def exponentiate(goal: Goal) -> Iterator[Reduction]:
         yield from _by_exponentials(goal, goal.poly * scale, scale)
 
 
-def _tangent(goal: Goal, weight: Poly, point: Poly, note: str) -> Reduction:
+def _tangent(goal: Goal, weight: Poly, point: Poly) -> Reduction:
     """Subtract `weight * (point - 1 - log(point))`, which is nonnegative."""
     ctx, x = goal.ctx, point.term
     slack = (point - 1 - normal_form.normalize(ctx, log(x))).tidy
@@ -148,7 +165,7 @@ def _tangent(goal: Goal, weight: Poly, point: Poly, note: str) -> Reduction:
         goal.like(weight, bool(distinct)),
         goal.like(rest, goal.strict and not distinct),
     ]
-    return Reduction(subgoals, finish, note)
+    return Reduction(subgoals, finish, f"by log(y) <= y - 1 at y = {show(readable_term(x))}")
 
 
 def _log_groups(ctx: Context, poly: Poly) -> Iterator[tuple[Poly, Monomial]]:
@@ -159,7 +176,7 @@ def _log_groups(ctx: Context, poly: Poly) -> Iterator[tuple[Poly, Monomial]]:
     def merged(members: dict[Atom, Scalar]) -> Monomial:
         return normal_form.exp_monomial(ctx, total(atom.poly * weight for atom, weight in members.items()))
 
-    classes: dict[Poly, dict[Atom, Scalar]] = {}
+    classes: dict[Poly, dict[Atom, fmpq]] = {}
     for atom, slope in slopes.items():
         classes.setdefault(slope * (1 / slope.lead[1]), {})[atom] = slope.lead[1]
     for unit, members in classes.items():
@@ -184,9 +201,9 @@ def tangents(goal: Goal) -> Iterator[Reduction]:
     for coefficient, monomial in _log_groups(ctx, goal.poly):
         direction = goal.samples.direction(coefficient)
         point, weight = single(raised(monomial, -direction)).tidy, coefficient * direction
-        if direction and monomial and all(abs(e) <= 8 for _, e in monomial) and (point, weight) not in seen:
+        if direction and monomial and all(-8 <= e <= 8 for _, e in monomial) and (point, weight) not in seen:
             seen.add((point, weight))
-            yield _tangent(goal, weight, point, "log(x) <= x - 1")
+            yield _tangent(goal, weight, point)
     groups = _transcendental(goal.poly)
     for inner, coefficient in groups.items() if len(groups) <= 4 else ():
         if goal.samples.direction(coefficient) <= 0:
@@ -194,4 +211,4 @@ def tangents(goal: Goal) -> Iterator[Reduction]:
         for other in [*groups, ()] if () not in groups else groups:
             if other != inner:
                 point = single(times(inner, raised(other, -1)))
-                yield _tangent(goal, coefficient.shifted(other), point, "1 + x <= exp(x)")
+                yield _tangent(goal, coefficient.shifted(other), point)

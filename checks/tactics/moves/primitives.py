@@ -31,7 +31,7 @@ _TAIL_FACTORS = (2, 3, 4, 10)
 
 @dataclass(frozen=True)
 class _Shape:
-    """The goal is `scale * (rest + a sum of weight * atom)`, with atoms over one range and a positive scale."""
+    """The goal is `scale * (rest + a sum of weight * atom)`, with atoms over one range and `scale > 0`."""
 
     goal: Goal
     scale: Bound
@@ -61,11 +61,11 @@ class _Shape:
 
 
 def _shapes(goal: Goal) -> Iterator[_Shape]:
-    ctx, ranges = goal.ctx, dict[tuple[str, Term, Term], dict[Atom, Poly]]()
+    ctx, ranges = goal.ctx, dict[tuple[str, tuple[Term, ...]], dict[Atom, Poly]]()
     for atom in goal.poly.atoms:
         parts = goal.poly.linear_in(atom) if atom.kind in ("sum", "integral") else None
         if parts:
-            ranges.setdefault((atom.kind, *atom.term.args[1:]), {})[atom] = parts[0]  # type: ignore[index]
+            ranges.setdefault((atom.kind, atom.term.args[1:]), {})[atom] = parts[0]
     for weights in ranges.values():
         if any(atom in weight.atoms for weight in weights.values() for atom in weights):
             continue
@@ -160,12 +160,14 @@ def _against(shape: _Shape, primitive: Term | None) -> Reduction | None:
         )
 
     def finish(rest: Bound, each: Bound) -> Bound | None:
-        pointwise = ring.restate(span.ctx, each.fact, formula)
+        pointwise = ring.restate(
+            span.ctx, each.with_note("for each term" if is_sum else "for the integrand").fact, formula
+        )
         found = (
             _sum_above(shape, primitive, pointwise)
-            if is_sum
+            if is_sum or primitive is None
             else _integral_above(shape, primitive, pointwise)
-        )  # type: ignore[arg-type]
+        )
         if found is None:
             return None
         scaled = shape.rest + total(atom.poly * weight for atom, weight in shape.weights.items())
@@ -185,7 +187,7 @@ def termwise(goal: Goal) -> Iterator[Reduction]:
 
 
 def _from_the_bound(shape: _Shape) -> Iterator[Term]:
-    """The other side of the inequality, as a function of one limit: induction, or the derivative in a limit."""
+    """The other side as a function of one limit, which amounts to induction or a derivative in it."""
     span, (low, high) = shape.span, shape.first.args[1:]
     for limit, sign in ((high + 1 if shape.first.op == "sum" else high, -1), (low, 1)):
         position = normal_form.normalize(span.ctx, limit - span.index)

@@ -22,6 +22,8 @@ from specbound.checks.tactics.facts import Fact, axiom, by_cases
 from specbound.checks.tactics.goal_tree import Goal, Reduction, complexity
 from specbound.checks.tactics.moves import bounding, cases
 from specbound.checks.tactics.polynomials import ONE, ZERO, Atom, Poly, raised, single, times
+from specbound.checks.tactics.readable import readable_term
+from specbound.theory.printing import show
 from specbound.theory.terms import Term, exp, function, log, node, substitute
 
 
@@ -123,11 +125,17 @@ def _arm(goal: Goal, ctx: Context, value: Poly, x: Term, anchor: Poly, side: int
             ring.restate(ctx, ordered.fact, node(relation, low, high)),
             continuous,
             span.everywhere(derivative),
-            span.everywhere(ring.restate(inner, rising.fact, node(relation, 0, rate))),
+            span.everywhere(
+                ring.restate(
+                    inner,
+                    rising.with_note("the derivative at " + span.index.name).fact,
+                    node(relation, 0, rate),
+                )
+            ),
         )
         name = "mean_value_strict" if strict_slope else "mean_value"
         fact = axiom(name, *premises, f=f, g=function(span.index, rate), a=low, b=high)
-        products = [(1, [fact]), (1, [first.fact])]
+        products = [(1, [fact]), (1, [first.with_note("the value at the starting point").fact])]
         return Bound(value, relation_for(goal.strict), lambda formula: ring.conclude(ctx, formula, products))
 
     return Reduction([order, start, slope], finish)
@@ -156,7 +164,9 @@ def _towards(goal: Goal, divisor: Poly, value: Poly, x: Term, anchor: Poly, side
         return ring.derived(ctx, goal.poly, [(1, [positive, whole])])
 
     return Reduction(
-        [subgoal for part in parts for subgoal in part.subgoals], finish, f"by the derivative in {x.name}"
+        [subgoal for part in parts for subgoal in part.subgoals],
+        finish,
+        f"by the sign of the derivative in {x.name}, from {x.name} = {show(readable_term(anchor.term))}",
     )
 
 
