@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from specbound.numerics.empirical_cover import CoverEstimate, estimate_cover
     from specbound.numerics.evaluator.bounds import Bound, covering_bound, gap_bound
     from specbound.numerics.evaluator.post_hoc import PostHocBound, post_hoc_bound
+    from specbound.numerics.evaluator.sharp.bound import SharpBound, sharp_bound
     from specbound.numerics.proxy.analysis import analyze
     from specbound.numerics.proxy.results import Analysis, MatrixAnalysis
     from specbound.numerics.spectra_table import read_spectra
@@ -21,6 +22,7 @@ else:
             "empirical_cover": ["CoverEstimate", "estimate_cover"],
             "evaluator.bounds": ["Bound", "covering_bound", "gap_bound"],
             "evaluator.post_hoc": ["PostHocBound", "post_hoc_bound"],
+            "evaluator.sharp.bound": ["SharpBound", "sharp_bound"],
             "proxy.analysis": ["analyze"],
             "proxy.results": ["Analysis", "MatrixAnalysis"],
             "spectra_table": ["read_spectra"],
@@ -36,6 +38,7 @@ __all__ = [
     "MatrixAnalysis",
     "PostHocBound",
     "ReferenceTransformer",
+    "SharpBound",
     "analyze",
     "certify",
     "covering_bound",
@@ -43,4 +46,5 @@ __all__ = [
     "gap_bound",
     "post_hoc_bound",
     "read_spectra",
+    "sharp_bound",
 ]

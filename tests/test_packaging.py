@@ -18,7 +18,9 @@ def source_files():
 
 def test_every_package_is_listed_for_the_wheel():
     folders = {path.parent.relative_to(ROOT).parts for path in source_files() if path.suffix == ".py"}
-    assert {".".join(("specbound", *parts)) for parts in folders} | {"specbound"} == set(SETUPTOOLS["packages"])
+    assert {".".join(("specbound", *parts)) for parts in folders} | {"specbound"} == set(
+        SETUPTOOLS["packages"]
+    )
 
 
 def test_every_data_file_is_listed_for_the_wheel():

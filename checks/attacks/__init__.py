@@ -16,7 +16,7 @@ INEQUALITIES: dict[str, tuple[str, ...]] = {
     "layer-lipschitz": ("layer-lipschitz",),
     "layer-perturbation": (),
     "propagation": ("propagation",),
-    "sharp-softmax": (),
+    "sharp-softmax": ("sharp-softmax", "sharp-layer-lipschitz", "sharp-layer-perturbation"),
 }
 ATTACKED_STEPS = frozenset({*INEQUALITIES, "rademacher"})
 

@@ -8,14 +8,13 @@ from specbound.checks.attacks import INEQUALITIES
 from specbound.checks.attacks.ratio import largest_ratios
 from specbound.checks.attacks.semantics import KINDS
 from specbound.checks.cross_check import CrossCheck
-from specbound.theory.statement import Claim, Step, expand
-from specbound.theory.terms import Family, Symbol, Term, function, substitute, var
+from specbound.theory.statement import Claim, Step
+from specbound.theory.terms import Term, substitute, var
 
 _VIOLATION = 1 + 1e-6
 _ROUNDS = 45
 # The facts about norms are single operations, whose worst cases lie near many starts.
 _ROUNDS_FOR_NORMS = 10
-_USE_SOFTMAX = ("softmax-lipschitz", "layer-lipschitz", "layer-perturbation", "propagation")
 
 
 class _Attack(NamedTuple):
@@ -36,13 +35,10 @@ def attack_inequalities(steps: Sequence[Step], seed: int) -> list[CrossCheck]:
 
 
 def _plan(steps: Sequence[Step]) -> Iterator[_Attack]:
-    sharp_is_stated = any(step.id == "sharp-softmax" for step in steps)
     for step in steps:
         named = INEQUALITIES[step.id]
         claims = [claim for claim in step.claims if not named or claim.name in named]
         yield _Attack(f"attack:{step.id}", step.id, claims)
-        if step.id in _USE_SOFTMAX and not sharp_is_stated:
-            yield _Attack(f"attack:{step.id}-sharp", step.id, list(map(with_sharp_softmax, claims)))
         if step.id == "layer-perturbation":
             yield _Attack(f"attack:{step.id}-misread", step.id, list(map(on_true_rows, claims)), True)
 
@@ -64,17 +60,6 @@ def _report(attack: _Attack, ratios: Mapping[str, float]) -> CrossCheck:
         if left_out := [claim.name for claim in attack.claims if claim.name not in ratios]:
             detail += f"; not attacked: {', '.join(left_out)}"
     return CrossCheck(attack.id, "passed" if is_false == attack.is_control else "failed", detail, steps)
-
-
-def with_sharp_softmax(claim: Claim) -> Claim:
-    """The claim with half the constant of softmax, a factor of just the norm and the error of W_QK."""
-    left, right = expand(claim.conclusion, claim.definitions).args
-    l = var("l")
-    halves: dict[Symbol, Term] = {}
-    for name in ("C_QK", "e_QK"):
-        halves |= {(name, 0): var(name) / 2, (name, 1): function(l, Family(name)[l] / 2)}
-    sharp = right / 2 if left.name == "variation" else substitute(right, halves)
-    return replace(claim, name=f"{claim.name} with the sharp softmax", conclusion=left <= sharp)
 
 
 def on_true_rows(claim: Claim) -> Claim:

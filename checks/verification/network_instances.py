@@ -64,25 +64,23 @@ def _with_premises_as_hypotheses(claim: Claim) -> Claim:
     return replace(claim, conclusion=conclusion, hypotheses=tuple(hypotheses))
 
 
-def _tightened(claim: Claim, point: dict[str, Any]) -> Point:
+def tightened(claim: Claim, point: dict[str, Any], meanings: Interpretation = INTERPRETATION) -> Point:
     """Give each variable that the point lacks the least value that the hypotheses allow."""
     missing = {name for name, arity in claim.conclusion.free if not arity} - set(point)
     for hypothesis in claim.hypotheses:
         places = [point]
         if hypothesis.op == "forall":
-            places = [
-                point | {hypothesis.name: value} for value in INTERPRETATION.ranges[hypothesis.name](point)
-            ]
+            places = [point | {hypothesis.name: value} for value in meanings.ranges[hypothesis.name](point)]
             hypothesis = hypothesis.args[0].args[-1]
         if hypothesis.op in ("le", "eq") and hypothesis.args[1].name in missing:
             term, name = hypothesis.args[0], hypothesis.args[1].name
             point[name] = max(
-                [INTERPRETATION.value(term, place) for place in places] + [point.get(name, -math.inf)]
+                [meanings.value(term, place) for place in places] + [point.get(name, -math.inf)]
             )
     return point
 
 
-class _Draws:
+class Draws:
     def __init__(self, seed: str) -> None:
         self.random = Random(seed)
         self.generator = np.random.default_rng(self.random.getrandbits(32))
@@ -105,7 +103,7 @@ class _Draws:
         return Network(activation, layers, self.weight(1))
 
 
-def _ordinary(claim: Claim, draws: _Draws) -> dict[str, Any]:
+def ordinary_point(claim: Claim, draws: Draws) -> dict[str, Any]:
     choose, phi = draws.random.choice, draws.activation()
     depth, length, size = choose([1, 2]), choose([1, 2, 3]), choose([1, 2, 5])
     F = [draws.network(phi, depth)]
@@ -139,7 +137,7 @@ def _ordinary(claim: Claim, draws: _Draws) -> dict[str, Any]:
     return point
 
 
-def _chain(claim: Claim, draws: _Draws) -> dict[str, Any]:
+def _chain(claim: Claim, draws: Draws) -> dict[str, Any]:
     """Two choices in the first layer and two at each stage, at radii so small that every choice counts."""
     base, Z = (
         draws.network(draws.activation(), 2),
@@ -184,9 +182,9 @@ def _chain(claim: Claim, draws: _Draws) -> dict[str, Any]:
 
 
 def _points(claim: Claim) -> Iterator[Point]:
-    draws, is_chain = _Draws(claim.name), claim.name in ("cover-layer", "cover-readout")
+    draws, is_chain = Draws(claim.name), claim.name in ("cover-layer", "cover-readout")
     for _ in range(_CHAINS if is_chain else _POINTS):
-        yield _tightened(claim, (_chain if is_chain else _ordinary)(claim, draws))
+        yield tightened(claim, (_chain if is_chain else ordinary_point)(claim, draws))
 
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:

@@ -12,6 +12,8 @@ PROVIDERS = {
     "covers of random matrices": "covering_checks:cross_checks",
     "formulas on small networks": "verification.network_instances:cross_checks",
     "formulas on small matrices": "verification.small_classes:cross_checks",
+    "formulas of the sharper bounds": "verification.sharp_instances:cross_checks",
+    "certify against its statement": "verification.certify_formulas:cross_checks",
     "the search for a contradiction": "verification.consistency:cross_checks",
 }
 

@@ -173,7 +173,7 @@ INTERPRETATION = Interpretation(
         "rowFar": lambda X, d, m, R, i: 1 - _row_near(X, d, m, R, i, _ZERO),
     },
     # One interval around zero lies in another exactly when its end does.
-    {"W": lambda point: [_padded([[point["A_1"].length / 2]])]},
+    {"W": lambda point: [_padded([[point[name].length / 2]]) for name in ("A", "A_1")]},
 )
 
 
@@ -208,7 +208,11 @@ def _sample(counts: bool) -> list[Point]:
 
 
 def _points(claim: Claim) -> list[Point]:
-    return _sample(any(name in ("logN", "logNet", "packing") for name, _ in claim.conclusion.free))
+    names = {name for name, _ in claim.conclusion.free}
+    if names & {"logN", "logNet", "packing"}:
+        return _sample(True)
+    # Only a sum of intervals can show that a matrix is not in it.
+    return _sample(True)[: 40 if "Plus" in names else 0] + _sample(False)
 
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:

@@ -79,10 +79,10 @@ class Task:
     @cached_property
     def outcomes(self) -> dict[Sample, float]:
         """The samples up to their order, with their probabilities."""
-        found, blocks = {}, np.split(self.atoms.inputs, 2)
+        found, halves = {}, np.split(self.atoms.inputs, 2)
         for count in range(self.size + 1):
             picks = [0] * count + [1] * (self.size - count)
-            inputs = np.concatenate([blocks[pick] for pick in picks])
+            inputs = np.concatenate([halves[pick] for pick in picks])
             sample = Sample(self.size, self.atoms.length, inputs, self.atoms.labels[picks])
             found[sample] = (
                 math.comb(self.size, count) * self.bias**count * (1 - self.bias) ** (self.size - count)
@@ -130,7 +130,7 @@ def image(X: Rows, W: Rows) -> Rows:
     return _fitted(X, len(X), len(W)) @ W
 
 
-def _blocks(Z: Sample, X: Rows, rows: int) -> Rows:
+def blocks(Z: Sample, X: Rows, rows: int) -> Rows:
     """For each of so many rows, the block of X that it falls in."""
     count = math.ceil(rows / Z.length)
     return _fitted(X, count * Z.length, WIDTH).reshape(count, Z.length, WIDTH)[np.arange(rows) // Z.length]
@@ -141,7 +141,7 @@ def _softmax(Z: Sample, U: Rows) -> Rows:
     return np.asarray(weights / weights.sum(1, keepdims=True))
 
 
-def _cover_size(points: Iterable[Rows], e: float, bound: float = math.inf) -> int:
+def cover_size(points: Iterable[Rows], e: float, bound: float = math.inf) -> int:
     """The groups' first points are a packing, and the midpoints of their boxes must be a cover."""
     groups: list[list[Rows]] = []
     for point in points:
@@ -158,7 +158,7 @@ def _cover_size(points: Iterable[Rows], e: float, bound: float = math.inf) -> in
 
 
 def _covered(F: Sequence[Network], Z: Sample, l: int, b: float, e: float, h: float) -> bool:
-    return math.log(_cover_size([f.hidden(Z, l) for f in F], e, b)) <= h + _SLACK
+    return math.log(cover_size([f.hidden(Z, l) for f in F], e, b)) <= h + _SLACK
 
 
 def _complexity(values: Rows) -> float:
@@ -178,16 +178,16 @@ FAMILIES: dict[str, Callable[..., object]] = {
     "Frobenius": lambda d, m, F: (
         lambda W: len(W) <= d and W.shape[1] <= m and np.linalg.norm(W) <= F + _SLACK
     ),
-    "logN": lambda A, X, e: math.log(_cover_size([image(X, W) for W in A], e)),
+    "logN": lambda A, X, e: math.log(cover_size([image(X, W) for W in A], e)),
     "distance": distance,
     "spread": lambda X, Y: float(np.abs(_difference(X, Y)).max()),
     "variation": lambda X, Y: float(np.abs(_difference(X, Y)).sum(1).max()),
     "image": image,
     "project": project,
     "activate": lambda phi, X: phi(X),
-    "scores": lambda Z, Q, X: np.einsum("ic,itc->it", Q, _blocks(Z, X, len(Q))),
+    "scores": lambda Z, Q, X: np.einsum("ic,itc->it", Q, blocks(Z, X, len(Q))),
     "softmax": _softmax,
-    "mix": lambda Z, A, X: np.einsum("it,itc->ic", _fitted(A, len(A), Z.length), _blocks(Z, X, len(A))),
+    "mix": lambda Z, A, X: np.einsum("it,itc->ic", _fitted(A, len(A), Z.length), blocks(Z, X, len(A))),
     "first": lambda Z, X: _fitted(X, Z.size * Z.length, X.shape[1])[:: Z.length],
     "slope": lambda phi: max(abs(phi.below), abs(phi.above)),
     "size": lambda Z: Z.size,
@@ -203,7 +203,7 @@ FAMILIES: dict[str, Callable[..., object]] = {
     "output": Network.output,
     "contains": lambda F, f: f in F,
     "covered": _covered,
-    "logOut": lambda F, Z, e: math.log(_cover_size([f.output(Z) for f in F], e)),
+    "logOut": lambda F, Z, e: math.log(cover_size([f.output(Z) for f in F], e)),
     "rademacher": lambda F, Z: _complexity(np.array([f.output(Z)[:, 0] for f in F])),
     "samples": lambda P: P.size,
     "tokens": lambda P: P.atoms.length,

@@ -20,7 +20,7 @@ from specbound.numerics.certification.enclosures import (
 )
 from specbound.numerics.certification.margins import ACTIVATIONS, Activation, outputs, rounding_allowance
 from specbound.numerics.certification.samples import ROW_TOLERANCE, DataSource, Samples, open_samples
-from specbound.numerics.certification.uniform_cover import Cover, NetworkClass, omega
+from specbound.numerics.certification.uniform_cover import Cover, NetworkClass, divergence_budget, omega
 from specbound.numerics.certification.weights import Weights, WeightsSource, read_weights
 from specbound.numerics.evaluator.network import KINDS
 from specbound.numerics.evaluator.post_hoc import post_hoc_bound
@@ -118,7 +118,7 @@ def certify(
         margins = [classes.C_w.value * _relative_margin(k) for k in range(_MARGINS)]
         thresholds = [upper_float(margin + allowance) for margin in (*margins, arb(0))]
         *counts, errors = _count_at_most(thresholds, network, samples, float(row_bound), phi)
-        best = _best_margin(classes, counts, n, -to_ball(confidence).log())
+        best = _best_margin(classes, counts, n, to_ball(confidence))
 
         # Theorem 3.1 fixes its loss in advance, so delta pays for the margin.
         paid_delta = to_ball(confidence) * (-omega(best.k) - classes.C_w.price).exp()
@@ -165,12 +165,12 @@ def _count_at_most(
     return [samples.n - count for count in above.tolist()]
 
 
-def _best_margin(classes: NetworkClass, counts: Sequence[int], n: int, log_inverse_delta: arb) -> _Choice:
+def _best_margin(classes: NetworkClass, counts: Sequence[int], n: int, delta: arb) -> _Choice:
     """Every margin gives a valid bound, so the search may skip those that look hopeless."""
 
     def choose(k: int) -> _Choice:
         cover = classes.cover(_relative_margin(k) / 2)
-        budget = (cover.U + cover.Omega + omega(k) + log_inverse_delta) / n
+        budget = divergence_budget(cover.U, cover.Omega + omega(k), n, delta)
         return _Choice(kl_inverse(counts[k], n, budget), k, cover)
 
     best = choose(0)

@@ -54,6 +54,15 @@ class Cover(NamedTuple):
     """At least the logarithm of the number of centres."""
     Omega: arb
     ranks: tuple[int, ...]
+    tails: tuple[arb, ...]
+    """For each matrix, the bound tau on the singular values beyond its rank."""
+    radii: tuple[arb, ...]
+    """The radius e of each matrix's cover, and last the readout's."""
+
+
+def divergence_budget(U: arb, Omega: arb, n: int, delta: arb) -> arb:
+    """The bound on the KL divergence of the margin error from the true error."""
+    return (U + Omega - delta.log()) / n
 
 
 def gains(norms: Sequence[Sequence[arb]], B: arb, L_phi: arb) -> list[arb]:
@@ -95,12 +104,9 @@ class NetworkClass:
         radii = [[round_up(sigma[0], eta) for sigma in layer] for layer in spectra]
         self.C_w = round_up(readout, eta)
         self._N = N = len(spectra[0][0])
-        matrices = zip(
-            [sigma for layer in spectra for sigma in layer],
-            [radius.value for layer in radii for radius in layer],
-            gains([[radius.value for radius in layer] for layer in radii], B, L_phi),
-            strict=True,
-        )
+        self.norms = [radius.value for layer in radii for radius in layer]
+        self._gains = gains([[radius.value for radius in layer] for layer in radii], B, L_phi)
+        matrices = zip([sigma for layer in spectra for sigma in layer], self.norms, self._gains, strict=True)
         self._options = [self._ways_to_cover(*matrix) for matrix in matrices]
         # Each matrix also chooses one of the ranks 0 to N.
         self._price = self.C_w.price + sum(C.price + arb(N + 1).log() for layer in radii for C in layer)
@@ -114,6 +120,10 @@ class NetworkClass:
             options.append(Block(rank, 2 * rank * N, 4 * C * gain, tail.value * gain, tail.price))
         return options
 
+    def _matrix_entropy(self, rank: int, C: arb, e: arb) -> arb:
+        N = self._N
+        return (N * N * (2 * C / e).log1p()).min(2 * rank * N * (4 * C / e).log1p()) if rank else arb(0)
+
     def cover(self, u: arb) -> Cover:
         """A cover at radius C_w u, with ranks chosen for that radius."""
         even_share = u / (len(self._options) + 1)
@@ -126,6 +136,9 @@ class NetworkClass:
         ]
         blocks = [*chosen, Block(1, self._N, arb(2), arb(0), arb(0))]  # The last is the readout.
         shares = best_allocation(blocks, u - sum(block.tail for block in chosen))
-        U = sum(block.entropy(x) for block, x in zip(blocks, shares, strict=True))
+        radii = tuple(x / gain for x, gain in zip(shares, [*self._gains, 1], strict=True))
+        ranks = tuple(block.rank for block in chosen)
+        tails = tuple(block.tail / gain for block, gain in zip(chosen, self._gains, strict=True))
+        U = sum(map(self._matrix_entropy, ranks, self.norms, radii), blocks[-1].entropy(radii[-1]))
         Omega = self._price + sum(block.price for block in chosen)
-        return Cover(U, Omega, tuple(block.rank for block in chosen))
+        return Cover(U, Omega, ranks, tails, radii)

@@ -28,13 +28,17 @@ KINDS = Layer._fields
 
 @dataclass(frozen=True)
 class Network:
-    """`layers` run from input to output. Lists over matrices follow them, in the order QK, V, M."""
+    """`layers` run from input to output. Lists over matrices follow them, in the order QK, V, M.
+
+    `softmax` is the Lipschitz constant of the softmax: 2 in the paper, and 1 at best.
+    """
 
     layers: Sequence[Layer]
     N: Real
     B: Real = 1
     L_phi: Real = 1
     C_w: Real = 1
+    softmax: int = 2
 
     @property
     def matrices(self) -> list[Matrix]:
@@ -44,7 +48,8 @@ class Network:
         """For each layer, the product of the Lipschitz constants ρ of the layers after it."""
         L_phi, products = real(self.L_phi), [mpf(1)]
         for QK, V, M in reversed(self.layers[1:]):
-            products.append(products[-1] * L_phi * real(M.C) * real(V.C) * (1 + 4 * real(QK.C)))
+            attention = 1 + 2 * self.softmax * real(QK.C)
+            products.append(products[-1] * L_phi * real(M.C) * real(V.C) * attention)
         return products[::-1]
 
     def gains(self) -> list[mpf]:
@@ -52,7 +57,7 @@ class Network:
         gains, row_norm = [], real(self.B)
         for (_, V, M), alpha in zip(self.layers, self.alphas(), strict=True):
             after_V = real(M.C) * alpha
-            gains += [2 * real(V.C) * after_V * row_norm**3, after_V * row_norm, alpha]
+            gains += [self.softmax * real(V.C) * after_V * row_norm**3, after_V * row_norm, alpha]
             row_norm = mpf(1)
         return gains
 

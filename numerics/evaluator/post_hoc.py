@@ -90,6 +90,12 @@ def nonzero_spectra(spectra: Spectra, N: int) -> dict[tuple[int, str], Counter[F
     return counted
 
 
+def refuse_layer_parameters(values: Mapping[str, Number]) -> None:
+    for parameter in LAYER_PARAMETERS:
+        if parameter.name in values:
+            raise InputError(f"{parameter.name} comes from the spectra, so leave it out")
+
+
 def post_hoc_bound(
     spectra: Spectra, values: Mapping[str, Number], *, form: Form = "sum", digits: int = DEFAULT_DIGITS
 ) -> PostHocBound:
@@ -98,9 +104,7 @@ def post_hoc_bound(
     `spectra` gives, for each layer, the singular values of "QK", "V" and "M"; those left out count as 0.
     The names in `values` are N T n delta, and C_w B L_phi L_loss B_loss, which default to 1.
     """
-    for parameter in LAYER_PARAMETERS:
-        if parameter.name in values:
-            raise InputError(f"{parameter.name} comes from the spectra, so leave it out")
+    refuse_layer_parameters(values)
     setting, form = read_parameters(values, SETTING_PARAMETERS), read_form(form)
     digits, N = int(DIGITS.read(digits)), int(setting["N"])
     counted = nonzero_spectra(spectra, N)

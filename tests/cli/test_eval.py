@@ -88,3 +88,44 @@ def test_bad_values(specbound, command, change, message):
 def test_bad_arguments(specbound, arguments, message):
     outcome = specbound("eval", *arguments)
     assert outcome.code == 2 and message in outcome.err
+
+
+SHARP = ["eval", "gap", "--sharp", *SETTING]
+LAYERS = ["L=2", "p=0", "S=2", "C_QK=1", "C_V=1", "C_M=1"]
+
+
+def test_sharp_gives_the_route_the_baseline_and_a_breakdown(specbound):
+    found = specbound(*SHARP, *LAYERS, "--form", "rss", "--json").json
+    assert (found["route"], found["provenance"], found["form"]) == ("uniform-cover", "extension", "rss")
+    assert (
+        found["baseline"]
+        == specbound("eval", "gap", *SETTING, *LAYERS, "--form", "rss", "--json").json["value"]
+    )
+    assert found["value"] == found["routes"]["uniform-cover"]
+    assert 10 * float(found["value"]) < float(found["routes"]["theorem-3.1"])
+    assert [source["name"] for source in found["breakdown"]] == [
+        "sampling",
+        "parameters",
+        "logarithms",
+        "radius",
+    ]
+    text = specbound(*SHARP, *LAYERS).out
+    assert text.startswith(f"|risk - training risk| <= {found['value']}  (route uniform-cover)")
+    assert "[extension]" in text and "[reconstructed]" in text and "looseness" in text
+
+
+def test_sharp_with_spectra_shows_what_it_chose(specbound):
+    found = specbound(*SHARP, "--spectra", SPECTRA, "--json").json
+    assert (
+        found["baseline"] == specbound("eval", "gap", *SETTING, "--spectra", SPECTRA, "--json").json["value"]
+    )
+    assert [matrix["kind"] for matrix in found["matrices"]] == ["QK", "V", "M"] * 2
+    assert "choices" in [source["name"] for source in found["breakdown"]]
+    assert f"Omega = {found['penalty']}" in specbound(*SHARP, "--spectra", SPECTRA).out
+
+
+def test_sharp_prints_a_bound_of_zero_and_refuses_bad_input(specbound):
+    outcome = specbound(*SHARP, *LAYERS, "L_loss=0", "B_loss=0")
+    assert outcome.code == 0 and "<= 0  (route theorem-3.1)" in outcome.out
+    outcome = specbound(*SHARP, *LAYERS[1:])
+    assert outcome.code == 2 and "missing L" in outcome.err

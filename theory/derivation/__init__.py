@@ -26,6 +26,7 @@ _MODULES = (
     "conversions",
     "orders",
     "regimes",
+    "sharp",
 )
 
 

@@ -77,18 +77,14 @@ _PICKS = w_1, w_2, w_3 = variables("w_1 w_2 w_3")
 _INDICES, _SIZES, LAYER_SCALES, _COSTS = (variables(f"{name}_QK {name}_V {name}_M") for name in "pSsH")
 
 
-def _is_covered(p: Term, S: Term, C: Term, s: Term, cost: Term) -> Term:
-    """On any rows of norm at most c, the class is covered within c u / s."""
-    return forall(
-        [X, c],
-        [rows[X] <= n * T, radius[X] <= c, c > 0],
-        logN[Schatten[N, N, p, S, C], X, c * (u / s)] <= cost,
-    )
+def is_covered(matrices: Term, error: Term, cost: Term, count: Term = n * T) -> Term:
+    """On any `count` rows of norm at most c, exp(cost) centres cover the class within c times `error`."""
+    return forall([X, c], [rows[X] <= count, radius[X] <= c, c > 0], logN[matrices, X, c * error] <= cost)
 
 
 def covered_in_every_layer(kind: Kind) -> Term:
     p, S, C, s = map(kind.at, "pSCs")
-    return in_every_layer(_is_covered(p, S, C, s, entropy_of(kind)))
+    return in_every_layer(is_covered(Schatten[N, N, p, S, C], u / s, entropy_of(kind)))
 
 
 _p, _S, _C, _s = map(ANY.at, "pSCs")
@@ -123,54 +119,79 @@ _ROWS = received(Y, w_1, w_2)
 _VALUES = image[_ROWS[1], w_2]
 _RESULT = layer(Y, *_PICKS)
 _LOGITS = scores[Z, image[Y, w_1], Y]
-BOUND_ROWS: tuple[Hint, ...] = (
+_BOUND_ROWS: tuple[Hint, ...] = (
     Use("average-rows", X=Y, U_1=_LOGITS),
     Use("average-radius", X=Y, U_1=_LOGITS),
 )
-BOUND_ACTIVATIONS: tuple[Hint, ...] = (
-    *BOUND_ROWS,
+_BOUND_ACTIVATIONS: tuple[Hint, ...] = (
+    *_BOUND_ROWS,
     Use("image-rows", X=_ROWS[1], W=w_2),
     Use("projection-rows", X=_VALUES),
     Use("projection-radius", X=_VALUES),
     Use("activation-rows", X=project[_VALUES]),
     Use("activation-radius", X=project[_VALUES], b=1),
 )
-BOUND_RESULT: tuple[Hint, ...] = (
-    *BOUND_ACTIVATIONS,
+_BOUND_RESULT: tuple[Hint, ...] = (
+    *_BOUND_ACTIVATIONS,
     Use("image-rows", X=_ROWS[2], W=w_3),
     Use("projection-rows", X=image[_ROWS[2], w_3]),
     Use("projection-radius", X=image[_ROWS[2], w_3]),
 )
 
 _CLASSES = tuple(Schatten[N, N, p, S, C] for p, S, C in zip(_INDICES, _SIZES, NORMS, strict=True))
-_EACH_COVERED = tuple(map(_is_covered, _INDICES, _SIZES, NORMS, LAYER_SCALES, _COSTS))
 LAYER_ERRORS = tuple(u / s for s in LAYER_SCALES)
+_EACH_COVERED = tuple(map(is_covered, _CLASSES, LAYER_ERRORS, _COSTS))
 _TRUE = weights(f, k + 1)
+_NEAR = (contains[F, f] >= 1, *bounded(Y, b), distance[hidden[f, Z, k], Y] <= e)
 
 
-def _stage_is_covered(stage: int, bound_its_rows: tuple[Hint, ...]) -> Have:
-    bound = row_bounds(b)[stage]
-    count = logN[_CLASSES[stage], _ROWS[stage], bound * LAYER_ERRORS[stage]] <= _COSTS[stage]
-    return Have(
-        forall([Y, *_PICKS[:stage]], bounded(Y, b), count),
-        *bound_its_rows,
-        Use(_EACH_COVERED[stage], X=_ROWS[stage], c=bound),
+def through_stages(
+    classes: tuple[Term, ...],
+    errors: tuple[Term, ...],
+    costs: tuple[Term, ...],
+    count: Term,
+    propagation: str,
+    *bound_the_norms: Hint,
+) -> tuple[Hint, ...]:
+    """Cover layer k + 1, given that each class `is_covered`. `propagation` names the lemma on its error."""
+    stages: list[Hint] = []
+    values: dict[str, Term] = {}
+    for stage, bound_its_rows in enumerate(((), _BOUND_ROWS, _BOUND_ACTIVATIONS)):
+        matrices, cost, bound = classes[stage], costs[stage], row_bounds(b)[stage]
+        error, earlier = bound * errors[stage], [Y, *_PICKS[:stage]]
+        stages.append(
+            Have(
+                forall(earlier, bounded(Y, b), logN[matrices, _ROWS[stage], error] <= cost),
+                *bound_its_rows,
+                Use(is_covered(matrices, errors[stage], cost, count), X=_ROWS[stage], c=bound),
+            )
+        )
+        data, weight = nested_function(earlier, _ROWS[stage]), function(f, _TRUE[stage])
+        named = {"A": matrices, "e": error, "h": cost, "data": data, "weight": weight}
+        values |= {f"{name}_{stage + 1}": value for name, value in named.items()}
+    return (
+        *stages,
+        *(Have(forall([Y, *_PICKS], bounded(Y, b), fact), *_BOUND_RESULT) for fact in bounded(_RESULT, 1)),
+        Have(
+            forall(
+                [f, Y, *_PICKS],
+                [*_NEAR, *accurate(Y, _TRUE, _PICKS, errors, b)],
+                distance[hidden[f, Z, k + 1], _RESULT] <= epsilon,
+            ),
+            *bound_the_norms,
+            Use(
+                propagation,
+                X=hidden[f, Z, k],
+                **per_kind("W", _TRUE),
+                **per_kind("w", _PICKS),
+                **per_kind("e", errors),
+            ),
+            Use("hidden-step", l=k),
+        ),
+        Use("cover-layer", l=k, b_next=1, result=nested_function([Y, *_PICKS], _RESULT), **values),
     )
 
 
-def _stage(stage: int) -> dict[str, Term]:
-    """The values that make stage `stage` of cover-layer that of a Transformer layer."""
-    values = {
-        "A": _CLASSES[stage],
-        "e": row_bounds(b)[stage] * LAYER_ERRORS[stage],
-        "h": _COSTS[stage],
-        "data": nested_function([Y, *_PICKS[:stage]], _ROWS[stage]),
-        "weight": function(f, _TRUE[stage]),
-    }
-    return {f"{name}_{stage + 1}": value for name, value in values.items()}
-
-
-_NEAR = (contains[F, f] >= 1, *bounded(Y, b), distance[hidden[f, Z, k], Y] <= e)
 LAYER_COVER = Claim(
     "layer-cover",
     covered[F, Z, k + 1, 1, epsilon, h_next] >= 1,
@@ -197,38 +218,11 @@ LAYER_COVER = Claim(
         RHO * e + layer_error(LAYER_ERRORS, b) <= epsilon,
         h + _COSTS[0] + _COSTS[1] + _COSTS[2] <= h_next,
     ),
-    proof=(
-        _stage_is_covered(0, ()),
-        _stage_is_covered(1, BOUND_ROWS),
-        _stage_is_covered(2, BOUND_ACTIVATIONS),
-        *(Have(forall([Y, *_PICKS], bounded(Y, b), fact), *BOUND_RESULT) for fact in bounded(_RESULT, 1)),
-        Have(
-            forall(
-                [f, Y, *_PICKS],
-                [*_NEAR, *accurate(Y, _TRUE, _PICKS, LAYER_ERRORS, b)],
-                distance[hidden[f, Z, k + 1], _RESULT] <= epsilon,
-            ),
-            *(
-                Use("schatten-norm", W=W, d=N, m=N, p=p, S=S, C=C)
-                for W, p, S, C in zip(_TRUE, _INDICES, _SIZES, NORMS, strict=True)
-            ),
-            Use(
-                "propagation-step",
-                X=hidden[f, Z, k],
-                **per_kind("W", _TRUE),
-                **per_kind("w", _PICKS),
-                **per_kind("e", LAYER_ERRORS),
-            ),
-            Use("hidden-step", l=k),
-        ),
-        Use(
-            "cover-layer",
-            l=k,
-            b_next=1,
-            result=nested_function([Y, *_PICKS], _RESULT),
-            **_stage(0),
-            **_stage(1),
-            **_stage(2),
+    proof=through_stages(
+        *(_CLASSES, LAYER_ERRORS, _COSTS, n * T, "propagation-step"),
+        *(
+            Use("schatten-norm", W=W, d=N, m=N, p=p, S=S, C=C)
+            for W, p, S, C in zip(_TRUE, _INDICES, _SIZES, NORMS, strict=True)
         ),
     ),
 )

@@ -1,0 +1,1 @@
+"""Bounds beyond the paper. `formulas` has each one, and `bound` looks for the least."""
