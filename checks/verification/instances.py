@@ -9,7 +9,6 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 from specbound.checks.cross_check import CrossCheck
@@ -19,7 +18,6 @@ from specbound.theory.terms import Term
 Point = Mapping[str, Any]
 
 _ROUND_OFF = 1e-9
-_WANTED, _MOST_TRIES = 60, 4000
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "pi": lambda: math.pi,
@@ -109,11 +107,11 @@ class Interpretation:
 def check_instances(
     step: Step, interpretation: Interpretation, points: Callable[[Claim], Iterable[Point]]
 ) -> CrossCheck:
-    """Test each claim of a step at the first few of its points that meet its hypotheses."""
+    """Test each claim of a step at those of its points that meet its hypotheses."""
     name, total = f"instances:{step.id}", 0
     for claim in step.claims:
         tested = 0
-        for point in islice(points(claim), _MOST_TRIES):
+        for point in points(claim):
             try:
                 outcome, fault = interpretation.holds(claim, point), "false"
             except (ArithmeticError, ValueError):
@@ -123,8 +121,6 @@ def check_instances(
                     name, "failed", f"{claim.name} is {fault} at {_show(claim, point)}", (step.id,)
                 )
             tested += outcome is True
-            if tested == _WANTED:
-                break
         if not tested:
             return CrossCheck(name, "skipped", f"no instance met the hypotheses of {claim.name}", (step.id,))
         total += tested

@@ -212,7 +212,7 @@ def _points(claim: Claim) -> list[Point]:
     if names & {"logN", "logNet", "packing"}:
         return _sample(True)
     # Only a sum of intervals can show that a matrix is not in it.
-    return _sample(True)[: 40 if "Plus" in names else 0] + _sample(False)
+    return _sample(False) + _sample(True) if "Plus" in names else _sample(False)
 
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:

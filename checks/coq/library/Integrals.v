@@ -107,18 +107,23 @@ Qed.
 Lemma integral_constant a b c : a <= b -> integral (fun t => c) a b = (b - a) * c.
 Proof. apply integrates_constant. Qed.
 
-(** Outside [[a, b]], [f] is continued by constants, which makes its integral differentiable in [t]. *)
+(** Outside [[a, b]], [f] is continued by constants, which makes its integral differentiable in its limits. *)
+Lemma continuation f a b : a < b -> (forall x, a <= x -> x <= b -> continuous f x) ->
+  exists g : R -> R, (forall x, Continuity.continuous g x) /\ (forall x, a < x < b -> g x = f x).
+Proof.
+  intros H F. exists (fun t => f (Rmax a (Rmin b t))). split; intros x.
+  - apply continuity_pt_filterlim, (continuous_chain f).
+    + auto using continuous_max, continuous_min, continuous_constant, continuous_identity.
+    + apply F; [apply Rmax_l | apply Rmax_lub; [lra | apply Rmin_l]].
+  - intros X. now rewrite Rmin_right, Rmax_right by lra.
+Qed.
+
 Lemma tend_to_proper f a b :
   a < b -> (forall x, a <= x -> x <= b -> continuous f x) -> integrals_tend f a b (RInt f a b).
 Proof.
-  intros H F. pose (g t := f (Rmax a (Rmin b t))).
-  assert (G : forall x, Continuity.continuous g x).
-  { intros x. apply continuity_pt_filterlim, (continuous_chain f).
-    - auto using continuous_max, continuous_min, continuous_constant, continuous_identity.
-    - apply F; [apply Rmax_l | apply Rmax_lub; [lra | apply Rmin_l]]. }
+  intros H F. destruct (continuation f a b H F) as [g [G E]].
   assert (same : forall t, a <= t -> t < b -> RInt g t b = RInt f t b).
-  { intros t A B. apply RInt_ext. rewrite Rmin_left, Rmax_right by lra. intros x X. unfold g.
-    now rewrite Rmin_right, Rmax_right by lra. }
+  { intros t A B. apply RInt_ext. rewrite Rmin_left, Rmax_right by lra. intros x X. apply E; lra. }
   rewrite <- same by lra. apply (tend_by_formula f a b b (fun t => RInt g t b) H).
   - apply continuity_pt_filterlim, (continuous_RInt_2 g a b), filter_forall. intros t.
     now apply (RInt_correct g), (ex_RInt_continuous g).
@@ -128,6 +133,35 @@ Qed.
 Lemma integrable_continuous (a b : R) (f : R -> R) :
   a <= b -> (forall x, a <= x -> x <= b -> continuous f x) -> integrable f a b.
 Proof. intros H F. repeat split; [easy | intros; apply F; lra | eauto using tend_to_proper]. Qed.
+
+(** [g] may have no derivative at [b], so the mean value theorem compares it with the integral. *)
+Lemma proper_antiderivative f g a b : a < b -> (forall x, a <= x -> x <= b -> continuous f x) ->
+  (forall x, a <= x -> x <= b -> continuous g x) -> (forall x, a < x -> x < b -> derivative g x (f x)) ->
+  RInt f a b = g b - g a :> R.
+Proof.
+  intros H F G D. destruct (continuation f a b H F) as [h [C E]].
+  assert (slope : forall x, is_derive (fun s => RInt h a s) x (h x)).
+  { intros x. apply (is_derive_RInt h _ a); [apply filter_forall | easy]. intros s.
+    now apply (RInt_correct h), (ex_RInt_continuous h). }
+  destruct (MVT_gen (fun s => g s - RInt h a s) a b (fun _ => 0)) as [c [_ level]];
+    try rewrite Rmin_left, Rmax_right by lra.
+  - intros x X. replace 0 with (f x - h x) by (rewrite E by easy; ring).
+    apply (is_derive_minus g); [now apply is_derive_Reals, D | apply slope].
+  - intros x X. apply continuous_sub; [now apply G |].
+    apply derivable_continuous_pt. exists (h x). apply is_derive_Reals, slope.
+  - rewrite (RInt_ext f h) by (rewrite Rmin_left, Rmax_right by lra; intros; symmetry; auto).
+    rewrite RInt_point in level. change zero with 0 in level. lra.
+Qed.
+
+Lemma integral_antiderivative_inside (a b : R) (f g : R -> R) :
+  integrable f a b -> (forall x, a <= x -> x <= b -> continuous g x) ->
+  (forall x, a < x -> x < b -> derivative g x (f x)) -> integral f a b = g b - g a.
+Proof.
+  intros [[H | <-] [F _]] G D; [| rewrite integral_point; ring].
+  apply (integral_is_limit _ _ _ _ H), (tend_by_formula f a b b (fun t => g b - g t) H).
+  - apply continuous_sub; [apply continuous_constant | apply G; lra].
+  - intros t A B. symmetry. apply (proper_antiderivative f g t b B); intros; [apply F | apply G | apply D]; lra.
+Qed.
 
 (** * Comparison *)
 

@@ -82,7 +82,7 @@ def test_families():
         ("Integral(1/x, (x, 0, 1)) <= 50", "", ()),
         ("x^2 >= x", "integer(x)", ()),
         ("exp(log(x)) - x == 0", "x > 0", ()),
-        ("increasing(x - y, x)", "x + y == 1", ()),
+        ("increasing(x - y, x)", "x + y <= 1; x + y >= 1", ()),
         ("log(N)^5 <~ N^(1/1000)", "N >= 1", ()),
         ("log(N) <~ N^p", "N >= 1; p > 0", ("p",)),
         ("N <~ 1", "1 <= N <= M", ("M",)),
