@@ -1,8 +1,11 @@
-"""Time and memory of `specbound verify`, against 30 s and 1 GB on two cores. Needs Linux.
+"""Time and memory of `specbound verify`, summed over its processes, as a Markdown table.
 
-Run it as `python benchmarks/verify.py`.
+    python benchmarks/verify.py
+
+It needs Linux and Coq. The targets are for two cores, and it exits 1 if one is missed.
 """
 
+import math
 import os
 import sys
 import threading
@@ -23,7 +26,7 @@ def descendants_mib(pid: int) -> float:
     return total
 
 
-def main() -> int:
+def within(arguments: str, seconds: float = math.inf, gigabytes: float = math.inf) -> bool:
     samples, finished = [0.0], threading.Event()
 
     def watch() -> None:
@@ -32,11 +35,24 @@ def main() -> int:
                 samples.append(descendants_mib(os.getpid()))
 
     threading.Thread(target=watch, daemon=True).start()
-    run = measure([*SPECBOUND, "verify"])
+    run = measure([*SPECBOUND, *arguments.split()])
     finished.set()
     peak = max(run.peak_mib, *samples)
-    print(f"verify: exit {run.exit_code}, {run.seconds:.1f} s, {run.cpu_seconds:.1f} CPU s, {peak:.0f} MiB")
-    return int(run.exit_code != 0 or run.seconds > 30 or peak * 2**20 > 10**9)
+    met = run.exit_code == 0 and run.seconds <= seconds and peak * 2**20 <= gigabytes * 10**9
+    target = ", ".join(
+        f"{limit} {unit}" for limit, unit in ((seconds, "s"), (gigabytes, "GB")) if limit < math.inf
+    )
+    outcome = f"exit {run.exit_code}" if run.exit_code else target and ("met" if met else "MISSED")
+    print(
+        f"| `{arguments}` | {run.seconds:.0f} | {run.cpu_seconds:.0f} | {peak:.0f} | {target} | {outcome} |"
+    )
+    return met
+
+
+def main() -> int:
+    print("| command | seconds | CPU seconds | MiB | target | |\n" + "| --- " * 6 + "|")
+    met = [within("verify", 30, 1), within("verify --search"), within("verify --coq", 300)]
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

@@ -14,8 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 from safetensors.torch import save_file
 
-from specbound.numerics.certification.guarantee import certify
-from specbound.numerics.transformer import ReferenceTransformer
+from specbound.numerics import ReferenceTransformer, certify
 
 PAIRS = 8
 KEY_NOISE = 0.05

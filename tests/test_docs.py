@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from specbound.checks import verify
+from specbound.theory.derivation import steps
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -30,3 +33,11 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_cited_steps_are_counted_and_listed():
+    cited = [step.id for step in steps() if step.source]
+    beneath = verify("theorem-3.1", cross_checks=False)["theorem-3.1"].assumes
+    readme, *pages = (" ".join(page.read_text(encoding="utf-8").split()) for page in PAGES)
+    assert re.findall(r"(\d+) cited steps", readme) == [str(len(beneath)), str(len(cited))]
+    assert [name for name in cited if not any(f"| `{name}` |" in page for page in pages)] == []
