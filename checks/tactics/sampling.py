@@ -90,9 +90,11 @@ class Samples:
         return value, abs((abs(x) + dx) ** exponent - abs(value)) + abs(value) * (_ROUNDING + dy)
 
     def _monomial(self, monomial: Monomial) -> Estimate:
-        """The value, and its relative error. Exponentials are merged, since each alone may overflow."""
+        """Exponentials are merged, since each alone may overflow."""
         if monomial not in self._monomials:
             value, error, exponent = np.ones(self.size), np.full(self.size, _ROUNDING), np.zeros(self.size)
+            # A factor that rounds to zero, as log(1 + 1e-20) does, still has its error.
+            reach = value
             for atom, power in monomial:
                 x, dx = self.estimate(atom.args[0]) if atom.kind == "exp" else self._atom(atom)
                 weight = _as_float(power)
@@ -100,19 +102,20 @@ class Samples:
                     exponent, error = exponent + weight * x, error + abs(weight) * dx
                 else:
                     value = value * (x if power == 1 else x**weight)
+                    reach = reach * np.where(x == 0, dx, abs(x)) ** weight
                     error = error + abs(weight) * dx / np.maximum(abs(x), 1e-300)
-            value = value * np.where(exponent > -700, np.exp(exponent), np.nan)
+            growth = np.where(exponent > -700, np.exp(exponent), np.nan)
             # Beyond this a first-order error means nothing.
-            self._monomials[monomial] = np.where((error > 1e-3) & (value != 0), np.nan, value), error
+            value = np.where((error > 1e-3) & (value != 0), np.nan, value * growth)
+            self._monomials[monomial] = value, np.where(value == 0, reach * growth, abs(value) * error)
         return self._monomials[monomial]
 
     def estimate(self, poly: Poly) -> Estimate:
         value, error = np.zeros(self.size), np.zeros(self.size)
         with np.errstate(all="ignore"):
             for monomial, coefficient in poly:
-                part, relative = self._monomial(monomial)
-                part = part * _as_float(coefficient)
-                value, error = value + part, error + abs(part) * relative
+                (part, part_error), weight = self._monomial(monomial), _as_float(coefficient)
+                value, error = value + part * weight, error + part_error * abs(weight)
         return value, error
 
     def signs(self, poly: Poly) -> Array:
