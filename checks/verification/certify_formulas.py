@@ -1,4 +1,6 @@
-"""`certify` computes in Arb with its own code. Its numbers must be those that `uniform-cover` states."""
+"""`certify` computes in Arb with its own code. Its numbers must be those that `uniform-cover` states,
+at values that meet the hypotheses.
+"""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -10,15 +12,22 @@ from flint import arb, ctx
 from specbound.checks.cross_check import CrossCheck
 from specbound.numerics.certification.uniform_cover import NetworkClass, divergence_budget
 from specbound.numerics.evaluator.network import KINDS
-from specbound.numerics.rigorous import Undecided, Undefined, enclose
+from specbound.numerics.rigorous import Truth, Undecided, Undefined, enclose, truth
 from specbound.numerics.rigorous.balls import to_ball
 from specbound.theory.statement import Quantity, Step
 
 _STEP = "uniform-cover"
 _PRECISION = 128
 _TOLERANCE = 1e-25
-# Width, depth, and the factor from one singular value to the next.
-_NETWORKS = ((1, 1, 0.5), (8, 1, 0.9), (8, 2, 0.01), (5, 3, 1e-9), (16, 2, 0.3))
+# Width, depth, the scale of the first matrix, and the factor from one singular value to the next.
+_NETWORKS = (
+    (1, 1, 1, 0.5),
+    (8, 1, 1, 0.9),
+    (8, 2, 1, 0.01),
+    (5, 3, 1, 1e-9),
+    (16, 2, 1, 0.3),
+    (4, 2, 0, 0.5),
+)
 
 
 def _by_layer(name: str, values: Any) -> dict[str, Any]:
@@ -28,8 +37,9 @@ def _by_layer(name: str, values: Any) -> dict[str, Any]:
 def _cases() -> Iterator[tuple[dict[str, Any], dict[str, arb]]]:
     """Points, with the value that `certify` takes there for each quantity."""
     random = Random(6)
-    for N, L, decay in _NETWORKS:
+    for N, L, scale, decay in _NETWORKS:
         sigmas = [[arb(random.uniform(0.2, 3)) * decay**i for i in range(N)] for _ in range(3 * L)]
+        sigmas[0] = [scale * sigma for sigma in sigmas[0]]
         spectra = [[sorted(each, reverse=True) for each in sigmas[j : j + 3]] for j in range(0, 3 * L, 3)]
         B, L_phi, u = (arb(random.uniform(0.5, 2)) for _ in range(3))
         classes = NetworkClass(spectra, arb(2), B, L_phi)
@@ -45,16 +55,21 @@ def _cases() -> Iterator[tuple[dict[str, Any], dict[str, arb]]]:
 
 def _mismatch(quantities: Mapping[str, Quantity]) -> str | None:
     for point, computed in _cases():
+        place = f"at N = {point['N']}, L = {point['L']}"
         for name, value in computed.items():
             try:
+                if any(
+                    truth(fact, point, _PRECISION) is not Truth.TRUE for fact in quantities[name].hypotheses
+                ):
+                    return f"certify does not meet the hypotheses of {name}, {place}"
                 stated = to_ball(enclose(quantities[name].expanded, point, _PRECISION))
             except (LookupError, Undefined, Undecided):
-                return f"{name} is not stated, or has no value at N = {point['N']}, L = {point['L']}"
+                return f"{name} is not stated, or has no value {place}"
             if not abs(stated - value) < _TOLERANCE * value:
                 values = (
                     f"{stated.str(12, radius=False)} as stated and {value.str(12, radius=False)} in certify"
                 )
-                return f"{name} is {values}, at N = {point['N']}, L = {point['L']}"
+                return f"{name} is {values}, {place}"
     return None
 
 

@@ -15,6 +15,8 @@ from specbound.numerics.certification.enclosures import upper_index
 
 _ALLOCATION_ROUNDS = 8
 _SMALLEST_TAIL = arb(2) ** -1074
+# A matrix of rank 0 costs nothing at any radius, but the proof needs that radius to be positive.
+_LEAST_DIMENSION = arb(2) ** -100
 
 
 def omega(k: int) -> arb:
@@ -46,7 +48,7 @@ class Block:
     price: arb
 
     def entropy(self, x: arb) -> arb:
-        return self.dimension * (self.size / x).log1p() if self.dimension else arb(0)
+        return self.dimension * (self.size / x).log1p()
 
 
 class Cover(NamedTuple):
@@ -77,7 +79,7 @@ def gains(norms: Sequence[Sequence[arb]], B: arb, L_phi: arb) -> list[arb]:
 
 
 def best_allocation(blocks: Sequence[Block], budget: arb) -> list[arb]:
-    """Shares of the budget, near those that minimize the sum of the entropies.
+    """Positive shares of the budget, near those that minimize the sum of the entropies.
 
     Lagrange's condition makes x proportional to dimension / (1 + x / size). The iteration towards it is
     damped, and need not converge: any positive shares with the right sum are valid.
@@ -88,10 +90,11 @@ def best_allocation(blocks: Sequence[Block], budget: arb) -> list[arb]:
         factor = budget / sum(exact)
         return [share * factor for share in exact]
 
-    shares = normalized([arb(block.dimension) for block in blocks])
+    dimensions = [arb(block.dimension or _LEAST_DIMENSION) for block in blocks]
+    shares = normalized(dimensions)
     for _ in range(_ALLOCATION_ROUNDS):
-        pairs = zip(blocks, shares, strict=True)
-        shares = normalized([(x * block.dimension / (1 + x / block.size)).sqrt() for block, x in pairs])
+        parts = zip(blocks, dimensions, shares, strict=True)
+        shares = normalized([(x * D / (1 + x / block.size)).sqrt() for block, D, x in parts])
     return shares
 
 
@@ -122,7 +125,7 @@ class NetworkClass:
 
     def _matrix_entropy(self, rank: int, C: arb, e: arb) -> arb:
         N = self._N
-        return (N * N * (2 * C / e).log1p()).min(2 * rank * N * (4 * C / e).log1p()) if rank else arb(0)
+        return (N * N * (2 * C / e).log1p()).min(2 * rank * N * (4 * C / e).log1p())
 
     def cover(self, u: arb) -> Cover:
         """A cover at radius C_w u, with ranks chosen for that radius."""

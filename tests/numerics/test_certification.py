@@ -148,6 +148,15 @@ def test_a_small_tail_is_paid_for_and_a_large_one_is_kept():
     assert float(tiny.Omega - large.Omega) == pytest.approx(3 * omega(40))
 
 
+def test_a_matrix_of_rank_0_takes_a_positive_and_negligible_radius():
+    zero, one = [arb(0)] * 4, [arb(1)] * 4
+    cover = NetworkClass([[zero, one, one]], arb(1), arb(1), arb(1)).cover(arb("0.25"))
+    assert cover.ranks == (0, 4, 4)
+    assert 0 < cover.radii[0] < 1e-30
+    x = 0.25 / 36
+    assert float(cover.U) == pytest.approx(32 * math.log1p(2 / (16 * x)) + 4 * math.log1p(2 / (4 * x)), 1e-4)
+
+
 def scalar_model(**changes):
     ones = {f"layers.0.{kind}": [[1.0]] for kind in ("qk", "v", "m")}
     return ones | {"readout": [1.0]} | changes
