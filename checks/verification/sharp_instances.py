@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,14 @@ _ALONG_THE_SEGMENT = np.linspace(0, 1, 5)
 _FAMILIES = small_networks.FAMILIES
 
 
+def _flattened(matrices: Rows) -> Rows:
+    """Each square matrix as one row, with every leading block before the entries outside it."""
+    i, j = zip(*sorted(product(range(matrices.shape[-1]), repeat=2), key=max), strict=True)
+    return matrices[..., i, j].reshape(-1, len(i))
+
+
 def _pairs(Z: Sample, X: Rows) -> Rows:
-    blocks = small_networks.blocks(Z, X, len(X))
-    return np.einsum("ia,itb->itab", X, blocks).reshape(-1, WIDTH**2)
+    return _flattened(np.einsum("ia,itb->itab", X, small_networks.blocks(Z, X, len(X))))
 
 
 def _log_scores(A: Sequence[Rows], Z: Sample, X: Rows, e: float) -> float:
@@ -53,7 +59,7 @@ def _mean(point: Point) -> float:
     return math.fsum(point["weight"](i) * point["shift"](i) for i in range(1, point["T"] + 1))
 
 
-_SHARP = replace(
+MEANINGS = replace(
     INTERPRETATION,
     families={
         **_FAMILIES,
@@ -77,14 +83,18 @@ _SHARP = replace(
 
 
 def _scores_point(draws: Draws, point: dict[str, Any]) -> dict[str, Any]:
-    """Two heads and two tails stand for the classes, at radii so small that every sum counts."""
-    heads, tails = ([draws.weight() for _ in range(2)] for _ in range(2))
-    columns = [tail.reshape(-1, 1) for tail in tails]
+    """Two heads and two tails stand for the classes, at radii so small that every sum counts.
+
+    The rows are wider than the matrices, so that the order of the products matters.
+    """
+    heads, tails = ([np.pad(draws.weight(), (0, 1)) for _ in range(2)] for _ in range(2))
+    columns = [_flattened(tail[:WIDTH, :WIDTH]).T for tail in tails]
     sums = [head + tail for head in heads for tail in tails]
     e_1, e_2 = draws.random.choices([1e-6, 0.5], k=2)
-    B = small_networks.radius(point["X"])
+    X = draws.rows(len(point["X"]), WIDTH + 1)
+    B = small_networks.radius(X)
     return {
-        **{"A": sums, "A_1": heads, "N": WIDTH, "R": 1, "B": B, "e_1": e_1, "e_2": e_2},
+        **{"X": X, "A": sums, "A_1": heads, "N": WIDTH, "R": 1, "B": B, "e_1": e_1, "e_2": e_2},
         **{"epsilon": B * e_1 + e_2, "Frobenius": lambda d, m, R: tails if m > 1 else columns},
         "Plus": lambda first, second: lambda W: any(np.allclose(W, U + V) for U in first for V in second),
     }
@@ -117,9 +127,9 @@ def _points(claim: Claim) -> Iterator[Point]:
             case "cover-everywhere":
                 point |= {"h": math.log(draws.random.randint(1, len(point["F"]))), "T": point["Z"].length}
                 point["B"] = small_networks.radius(point["P"].atoms.inputs)
-        yield tightened(claim, point, _SHARP)
+        yield tightened(claim, point, MEANINGS)
 
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
     ours = {step.id for step in (COVER_SCORES, SOFTMAX_JACOBIAN, MASSART, FINITE_COVERS)}
-    return (check_instances(step, _SHARP, _points) for step in steps if step.id in ours)
+    return (check_instances(step, MEANINGS, _points) for step in steps if step.id in ours)

@@ -132,8 +132,8 @@ def image(X: Rows, W: Rows) -> Rows:
 
 def blocks(Z: Sample, X: Rows, rows: int) -> Rows:
     """For each of so many rows, the block of X that it falls in."""
-    count = math.ceil(rows / Z.length)
-    return _fitted(X, count * Z.length, WIDTH).reshape(count, Z.length, WIDTH)[np.arange(rows) // Z.length]
+    count, width = math.ceil(rows / Z.length), X.shape[1]
+    return _fitted(X, count * Z.length, width).reshape(count, Z.length, width)[np.arange(rows) // Z.length]
 
 
 def _softmax(Z: Sample, U: Rows) -> Rows:

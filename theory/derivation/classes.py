@@ -7,8 +7,9 @@ fixed bijections, one object of each of three sorts:
 - a *class* A: a nonempty compact set of matrices that all fit in one finite block;
 - a *data set* X: a finite nonempty list of rows x_i, each with finitely many nonzero entries.
 
-The distance of two matrices on X is max_i |x_i (W - W')|. Where a description below makes no sense,
-as for a negative radius, the symbol has an arbitrary value, and no cited fact says anything of it.
+The distance of two matrices on X is max_i |x_i (W - W')|. A dimension may be 0, and then the only matrix
+is zero. Where a description below makes no sense, as for a negative radius, the symbol has an arbitrary
+value. That value still codes an object, and the cited facts hold whichever it is.
 """
 
 from specbound.theory.terms import Family, Term, TermLike, variables

@@ -3,15 +3,21 @@
 It extends that of `classes`. Every real number also codes one object of each of these sorts:
 
 - an *activation* phi: a Lipschitz function on the reals with phi(0) = 0;
-- a *sample* Z: n >= 1 labelled sequences of T >= 1 tokens. Its rows, and those of any data set, fall into
-  consecutive blocks of T, one for each sequence;
+- a *sample* Z: n >= 1 sequences of T >= 1 tokens, each sequence with a real label. A token is a row with
+  finitely many nonzero entries. The rows of Z, and those of any data set, fall into consecutive blocks of
+  T, one for each sequence;
 - a *network* f: a depth, an activation, three matrices for each layer, and a readout column.
   Beyond its depth its matrices are zero;
 - a *model class* F: a nonempty compact set of networks with one depth and one activation, whose
   matrices all fit in one finite block;
-- a *task* P: a distribution of labelled sequences of T tokens with bounded rows, a sample size, and a
-  bounded nonnegative measurable loss that is Lipschitz in the network's output;
-- an *event*: an analytic set of samples, which every distribution can measure.
+- a *task* P: a Borel distribution of labelled sequences of T tokens with bounded rows, a sample size
+  n >= 1, and a loss. The loss is a bounded nonnegative Borel function of a label and any real output, and
+  is Lipschitz in the output, with one constant for all labels;
+- an *event*: an analytic set of samples, which every Borel distribution can measure.
+
+Borel sets and supports are those of the Euclidean distance. It is separable, so a support has probability 1.
+There are only as many Borel functions and analytic sets as reals, which the coding needs. An event that
+says "for some network in F" is the projection of a Borel set, and so is analytic.
 
 A list that is shorter than an operation needs is padded with zero rows.
 """
@@ -66,7 +72,7 @@ rademacher = Family(
 # Of a task.
 samples = Family("samples")  # [P]: the sample size
 tokens = Family("tokens")  # [P]: T
-reach = Family("reach")  # [P]: the largest norm of a token in the distribution's support
+reach = Family("reach")  # [P]: the supremum of a token's norm on the distribution's support
 lossSlope = Family("lossSlope")  # [P]: the least Lipschitz constant of the loss
 lossRange = Family("lossRange")  # [P]: the supremum of the loss
 drawn = Family("drawn")  # [Z, P]: 1 if Z has P's sample size and lies in P's support, and otherwise 0

@@ -89,6 +89,15 @@ def test_a_wrong_cited_fact_fails_on_instances(name, change):
     assert check.status == "failed"
 
 
+def test_covering_the_scores_needs_the_products_in_their_stated_order(monkeypatch):
+    def row_by_row(matrices):
+        return matrices.reshape(-1, matrices.shape[-1] ** 2)
+
+    monkeypatch.setattr(sharp_instances, "_flattened", row_by_row)
+    (check,) = instance_checks((facts.COVER_SCORES,))
+    assert check.status == "failed" and check.detail.startswith("cover-scores is false")
+
+
 @pytest.mark.parametrize("name", ["sharp-softmax", "truncated-cover", "error-from-cover"])
 def test_a_bound_that_is_too_small_is_not_proved(name):
     step = next(step for step in sharp.STEPS if any(claim.name == name for claim in step.claims))

@@ -67,12 +67,13 @@ b, c, e, e_1, e_2, h, i, k, margin, mu, s, t, tau, x = variables("b c e e_1 e_2 
 weight, shift = Family("weight"), Family("shift")
 
 # [Z, X]: for each row x of X and each of the T rows y of its block, the products x_i y_j as one row.
-# They are ordered by max(i, j), so that for every N the first N^2 are those with i, j <= N.
+# Within a row they are ordered by max(i, j), then i, then j, so that for every N the first N^2 are those
+# with i, j <= N. `cover-scores` needs that, since X may be wider than N. The order of the rows is immaterial.
 pairs = Family("pairs")
 # [A, Z, X, e]: as logN, in the distance max |x (W - W') y^T| over those pairs of rows
 logScores = Family("logScores")
-# [F, P, e]: log of the fewest measurable functions that come within e of every network of F, on the whole
-# support of P
+# [F, P, e]: log of the fewest Borel functions of a sequence that come within e of every network of F, on
+# the whole support of P
 logSup = Family("logSup")
 # [F, P, margin, c]: the event that a network of F has an error q = P(y f <= 0) and a share q' of the sample
 # with y f <= margin, such that q' < q and kl(q', q) > c. Here y is 1 for a positive label and otherwise -1,
