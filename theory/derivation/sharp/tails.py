@@ -15,6 +15,8 @@ from specbound.theory.derivation.classes import (
     logN,
     norm,
     positive,
+    radius,
+    rows,
     sigma,
     tail,
 )
@@ -44,10 +46,23 @@ from specbound.theory.derivation.entropy import (
 )
 from specbound.theory.hints import Cases, Have, Hint, Use
 from specbound.theory.statement import Claim, Definition, Quantity, Step
-from specbound.theory.terms import Sum, Term, as_term, eq, forall, integer, log, minimum, sqrt, var, variables
+from specbound.theory.terms import (
+    Sum,
+    Term,
+    as_term,
+    eq,
+    forall,
+    integer,
+    log,
+    minimum,
+    sqrt,
+    substitute,
+    var,
+    variables,
+)
 
 # What one unit of rank and one unit of squared Frobenius norm cost at the radius epsilon / 2.
-P_rank, Q, y = variables("A_r Q y")
+P_rank, Q, b, y = variables("A_r Q b y")
 _WIDTH = Definition(G, GAUSSIAN_RADIUS.value)
 _PRICES = (
     _WIDTH,
@@ -96,6 +111,17 @@ SPECTRUM_DIRECT = Step(
                 Use("low-rank-cover", epsilon=e_1),
                 Use("frobenius-cover", epsilon=e_2),
             ),
+        ),
+        # The form that `any-allocation` asks of a matrix: one count for rows of every norm.
+        Claim(
+            "split-cover-scaled",
+            logN[A, X, b * (e_1 + e_2)] <= substitute(SPLIT_ENTROPY.value, {B.symbol: as_term(1)}),
+            (
+                *(fact for fact in SPLIT_ENTROPY.hypotheses if B.symbol not in fact.free),
+                *(b > 0, rows[X] <= K, radius[X] <= b, _SPLITS),
+            ),
+            (_WIDTH,),
+            (Use("split-cover", B=b, e_1=b * e_1, e_2=b * e_2, epsilon=b * (e_1 + e_2)),),
         ),
         Claim(
             "split-cover-evenly",
