@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
-from specbound.checks.tactics import hypotheses, integers, linear, matching, normal_form, ring, search
+from specbound.checks.tactics import hypotheses, integers, linear, matching, normal_form, ring, search, signs
 from specbound.checks.tactics.context import Context
 from specbound.checks.tactics.facts import Fact, axiom, combine, negation, prefix, whole_number
 from specbound.theory.terms import Term, as_term, node
+
+
+def evident(ctx: Context) -> Fact | None:
+    """`0 < 0`, where linear arithmetic or the sign oracle sees it."""
+    for known in ctx.short_bounds:
+        if known.relation != "eq" and (opposite := signs.bound(ctx, -known.poly, not known.strict)):
+            return ring.conclude(ctx, node("lt", 0, 0), [(1, [known.fact]), (1, [opposite.fact])])
+    return linear.contradiction(ctx)
 
 
 def refute_region(ctx: Context, falsehood: Term) -> Fact | None:

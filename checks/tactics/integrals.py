@@ -32,6 +32,8 @@ def index_atom(span: sum_forms.Range) -> Atom:
 
 def _trials(ctx: Context, monomial: Monomial, x: Atom) -> Iterator[Poly]:
     own = single(monomial)
+    if any(atom.kind == "exp" and x in atom.args[0].atoms for atom, _ in monomial):
+        yield own
     bases = [x, *[atom for atom, _ in monomial if atom.kind == "base"]]
     bases += [normal_form.base_atom(ctx, atom.args[0]) for atom, _ in monomial if atom.kind == "log"]
     for base in dict.fromkeys(bases):
@@ -163,7 +165,7 @@ def integrable(ctx: Context, formula: Term, depth: float) -> Fact | None:
         return None
     if exact := evaluated(ctx, f, low, high):
         return exact[0]
-    span = sum_forms.between(ctx, "half-open", low, high)
+    span = sum_forms.between(ctx, "open", low, high)
     g = function(span.index, normal_form.normalize(span.ctx, 1 + apply(f, span.index) ** 2).term)
     above = evaluated(ctx, g, low, high)
     return above and calculus.by_axiom(ctx, "integrable_dominated", prove, above[0], f=f, g=g, a=low, b=high)

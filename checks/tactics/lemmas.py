@@ -43,7 +43,7 @@ def enclosures(ctx: Context, monomial: Monomial) -> list[Bound] | None:
 
 
 @remembered(found)
-def _logarithm(ctx: Context, known: Bound) -> Bound | None:
+def logarithm(ctx: Context, known: Bound) -> Bound | None:
     larger, smaller = sides(known.poly)
     positive = signs.bound(ctx, smaller, True) if larger and smaller else None
     if positive is None:
@@ -104,7 +104,7 @@ def for_atom(ctx: Context, atom: Atom) -> list[Bound] | None:
     if atom.kind == "log":
         inner = [k for a in atom.args[0].atoms for k in (atom_facts.about(ctx, a) or ())]
         related = [k for k in [*hypotheses.bounds(ctx), *inner] if not k.poly.free.isdisjoint(atom.term.free)]
-        return [result for known in related if len(known.poly) <= 6 and (result := _logarithm(ctx, known))]
+        return [result for known in related if len(known.poly) <= 6 and (result := logarithm(ctx, known))]
     if atom.kind in ("sum", "product"):
         return [ring.as_bound(ctx, fact) for fact in sum_forms.neighbours(ctx, atom)]
     if atom.kind != "sym":

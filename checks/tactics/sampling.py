@@ -8,8 +8,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from specbound.checks.tactics import atom_facts, hypotheses, integers, signs
+from specbound.checks.tactics import atom_facts, hypotheses, integers, normal_form, signs
 from specbound.checks.tactics.context import Bound, Context
+from specbound.checks.tactics.facts import assumed
 from specbound.checks.tactics.polynomials import Atom, Monomial, Poly
 from specbound.theory.terms import BIG_OPERATORS
 
@@ -223,6 +224,11 @@ def samples(ctx: Context, *polys: Poly) -> Samples:
             known.leaves if known else [leaf for bound in constraints for leaf in _leaves(bound.poly)]
         )
         for leaf in sorted(wanted):
+            # The body of a sum or an integral may still hold a variable that has since been given a value.
+            if leaf.term in ctx.unfolded:
+                gap = leaf.poly - normal_form.normalize(ctx, leaf.term)
+                constraints.append(Bound(gap, "eq", assumed))
+                continue
             signed = (
                 signs.sign(ctx, leaf.poly) if leaf.args or leaf.kind != "sym" or ctx.definitions else None
             )

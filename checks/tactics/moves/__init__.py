@@ -2,10 +2,20 @@
 
 from specbound.checks.tactics import linear
 from specbound.checks.tactics.goal_tree import Move
-from specbound.checks.tactics.moves import algebra, bounding, boxes, cases, logarithms, primitives, sliding
+from specbound.checks.tactics.moves import (
+    algebra,
+    bounding,
+    boxes,
+    cases,
+    logarithms,
+    primitives,
+    ranges,
+    sliding,
+)
 
 ALL = (
     Move(algebra.linear_arithmetic(linear.PRODUCTS), 0),
+    Move(cases.impossible, 0, opens_big_operators=True),
     Move(cases.piecewise, 0, opens_big_operators=True),
     Move(sliding.between_two_points, 0.5),
     Move(algebra.factor, 0, opens_big_operators=True),
@@ -13,9 +23,10 @@ ALL = (
     Move(logarithms.exponentiate, 0, opens_big_operators=True),
     Move(logarithms.compare_monomials, 0, opens_big_operators=True),
     Move(cases.zero_bases, 0.3, opens_big_operators=True),
+    Move(cases.logarithms_of_hypotheses, 0.3),
     Move(algebra.collect, 0.3),
     Move(algebra.complete_square, 0.4),
-    Move(primitives.closed_form, 0.4, opens_big_operators=True, for_sums=True),
+    Move(ranges.closed_form, 0.4, opens_big_operators=True, for_sums=True),
     Move(logarithms.free_a_logarithm, 0.4, opens_big_operators=True),
     Move(logarithms.tangents, 0.5),
     Move(algebra.linear_arithmetic(linear.WIDE), 0.7),
@@ -26,7 +37,8 @@ ALL = (
     Move(sliding.slide, 0.9),
     Move(bounding.subtract_hypothesis, 1),
     Move(cases.in_hypotheses, 1, opens_big_operators=True),
-    Move(primitives.peel, 0.7, opens_big_operators=True, for_sums=True),
+    Move(ranges.peel, 0.7, opens_big_operators=True, for_sums=True),
+    Move(ranges.split, 0.4, opens_big_operators=True, for_sums=True),
     Move(cases.on_larger_term, 1.3),
     Move(algebra.round_up, 1.5),
     Move(boxes.subdivide, 1.5),

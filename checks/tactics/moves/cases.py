@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from specbound.checks.tactics import hypotheses, integers, normal_form, ring, search, signs
+from specbound.checks.tactics import (
+    contradictions,
+    hypotheses,
+    integers,
+    lemmas,
+    normal_form,
+    ring,
+    search,
+    signs,
+)
 from specbound.checks.tactics.context import Bound, Context, relation_for
 from specbound.checks.tactics.facts import Fact, Unjustified, by_cases
 from specbound.checks.tactics.goal_tree import Goal, Reduction
@@ -44,6 +53,13 @@ def given(goal: Goal, ctx: Context, note: str) -> Reduction:
     return Reduction(
         [Goal.stated(ctx, formula)], lambda b: goal.from_fact(ring.restate(ctx, b.fact, formula)), note
     )
+
+
+def impossible(goal: Goal) -> Iterator[Reduction]:
+    """No sample point meets the hypotheses, so this case may never arise."""
+    if not goal.samples.size and (absurdity := contradictions.evident(goal.ctx)):
+        fact = Fact(statement(goal), "absurd", [absurdity])
+        yield Reduction([], lambda: goal.from_fact(fact), "this case cannot occur")
 
 
 def _undecided(ctx: Context, atoms: Iterable[Atom]) -> Term | None:
@@ -118,12 +134,19 @@ def zero_bases(goal: Goal) -> Iterator[Reduction]:
     ]
     yield from _unblock(goal, atoms, True)
     yield from _unblock(goal, [atom for atom in inner if atom.kind != "div"], False)
+    # A base that varies with the index may have parameters that can vanish.
+    for index, body in bodies:
+        roots = [a.args[0] for a in body.deep_atoms if a.kind in ("pow", "sqrt") and a not in inner]
+        for atom in [a for base in roots for a in base.atoms if index.term.symbol not in a.term.free]:
+            if (signed := signs.sign(goal.ctx, atom.poly)) and not signed[1].strict:
+                yield on(goal, signed[1].poly.term <= 0)
+                return
 
 
 def in_hypotheses(goal: Goal) -> Iterator[Reduction]:
-    related = [
-        known.poly for known in hypotheses.bounds(goal.ctx) if not known.poly.free.isdisjoint(goal.poly.free)
-    ]
+    # A goal with no variables is here because the hypotheses must contradict one another.
+    free = goal.poly.free or goal.ctx.symbols
+    related = [known.poly for known in hypotheses.bounds(goal.ctx) if not known.poly.free.isdisjoint(free)]
     atoms = sorted({atom for poly in related for atom in poly.deep_atoms} - {*goal.poly.deep_atoms})
     condition = _undecided(goal.ctx, atoms)
     if condition is not None:
@@ -131,10 +154,28 @@ def in_hypotheses(goal: Goal) -> Iterator[Reduction]:
     yield from _unblock(goal, atoms, False)
 
 
+def logarithms_of_hypotheses(goal: Goal) -> Iterator[Reduction]:
+    """A comparison of two powers, such as `2^p <= 2`, says more about its exponents in logarithms."""
+    known = hypotheses.bounds(goal.ctx)
+    powers = [k for k in known if len(k.poly) == 2 and any(atom.kind == "exp" for atom in k.poly.atoms)]
+    facts = []
+    for logs in filter(None, (lemmas.logarithm(goal.ctx, k) for k in powers if k.relation != "eq")):
+        numerator, content = logs.poly.cleared
+        factor = signs.monomial_sign(goal.ctx, content) if content else None
+        plain = (
+            ring.divided(goal.ctx, numerator, factor[1], logs)
+            if factor and factor[0] > 0 and factor[1].strict
+            else logs
+        )
+        facts += [] if signs.bound(goal.ctx, plain.poly, plain.strict) else [plain.fact]
+    if facts:
+        yield given(goal, hypotheses.extend(goal.ctx, facts), "take logarithms in a hypothesis")
+
+
 def on_larger_term(goal: Goal) -> Iterator[Reduction]:
     """With room to spare, a sum under a logarithm or a root is as good as its largest term."""
     sums = [atom.args[0] for atom in goal.poly.atoms if atom.kind in ("log", "base")]
-    for inner in sums if goal.samples.signs(goal.poly).mean() > 0.7 else ():
+    for inner in sums if goal.samples.signs(goal.poly).sum() > 0.7 * goal.samples.size else ():
         terms = [single(monomial) for monomial, coefficient in inner if coefficient > 0]
         for first, second in combinations(terms if len(terms) == len(inner) <= 3 else (), 2):
             if not goal.samples.direction(first - second):

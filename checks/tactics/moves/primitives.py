@@ -1,4 +1,4 @@
-"""Sums and integrals: term by term, in closed form, or against a primitive that telescopes."""
+"""Sums and integrals: term by term, or against a primitive that telescopes."""
 
 from __future__ import annotations
 
@@ -10,23 +10,24 @@ from operator import add
 
 from specbound.checks.tactics import (
     calculus,
-    hypotheses,
     integrals,
+    majorants,
     normal_form,
     ring,
     search,
     signs,
     sum_forms,
 )
-from specbound.checks.tactics.context import Bound, Context
-from specbound.checks.tactics.facts import Fact, axiom, chain, combine, congruent, flipped
+from specbound.checks.tactics.context import Bound
+from specbound.checks.tactics.facts import Fact, axiom
 from specbound.checks.tactics.goal_tree import Goal, Reduction
-from specbound.checks.tactics.moves import bounding, cases, sliding
+from specbound.checks.tactics.moves import bounding, sliding
 from specbound.checks.tactics.polynomials import ONE, Atom, Poly, total
-from specbound.theory.terms import BIG_OPERATORS, Term, apply, as_term, eq, function, node, substitute
+from specbound.theory.terms import Term, apply, as_term, function, node, substitute
 
-_HEAD_LENGTHS = (4, 12, 36)
 _TAIL_FACTORS = (2, 3, 4, 10)
+# A sum is compared with the integral over the step before each index, after it, or around it.
+_SHIFTS = (1, 0, Fraction(1, 2))
 
 
 @dataclass(frozen=True)
@@ -181,6 +182,38 @@ def _against(shape: _Shape, primitive: Term | None) -> Reduction | None:
     return Reduction([remainder, Goal.stated(span.ctx, formula)], finish, note)
 
 
+def _by_mean_value(shape: _Shape, primitive: Term) -> Reduction | None:
+    """As `_against`, for a sum whose body is at least the primitive's slope all along each step."""
+    direct, span = _against(shape, primitive), shape.span
+    if direct is None:
+        return None
+    k, (remainder, each) = span.index, direct.subgoals
+    step = sum_forms.between(span.ctx, "open", k, k + 1)
+    f = function(step.index, step.index * shape.body - apply(primitive, step.index))
+    derivative = not each.hopeless and calculus.smooth(step.ctx, "derivative", f, step.index, search.evident)
+    if not derivative:
+        return None
+    rate = derivative.formula.args[2]
+
+    def finish(rest: Bound, rising: Bound) -> Bound | None:
+        if (continuous := calculus.continuous_on(span.ctx, "closed", f, k, k + 1)) is None:
+            return None
+        slope = ring.restate(
+            step.ctx, rising.with_note("the term against the slope").fact, node("le", 0, rate)
+        )
+        premises = (
+            ring.conclude(span.ctx, k <= k + 1, [(1, [])]),
+            continuous,
+            *map(step.everywhere, (derivative, slope)),
+        )
+        fact = axiom("mean_value", *premises, f=f, g=function(step.index, rate), a=k, b=k + 1)
+        return direct.finish(rest, each.from_fact(fact))
+
+    return Reduction(
+        [remainder, Goal.stated(step.ctx, node("le", 0, rate))], finish, "compare the sum with an integral"
+    )
+
+
 def termwise(goal: Goal) -> Iterator[Reduction]:
     for shape in _shapes(goal):
         yield from filter(None, [_against(shape, None)])
@@ -200,103 +233,39 @@ def _from_the_bound(shape: _Shape) -> Iterator[Term]:
                     )
 
 
-def _primitives(shape: _Shape) -> Iterator[Term]:
+def _comparisons(shape: _Shape) -> Iterator[Reduction | None]:
     span, x, (low, high), is_sum = shape.span, shape.span.index, shape.first.args[1:], shape.first.op == "sum"
-    body = normal_form.normalize(span.ctx, shape.body)
-    yield from _from_the_bound(shape)
-    length = normal_form.normalize(shape.goal.ctx, high - low + int(is_sum))
-    mean = bounding.quotient(shape.goal.ctx, -shape.rest, length)
+    # A root or a logarithm that vanishes at a limit has a normal form only strictly inside the range.
+    inside = sum_forms.between(shape.goal.ctx, "open", low, high) if not is_sum else span
+    body = normal_form.normalize(inside.ctx, shape.body)
+
+    def antiderivatives(slope: Poly) -> Iterator[Reduction | None]:
+        if (exact := integrals.antiderivative(inside, slope)) is None:
+            return
+        primitives = [function(x, apply(exact, x - shift)) for shift in _SHIFTS] if is_sum else [exact]
+        yield from (_by_mean_value(shape, primitive) for primitive in primitives[:2] if is_sum)
+        yield from (_against(shape, primitive) for primitive in primitives)
+
+    mean = None
+    if not any(atom.body for atom in shape.rest.atoms):
+        yield from (_against(shape, primitive) for primitive in _from_the_bound(shape))
+        length = normal_form.normalize(shape.goal.ctx, high - low + int(is_sum))
+        mean = bounding.quotient(shape.goal.ctx, -shape.rest, length)
     if mean is not None:
-        yield function(x, mean.term * x)
-    exact = integrals.antiderivative(span, body)
-    if exact is not None and is_sum:
-        yield from (function(x, apply(exact, x - shift)) for shift in (1, 0, Fraction(1, 2)))
-    for extremum in () if is_sum else [atom for atom in body.atoms if atom.kind in ("min", "max")]:
-        for branch in extremum.args if (parts := body.linear_in(extremum)) else ():
-            found = parts and integrals.antiderivative(span, (parts[0] * branch + parts[1]).tidy)
-            yield from [found] if found is not None else ()
+        yield _against(shape, function(x, mean.term * x))
+    yield from antiderivatives(body) if is_sum else ()
     for end in (low, high):
-        yield function(x, substitute(shape.body, {x.symbol: end}) * x)
+        yield _against(shape, function(x, substitute(shape.body, {x.symbol: end}) * x))
     if is_sum and any(atom.kind == "exp" for atom in body.atoms):
-        yield from (function(x, -factor * shape.body) for factor in _TAIL_FACTORS)
+        yield from (_against(shape, function(x, -factor * shape.body)) for factor in _TAIL_FACTORS)
     if mean is not None and not is_sum and signs.bound(shape.goal.ctx, -mean, True):
         # Cauchy-Schwarz, in the form |y| <= (y^2 / m + m) / 2.
-        tangent = normal_form.normalize(span.ctx, (shape.body**2 / mean.term + mean.term) / 2)
-        yield from [found] if (found := integrals.antiderivative(span, tangent)) is not None else ()
+        tangent = normal_form.normalize(inside.ctx, (shape.body**2 / mean.term + mean.term) / 2)
+        yield from antiderivatives(tangent)
+    for simpler in majorants.below(inside, body, low, high):
+        yield from antiderivatives(simpler)
 
 
 def telescope(goal: Goal) -> Iterator[Reduction]:
     for shape in _shapes(goal):
-        yield from filter(None, (_against(shape, primitive) for primitive in _primitives(shape)))
-
-
-def _as_exponential(ctx: Context, term: Term) -> Fact | None:
-    """A product of positive terms is the exponential of a sum."""
-    values = dict(zip("fab", term.args, strict=True))
-    positive = calculus.by_axiom(ctx, "product_positive", search.shallow, **values)
-    law = positive and calculus.by_axiom(ctx, "product_log", search.shallow, **values)
-    if not positive or not law:
-        return None
-    inverse = axiom("exp_log", positive, x=term)
-    return chain(flipped(inverse), congruent(inverse.formula.args[0], {0: law}))
-
-
-def _value(ctx: Context, term: Term) -> Fact | None:
-    if term.op == "integral":
-        return integrals.value(ctx, *term.args)
-    if term.op == "product":
-        return _as_exponential(ctx, term)
-    span, limits = sum_forms.range_of(ctx, term), sum_forms.whole_limits(ctx, term)
-    body, k = apply(term.args[0], span.index), span.index
-    primitive = integrals.antidifference(span, normal_form.normalize(span.ctx, body))
-    counted = signs.compare(ctx, term.args[1] <= term.args[2] + 1)
-    if primitive is None or not limits or not counted:
-        return None
-    change = apply(primitive, k + 1) - apply(primitive, k)
-    each = span.everywhere(normal_form.equal(span.ctx, body, change))
-    same = sum_forms.law("congruence", term, *limits, each, g=function(k, change))
-    return chain(same, axiom("sum_telescope", *limits, counted, f=primitive, a=term.args[1], b=term.args[2]))
-
-
-def _rewritten(goal: Goal, atom: Atom, equation: Fact, note: str) -> Reduction:
-    # An axiom's instance may name the bound variable otherwise.
-    rule = combine(eq(atom.term, equation.formula.args[1]), equations=[(1, equation)])
-    return cases.given(goal, hypotheses.rewriting(goal.ctx, rule), note)
-
-
-def closed_form(goal: Goal) -> Iterator[Reduction]:
-    for atom in goal.poly.deep_atoms:
-        if atom.kind in BIG_OPERATORS and (equation := _value(goal.ctx, atom.term)):
-            yield _rewritten(goal, atom, equation, f"the {atom.kind} in closed form")
-            return
-
-
-def _with_longer_head(goal: Goal, term: Term, weight: Poly, length: int) -> Reduction | None:
-    """Write out the first terms of a sum that is made longer by as many, so that they surely exist."""
-    ctx, (f, low, high) = goal.ctx, term.args
-    splits = [
-        calculus.by_axiom(ctx, "sum_split", search.evident, f=f, a=low, b=high + length, c=cut)
-        for cut in (high, low + (length - 1))
-    ]
-    extra = sum_forms.sign(ctx, node("sum", f, high + 1, high + length), False)
-    if not splits[0] or not splits[1] or not extra:
-        return None
-    fact = combine(term <= splits[1].formula.args[1], extra, equations=[(1, splits[1]), (-1, splits[0])])
-    slack, scale = ring.as_bound(ctx, fact), -weight.lead[1]
-
-    def finish(rest: Bound) -> Bound:
-        return ring.derived(ctx, goal.poly, [(scale, [slack]), (1, [rest])])
-
-    return Reduction([goal.like(goal.poly - slack.poly * scale)], finish, f"add up the first {length} terms")
-
-
-def peel(goal: Goal) -> Iterator[Reduction]:
-    for atom in goal.poly.atoms:
-        if atom.kind == "sum" and atom.term.args[1].op == "num" and atom.term.args[1].value <= 2:
-            if equation := sum_forms.peeled(goal.ctx, atom.term, "first"):
-                yield _rewritten(goal, atom, equation, "take out the first term")
-            parts = goal.poly.linear_in(atom)
-            if parts and parts[0].value is not None and parts[0].value < 0 and not parts[1].free:
-                yield from filter(
-                    None, (_with_longer_head(goal, atom.term, parts[0], n) for n in _HEAD_LENGTHS)
-                )
+        yield from filter(None, _comparisons(shape))
