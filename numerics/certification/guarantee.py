@@ -144,7 +144,7 @@ def certify(
             assumes=(
                 "the samples are independent, and drawn from the distribution whose error is bounded",
                 f"every input of that distribution has rows of norm at most B = {float(row_bound):.8g}",
-                "n, delta, B, the width, the depth and the activation were fixed before seeing the data",
+                "n, T, delta, B, the width, the depth and the activation were fixed before seeing the data",
                 f"the model is the reference architecture with {activation}, computed exactly",
             ),
         )
