@@ -121,7 +121,9 @@ def _cut_at(goal: Goal, atom: Atom, cut: Term) -> Reduction | None:
         if not search.shallow(ctx, condition):
             return cases.on(goal, condition)
     equation = calculus.by_axiom(ctx, f"{atom.kind}_split", search.shallow, f=f, a=low, b=high, c=cut)
-    return equation and _rewritten(goal, atom, equation, f"cut the {atom.kind} at {show(readable_term(cut))}")
+    if not equation:
+        return None
+    return _rewritten(goal, atom, equation, f"cut the {atom.kind} at {show(readable_term(cut))}")
 
 
 def split(goal: Goal) -> Iterator[Reduction]:

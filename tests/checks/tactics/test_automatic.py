@@ -49,6 +49,21 @@ def test_the_search_stops_at_a_condition_of_definedness_that_fails(claim, assume
     assert found.proof is None and show(found.undefined) == condition
 
 
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("(1 + u)*log(1 + u) - u >= u^2/3", ["0 <= u <= 1"]),
+        ("Integral(sqrt(log(1/epsilon)), (epsilon, 0, 1)) <= 1", []),
+        ("Product(1 + 1/k^2, (k, 1, N)) <= exp(2)", ["integer(N)", "N >= 1"]),
+        ("Integral(1/(1 + x^2), (x, 0, T)) <= 2", ["T > 0"]),
+        ("(a + b)^p <= max(1, 2^(p - 1))*(a^p + b^p)", ["a > 0", "b > 0", "p > 0"]),
+    ],
+    ids=["second derivative", "simpler integrand", "product as exponential", "cut range", "mean value"],
+)
+def test_claims_with_no_closed_form_get_a_proof(claim, assume):
+    assert accepted(claim, assume).problem == read_problem(claim, assume)
+
+
 def test_a_constant_uses_only_the_names_that_it_may():
     assert not accepted("3*n + 4 <~ n", ["n >= 1"]).constant.free
     assert accepted("log(n) <~ n^a", ["n >= 1", "a > 0"], ["a"]).constant.free == {("a", 0)}
