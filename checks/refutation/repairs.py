@@ -66,6 +66,8 @@ def plausible_repairs(
         if time.monotonic() > deadline:
             return
         added = candidate.assume[len(problem.assume) :]
+        if any(_same_inequality(hypothesis, problem.claim) for hypothesis in added):
+            continue
         if any(_still_refutes(found, candidate, added) for found in known):
             continue
         if added and not _leaves_room(problem, added, deadline):
@@ -75,6 +77,11 @@ def plausible_repairs(
             yield text, candidate
         else:
             known.append(found)
+
+
+def _same_inequality(one: Term, other: Term) -> bool:
+    mirrored = {one.op, other.op} == {"le", "ge"} and one.args == other.args[::-1]
+    return one is other or mirrored
 
 
 def _still_refutes(found: Counterexample, candidate: Problem, added: tuple[Term, ...]) -> bool:

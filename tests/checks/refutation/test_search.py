@@ -148,6 +148,15 @@ def test_repairs(claim, assume, text):
     assert refute(repair.problem, math.inf, quick=True) is None
 
 
+@pytest.mark.parametrize(
+    ("claim", "echo"), [("x <= y", "x <= y"), ("y >= x", "x <= y"), ("2 <= x", "x >= 2")]
+)
+def test_assuming_the_claim_is_no_repair(claim, echo):
+    false = problem(claim, "x > 0; y > 0")
+    repair = find_repair(false, refute(false, math.inf), time.monotonic() + 60)
+    assert repair is None or repair.text != f"true if {echo}"
+
+
 @pytest.mark.parametrize("text", ["-3/4", "0.367879441", "1e36", "-2.5e-40", "1/123", "1e9000"])
 def test_a_witness_is_written_exactly(text):
     assert written(as_term(Fraction(text))) == text
