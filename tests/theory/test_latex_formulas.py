@@ -9,6 +9,7 @@ from specbound.theory.latex.formulas import Typesetter, to_latex
 from specbound.theory.latex.prose import assumptions, prose
 from specbound.theory.latex.rewording import for_any_kind
 from specbound.theory.reading import read_claim, read_term
+from specbound.theory.terms import forall, integer, var
 
 
 def squeezed(tex):
@@ -102,6 +103,12 @@ def test_hypotheses_are_condensed():
     facts = ["integer(d)", "d >= 1", "B > 0", "C > 0", "p >= 0", "p <= 2"]
     sentence = assumptions(Typesetter(), map(read_claim, facts), 345)
     assert sentence == r"Assume $d \in \{1, 2, \dots\}$; $B, C > 0$; $0 \le p \le 2$."
+
+
+def test_only_an_integer_follows_the_word_integer():
+    k, x = var("k"), var("x")
+    sentence = assumptions(Typesetter(), [forall([k, x], [integer(k)], k <= x)], 345)
+    assert sentence == r"Assume for every $x$ and integer $k$: $k \le x$."
 
 
 def test_only_what_holds_of_all_three_kinds_is_merged():

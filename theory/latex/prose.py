@@ -89,7 +89,9 @@ def assumptions(setter: Typesetter, hypotheses: Iterable[Term], width: float, ve
     clauses = []
     for (bound, premises), bodies in by_scope.items():
         counted = [variable for variable in bound if integer(variable) in premises]
-        names = [f"{'integer ' * (each in counted)}${setter.box(each).tex}$" for each in bound]
+        # Integers go last, or "integer" would seem to apply to the names after it.
+        ordered = sorted(bound, key=lambda each: each in counted)
+        names = [f"{'integer ' * (each in counted)}${setter.box(each).tex}$" for each in ordered]
         conditions = inline((each for each in premises if each not in map(integer, counted)), ", ")
         scope = f"for every {enumeration(names)}" if bound else ""
         scope += f"{' with' if bound else 'whenever'} {conditions}" if conditions else ""
