@@ -65,7 +65,8 @@ def read_entries(text: str) -> list[Entry]:
         raise InputError(f"not valid TOML: {error}{advice}") from None
     version = document.get("version")
     if type(version) is not int or version != VERSION:
-        raise InputError(f"this release reads files that begin with `version = {VERSION}`; got {version!r}")
+        found = "this one has no version" if version is None else f"got {version!r}"
+        raise InputError(f"this release reads files that begin with `version = {VERSION}`; {found}")
     reader = _Reader(_table(document, "file"))
     entries: dict[str, Entry] = {}
     for kind in ("lemma", "step"):

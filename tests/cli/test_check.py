@@ -165,7 +165,7 @@ def test_a_step_may_use_a_shipped_statement(check):
         ("tex", "\n\\begin{align} x > 0", "never closed"),
         ("tex", "% assume: x > 1, x < 0\n\\[ x > 5 \\]", "line 2: the assumptions contradict"),
         ("md", "", ".tex or a .toml"),
-        ("toml", '[[step]]\nclaim = "1 < 2"', "version = 1"),
+        ("toml", '[[step]]\nclaim = "1 < 2"', "`version = 1`; this one has no version"),
         ("toml", toml('[[step]]\nclaim = "1 < 2"\nasume = "x > 0"'), "did you mean assume"),
         ("toml", toml('[[step]]\nclaim = "\\frac12 < 1"'), "escape"),
         ("toml", toml('[[step]]\nid = "a"\nclaim = "1 < 2"\nuse = "a"'), "only by later steps"),
