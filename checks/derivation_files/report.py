@@ -1,11 +1,22 @@
 """What `check` found in a file."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from html import escape
 from typing import Any, NamedTuple
 
+from specbound import InputError
 from specbound.checks.verdict import Status, Verdict
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from specbound import InputError
-from specbound.checks.derivation_files.report import CheckedStep, Unread
+from specbound.checks.derivation_files.report import CheckedStep, Unread, located
 from specbound.checks.kernel import Proof
 from specbound.checks.proving.decision import decide
 from specbound.checks.proving.task import Task
 from specbound.checks.verdict import Verdict
 from specbound.theory.problem import Problem
 from specbound.theory.reading import building
-from specbound.theory.reading.displays import DEFINING, INEXACT, Chain, Display, Relation
+from specbound.theory.reading.definitions import Definitions, is_definable
+from specbound.theory.reading.displays import (
+    DEFINING,
+    INEXACT,
+    Chain,
+    Display,
+    Relation,
+    may_join_conditions,
+    possibly_defined,
+)
 from specbound.theory.reading.documents import Document, Event
 from specbound.theory.reading.notation import Reading, read, read_typeset
-from specbound.theory.reading.problems import assumptions_of, constants_of, harmonized, sole
-from specbound.theory.reading.source import MAX_LENGTH, ReadError
+from specbound.theory.reading.problems import assumptions_of, constants_of, expression_of, sole
+from specbound.theory.reading.source import ReadError
 from specbound.theory.reading.symbols import TERMINALS
-from specbound.theory.terms import Term, substitute
+from specbound.theory.reading.tex import Piece
+from specbound.theory.terms import Term
 
 _RECENT_STEPS = 4
 _CONDITIONAL = "the display has a condition that was not read; state it in an `% assume:` comment"
@@ -29,10 +39,15 @@ class _Scope:
     assume: tuple[Term, ...] = ()
     readings: tuple[Reading, ...] = ()
     constants: tuple[str, ...] = ()
-    definitions: tuple[tuple[Term, Term], ...] = ()
+    definitions: Definitions = Definitions()
 
-    def expanded(self, term: Term) -> Term:
-        return substitute(term, {name.symbol: value for name, value in self.definitions})
+    def undefining(self, name: Term) -> "_Scope":
+        """What was assumed of a name stays with its old meaning."""
+        old = self.definitions.find(name)
+        if old is None:
+            return self
+        assume, readings = tuple(map(old.written_into, self.assume)), (*self.readings, old.reading)
+        return replace(self, assume=assume, readings=readings, definitions=self.definitions.without(name))
 
 
 @dataclass(frozen=True)
@@ -91,6 +106,8 @@ class _Reader:
         outer: list[_Scope] = []
         is_skipped = False
         for event in self.document.events():
+            if event.kind in ("display", "unread"):
+                self._drop_redefined(event)
             if event.kind in ("assume", "constants"):
                 self._declare(event)
             elif event.kind == "forget":
@@ -112,17 +129,33 @@ class _Reader:
     def _unread(self, start: int, end: int, reason: str, blocking: bool = True) -> Unread:
         return Unread(self.document.line(start), self.document.line(end), reason, blocking)
 
-    def _declare(self, event: Event) -> None:
-        scope, expanded = self.scope, self.document.expanded(event.text, event.start)
+    def _expression(self, side: list[Piece]) -> Reading | ReadError:
         try:
-            reading = read(event.text) if expanded is None else read_typeset(expanded, self.source)
+            reading = read_typeset(side, self.source)
+            expression_of(reading)
+        except ReadError as error:
+            return error
+        return reading
+
+    def _drop_redefined(self, event: Event) -> None:
+        """A new definition ends the old one, even if it is skipped, inline or unreadable."""
+        for candidates in possibly_defined(event.body) if self.scope.definitions.entries else ():
+            terms = (sole(side) for side in map(self._expression, candidates) if isinstance(side, Reading))
+            if (name := next(filter(is_definable, terms), None)) is not None:
+                with located(f"line {self.document.line(event.start)}"):
+                    self.scope = self.scope.undefining(name)
+
+    def _declare(self, event: Event) -> None:
+        scope = self.scope
+        try:
+            reading = read_typeset(event.body, self.source) if event.body else read(event.text)
             if event.kind == "constants":
                 self.scope = replace(scope, constants=(*scope.constants, *constants_of(reading)))
             else:
                 assume = tuple(dict.fromkeys([*scope.assume, *assumptions_of(reading)]))
                 self.scope = replace(scope, assume=assume, readings=(*scope.readings, reading))
         except ReadError as error:
-            raise self.source.error(error.cause, error.position + event.start * (expanded is None)) from None
+            raise self.source.error(error.cause, error.position + event.start * (not event.body)) from None
 
     def _display(self, event: Event) -> Iterator[_Link | Unread]:
         if not event.body:
@@ -141,19 +174,16 @@ class _Reader:
                 yield from self._chain(chain, display.is_conditional)
             else:
                 start, end = chain.sides[0][0].position, chain.sides[0][-1].position
-                has_other = any(piece.text == r"\in" for piece in chain.sides[0])
-                yield self._unread(start, end, "it holds no comparison", blocking=has_other)
+                # What cannot be read as an expression may hold a relation of an unknown kind.
+                side = self._expression(chain.sides[0])
+                cause = f": {side.cause}" if isinstance(side, ReadError) else ""
+                yield self._unread(start, end, f"no comparison was found{cause}", blocking=bool(cause))
 
     def _chain(self, chain: Chain, is_conditional: bool) -> Iterator[_Link | Unread]:
-        sides: list[Reading | ReadError] = []
-        for side in chain.sides:
-            try:
-                reading = read_typeset(side, self.source)
-                if not building.is_number(sole(reading)):
-                    raise self.source.error("expected an expression", reading.parts[0].position)
-                sides.append(reading)
-            except ReadError as error:
-                sides.append(error)
+        sides = list(map(self._expression, chain.sides))
+        for index in range(1, len(sides) - 1):
+            if may_join_conditions(chain.sides[index]):
+                sides[index] = self.source.may_be_logical(chain.sides[index][0].position)
         for relation, left, right in zip(chain.relations, sides, sides[1:], strict=False):
             if isinstance(left, ReadError) or isinstance(right, ReadError):
                 reason = next(side.cause for side in (left, right) if isinstance(side, ReadError))
@@ -169,13 +199,15 @@ class _Reader:
     ) -> _Link | Unread:
         scope, line = self.scope, self.document.line(relation.position)
         sides = [sole(left), sole(right)]
-        if relation.sign in (*DEFINING, "=:"):
-            defined, value = sides[::-1] if relation.sign == "=:" else sides
-            return self._define(defined, value, relation.position)
-        claim = building.related(sides, [building.RELATIONS[TERMINALS[relation.sign][1]]])
         try:
-            terms = [scope.expanded(term) for term in (claim, *scope.assume)]
-            claim, *assume = harmonized(terms, [left, right, *scope.readings])
+            if relation.sign in (*DEFINING, "=:"):
+                defined, value = sides[::-1] if relation.sign == "=:" else sides
+                definitions = scope.definitions.including(defined, value, [left, right])
+                self.scope = replace(scope, definitions=definitions)
+                return Unread(line, line, "a definition, written out in later steps", blocking=False)
+            claim = building.related(sides, [building.RELATIONS[TERMINALS[relation.sign][1]]])
+            readings = [left, right, *scope.readings]
+            claim, *assume = scope.definitions.written_out([claim, *scope.assume], readings)
         except InputError as error:
             return Unread(line, line, str(error), blocking=True)
         name = relation.label or f"line-{line}"
@@ -183,11 +215,3 @@ class _Reader:
         name += f"-{self.ids[name]}" * (self.ids[name] > 1)
         constants = scope.constants if claim.op == "lesssim" else ()
         return _Link(name, line, Problem(claim, tuple(assume), constants), is_conditional)
-
-    def _define(self, name: Term, value: Term, position: int) -> Unread:
-        value = self.scope.expanded(value)
-        if name.op != "sym" or name.args or name.symbol in value.free or value.size > MAX_LENGTH:
-            return self._unread(position, position, "only a variable can be defined, and not by itself")
-        earlier = [(old, substitute(body, {name.symbol: value})) for old, body in self.scope.definitions]
-        self.scope = replace(self.scope, definitions=(*earlier, (name, value)))
-        return self._unread(position, position, "a definition, written out in later steps", blocking=False)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from specbound import InputError
-from specbound.checks.derivation_files.report import CheckedStep
+from specbound.checks.derivation_files.report import CheckedStep, located
 from specbound.checks.derivation_files.shipped import Shipped
-from specbound.checks.derivation_files.toml_format import Entry, Reference, located, read_entries
+from specbound.checks.derivation_files.toml_format import Entry, Reference, read_entries
 from specbound.checks.kernel import Citation, Proof
 from specbound.checks.proving.decision import decide
 from specbound.checks.proving.task import Task
@@ -81,7 +81,9 @@ class _Derivation:
     def cite(self, lemma: Entry) -> CheckedStep:
         """A lemma about all values is attacked first. One about the file's own quantities cannot be."""
         if lemma.quantified and not self.shipped.interprets(lemma.problem):
-            closed = {variable.symbol for variable in lemma.quantified} >= lemma.problem.claim.free
+            bound = {variable.symbol for variable in lemma.quantified}
+            premises = [premise for premise in lemma.problem.assume if premise.free & bound]
+            closed = all(formula.free <= bound for formula in (lemma.problem.claim, *premises))
             verdict = decide(Task(lemma.problem), self.timeout) if closed else None
             if verdict is not None and verdict.status == "refuted":
                 self.facts[lemma.id] = _Fact(lemma, (), ())

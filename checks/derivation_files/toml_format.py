@@ -3,18 +3,19 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from specbound import InputError
+from specbound.checks.derivation_files.report import located
 from specbound.checks.proving.batch import strings, undamaged
 from specbound.theory.names import look_up
 from specbound.theory.problem import Problem
-from specbound.theory.reading import building, read_problem, read_term
-from specbound.theory.reading.source import MAX_DEPTH, MAX_LENGTH
-from specbound.theory.statement import Definition, expand
-from specbound.theory.terms import Term, function
+from specbound.theory.reading import building, read_term
+from specbound.theory.reading.definitions import Definitions, is_definable
+from specbound.theory.reading.notation import read
+from specbound.theory.reading.problems import assumptions_of, claim_of, expression_of, problem_of
+from specbound.theory.terms import Symbol, Term, function
 
 VERSION = 1
 _KEYS = {
@@ -46,14 +47,6 @@ class Entry:
     uses: tuple[Reference, ...] = ()
     source: str = ""
     quantified: tuple[Term, ...] = ()
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def read_entries(text: str) -> list[Entry]:
@@ -117,47 +110,54 @@ def _formulas(table: Any, key: str) -> Iterator[tuple[str, str]]:
 
 
 def _variable(text: str) -> Term:
-    """A variable, or a family at distinct index variables."""
     symbol = read_term(text)
-    is_plain = all(index.op == "sym" and not index.args for index in symbol.args)
-    if symbol.op != "sym" or not is_plain or len(set(symbol.args)) < len(symbol.args):
+    if not is_definable(symbol):
         raise InputError(f"expected a name such as x or C[k], got {text!r}")
     return symbol
 
 
 class _Reader:
     def __init__(self, document: dict[str, Any]) -> None:
-        self.assume, self.constants = strings(document, "assume"), strings(document, "constants")
+        self.constants = strings(document, "constants")
         with located("assume"):
-            read_problem("0 == 0", self.assume)
-        self.definitions: list[Definition] = []
+            self.readings = list(map(read, strings(document, "assume")))
+            self.assume = [formula for reading in self.readings for formula in assumptions_of(reading)]
+        self.definitions = Definitions()
         for name, value in _formulas(document.get("definitions", {}), "definitions"):
             with located(f"the definition of {name}"):
-                self._define(_variable(name), read_term(value))
+                self._define(name, value)
 
-    def _define(self, symbol: Term, value: Term) -> None:
-        known = [term for earlier in self.definitions for term in (earlier.symbol, earlier.formula)]
-        if any(symbol.symbol in term.free for term in (value, *known)):
+    def _define(self, name: str, text: str) -> None:
+        symbol, reading = _variable(name), read(text)
+        value = expression_of(reading)
+        if symbol.symbol in value.free | self._in_definitions():
             raise InputError("a name is defined once, and before it is used")
-        self.definitions.append(Definition(symbol, self._expanded(value)))
+        self.definitions = self.definitions.including(symbol, value, [read(name), reading])
 
-    def _expanded(self, term: Term) -> Term:
-        term = expand(term, self.definitions)
-        if term.size > 2 * MAX_LENGTH or building.depth(term) > MAX_DEPTH:
-            raise InputError("with its definitions written out, this is too large or nested too deeply")
-        return term
+    def _in_definitions(self) -> set[Symbol]:
+        return {
+            symbol
+            for name, value, _ in self.definitions.entries
+            for symbol in (name.free | value.free) - {index.symbol for index in name.args}
+        }
 
     def entry(self, table: dict[str, Any], kind: str, default_id: str, line: int) -> Entry:
-        name, own = _string(table, "id", default_id), strings(table, "assume")
+        name, own = _string(table, "id", default_id), list(map(read, strings(table, "assume")))
         quantified = tuple(map(_variable, strings(table, "forall")))
-        problem = read_problem(undamaged(_string(table, "claim")), [*self.assume, *own])
-        claim, *assume = map(self._expanded, (problem.claim, *problem.assume))
+        stated = read(undamaged(_string(table, "claim")))
+        terms = [
+            claim_of(stated),
+            *self.assume,
+            *(formula for each in own for formula in assumptions_of(each)),
+        ]
+        claim, *assume = self.definitions.written_out(terms, [stated, *self.readings, *own])
+        problem = problem_of(claim, assume, ())
         if kind == "lemma":
             return Entry(
                 name, line, self._lemma(claim, assume, quantified), (), _string(table, "source"), quantified
             )
         named = [*self.constants, *strings(table, "constants")] if claim.op == "lesssim" else []
-        problem = Problem(claim, tuple(assume), tuple(_variable(constant).name for constant in named))
+        problem = replace(problem, constants=tuple(_variable(constant).name for constant in named))
         uses = table.get("use", [])
         return Entry(
             name, line, problem, tuple(map(self._reference, uses if isinstance(uses, list) else [uses]))
@@ -166,8 +166,7 @@ class _Reader:
     def _lemma(self, claim: Term, assume: list[Term], quantified: tuple[Term, ...]) -> Problem:
         if any(link.op not in building.FORMULAS for link in building.conjuncts(claim)):
             raise InputError("a lemma is a comparison or a chain; write the constant of a <~ as a variable")
-        shared = [self._expanded(formula) for formula in read_problem("0 == 0", self.assume).assume]
-        taken = frozenset().union(*[term.free for term in (*shared, *[d.formula for d in self.definitions])])
+        taken = self._in_definitions().union(*[formula.free for formula in assume[: len(self.assume)]])
         for variable in quantified:
             if variable.symbol in taken:
                 raise InputError(f"{variable.name} has a meaning in the whole file; quantify another name")
@@ -178,7 +177,8 @@ class _Reader:
         values = {}
         for name, text in _formulas(table.get("with", {}), "with"):
             symbol = _variable(name)
-            body = self._expanded(read_term(text))
+            reading = read(text)
+            (body,) = self.definitions.written_out([expression_of(reading)], [reading])
             for index in reversed(symbol.args):
                 body = function(index, body)
             values[symbol.name] = body

@@ -22,6 +22,7 @@ _SUPPORT_SECONDS = 300
 # costs the next claim a new process.
 _MARGIN = 0.05
 _NO_POINT = "no point that satisfies the assumptions was found, so the claim may hold vacuously"
+_NO_PAIR = "no two points that differ in {} alone were found, so the claim may hold vacuously"
 
 
 def checked_timeout(timeout: float) -> float:
@@ -115,10 +116,15 @@ class _Decision:
             raise Crash("the certificate is for another problem than the one that was read")
         if not has_point:
             self.warnings.append(_NO_POINT)
+        elif proof.problem.claim.op in ("increasing", "decreasing") and not self._has_room_to_move():
+            self.warnings.append(_NO_PAIR.format(proof.problem.claim.args[1].name))
         constant = None if proof.constant is None else show(proof.constant)
         return self._verdict(
             "proved", certificate=attempt.certificate, constant=constant, assumes=attempt.assumes
         )
+
+    def _has_room_to_move(self) -> bool:
+        return self._search("pair", 0.5, "find_point", self.task.region_of_pairs, most=1) is not None
 
     def _unknown(self, undefined: Any, attempt: Any) -> Verdict:
         findings: dict[str, Any] = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from specbound.checks.kernel import Citation, Proof
 from specbound.theory.hints import Use
 from specbound.theory.problem import Problem
-from specbound.theory.terms import Term
+from specbound.theory.terms import Term, fresh_name, substitute, var
 
 
 @dataclass(frozen=True)
@@ -28,3 +28,11 @@ class Task:
     def region(self) -> Problem:
         """The problem as the searches for points see it."""
         return Problem(self.problem.claim, self.problem.assume + self.cited, self.problem.constants)
+
+    @property
+    def region_of_pairs(self) -> Problem:
+        """For a monotonicity: two points of the region that differ in its variable alone."""
+        region, moving = self.region, self.problem.claim.args[1]
+        later = var(fresh_name(moving.name, region.claim.free.union(*[each.free for each in region.assume])))
+        moved = [substitute(each, {moving.symbol: later}) for each in region.assume]
+        return Problem(region.claim, tuple(dict.fromkeys([*region.assume, *moved, moving < later])))

@@ -56,3 +56,21 @@ def test_a_proof_says_when_no_point_of_the_region_was_found(monkeypatch):
 def test_bad_timeouts(timeout):
     with pytest.raises(InputError, match="timeout"):
         prove("1 < 2", timeout=timeout)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "warning"),
+    [
+        ("increasing(-x, x)", "y <= x <= y", "no two points that differ in x alone"),
+        ("increasing(-x, X)", "x > 0", "does not depend on X"),
+        ("increasing(x + a_x, x)", "x > 0", "a_x does not depend on the index x"),
+    ],
+)
+def test_a_monotonicity_that_holds_for_a_suspect_reason_says_so(claim, assume, warning):
+    verdict = prove(claim, assume=assume, timeout=120)
+    assert verdict and len(verdict.warnings) == 1 and warning in verdict.warnings[0]
+
+
+def test_an_ordinary_monotonicity_draws_no_warning():
+    verdict = prove("increasing(n^2, n)", assume=["integer(n)", "1 <= n <= 2"], timeout=120)
+    assert verdict and not verdict.warnings

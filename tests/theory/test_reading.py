@@ -38,6 +38,31 @@ def test_chains_in_assumptions_are_split():
     assert problem.assume == expected
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("a, b <= 2*b", ["a <= 2*b", "b <= 2*b"]),
+        (r"x, y \in [-y, 2y]", ["-y <= x", "x <= 2*y", "-y <= y", "y <= 2*y"]),
+        (r"0 \le (a \wedge b) \le 1", ["0 <= min(a, b)", "min(a, b) <= 1"]),
+        (r"\ell != 4", ["ell != 4"]),
+    ],
+)
+def test_assumptions_mean_what_was_typed(typed, meant):
+    assert list(map(show, read_problem("0 < 1", [typed]).assume)) == meant
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "cause"),
+    [
+        ("x > 0", r"x, y \in [-y, y]", "cannot tell what is assumed of x"),
+        ("decreasing(a_n, n)", "n > 0", r"write a\[n\] for a family"),
+    ],
+)
+def test_problems_that_would_be_misread_are_refused(claim, assume, cause):
+    with pytest.raises(InputError, match=cause):
+        read_problem(claim, [assume])
+
+
 LEAVES = st.sampled_from([x, y, PI, var("C_QK"), var("x'")]) | st.one_of(
     st.integers(-3, 6), st.fractions(max_denominator=40), st.sampled_from([10**40, Fraction(-7, 10**30)])
 ).map(as_term)
@@ -160,6 +185,7 @@ def test_readings(typed, meant):
         (r"\log{n+1}", "(n + 1)", "with no brackets"),
         (r"{ab}^2", "a power of (a*b)", "its last factor"),
         (r"a + b \wedge c", "a min of sums", "a sum that holds one"),
+        (r"\sum_{k=1}^2 k \wedge 1", "a min inside the sum", "one outside"),
         (r"W^{(l)}", "the index (l)", "a power"),
         (r"\alpha C_QK", "_{QK}", "_{Q} K"),
         (r"\alpha nlog(n)", "the word nlog", "n*l*o*g"),
@@ -197,6 +223,10 @@ def test_what_is_ambiguous_is_refused_with_both_readings(typed, first, second):
         (r"x \le \foo", r"unknown command \foo", 7),
         (r"\sum_{k=1}^\infty k > 0", "infinity", 1),
         ("x + 1", "expected a claim", 1),
+        (r"x \le 1 \wedge y \le 1", "between two conditions", 7),
+        ("x > 0 ∨ y > 0", "between two conditions", 5),
+        (r"x > 0 \lor y > 0", "each condition or case by itself", 7),
+        (r"\ell!=4", "a factorial", 5),
     ],
 )
 def test_errors_point_at_their_place(text, cause, column):

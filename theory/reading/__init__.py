@@ -7,18 +7,15 @@ pairing.py to typeset.py, which refuses what has two readings.
 from collections.abc import Iterable
 
 from specbound.theory.problem import Problem
-from specbound.theory.reading.building import is_number
 from specbound.theory.reading.notation import read
-from specbound.theory.reading.problems import assumptions_of, claim_of, harmonized, problem_of, sole
+from specbound.theory.reading.problems import assumptions_of, claim_of, expression_of, harmonized, problem_of
 from specbound.theory.terms import Term
 
 
 def read_term(text: str) -> Term:
     """An expression, such as `sqrt(log(2/delta)/(2*n))`."""
     reading = read(text)
-    if not is_number(term := sole(reading)):
-        raise reading.source.error("expected an expression, not a statement", 0)
-    return harmonized([term], [reading])[0]
+    return harmonized([expression_of(reading)], [reading])[0]
 
 
 def read_claim(text: str) -> Term:

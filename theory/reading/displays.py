@@ -17,10 +17,12 @@ _LOGIC = (r"\iff", r"\implies", r"\Rightarrow", r"\Longrightarrow", r"\Leftarrow
           r"\Longleftrightarrow", r"\impliedby")  # fmt: skip
 INEXACT = (r"\approx", r"\asymp", r"\sim", r"\simeq", r"\ll", r"\gg", r"\propto", r"\to", *_LOGIC)
 DEFINING = (":=", r"\coloneqq", r"\triangleq")
-_REASON = re.compile(r"\W*(by|since|because|as|using|from|see|cf)\b", re.I)
+_REASON = re.compile(r"\W*(by|since|because|as(?! well)|using|from|see|cf)\b", re.I)
 _CONDITION = re.compile(
     r"\b(for|forall|if|when|whenever|where|provided|assuming|unless|w\.p)\b|^\W*(with|on)\b", re.I
 )
+_DEFINING_MARK = re.compile("def|triangle|Delta")
+_LONGEST_NAME = 24
 _OPERATORS = ("SIGN", "FACTOR", "LATTICE")
 
 
@@ -52,6 +54,40 @@ def _visible(sequence: Iterable[Piece]) -> list[Piece]:
     return [piece for piece in sequence if piece.text not in (" ", *symbols.THIN_SPACES, *_GAPS)]
 
 
+def _nesting(text: str) -> int:
+    return (_kind(text) == "OPEN" or text == "{") - (_kind(text) == "CLOSE" or text == "}")
+
+
+def _outside_brackets(sequence: Iterable[Piece]) -> Iterator[Piece]:
+    level = 0
+    for piece in sequence:
+        change = _nesting(piece.text)
+        if level <= 0 and not change:
+            yield piece
+        level += change
+
+
+def may_join_conditions(side: list[Piece]) -> bool:
+    """Whether a side between two relations is like `1 \\wedge y`, with both of them in its row."""
+    is_one_row = all(piece.text != "\\\\" for piece in side)
+    return is_one_row and any(_kind(piece.text) == "LATTICE" for piece in _outside_brackets(side))
+
+
+def possibly_defined(body: Iterable[Piece]) -> Iterator[list[list[Piece]]]:
+    """For each sign of definition in any mathematics, what may be the name beside it, the longest first."""
+    row = _visible(without_unicode(body))
+    for index, (text, _) in enumerate(row):
+        after = row[index + 1 : index + 2 + _LONGEST_NAME]
+        pair = text + spelled(after[:1])
+        is_marked = text in (r"\overset", r"\stackrel") and _DEFINING_MARK.search(
+            spelled(after).split("}")[0]
+        )
+        if text in DEFINING or pair == ":=" or is_marked:
+            yield [row[start:index] for start in range(max(index - _LONGEST_NAME, 0), index)]
+        elif pair == "=:":
+            yield [after[1:end] for end in range(len(after), 1, -1)]
+
+
 class Display:
     def __init__(self, body: Iterable[Piece], environment: str, source: Source) -> None:
         self.chains: list[Chain] = []
@@ -78,7 +114,7 @@ class Display:
                 row, label = [], ""
             elif text in (r"\overset", r"\underset", r"\stackrel", r"\mathrel"):
                 above = [] if text == r"\mathrel" else cursor.argument()
-                is_definition = re.search(r"def|triangle|Delta", spelled(above))
+                is_definition = _DEFINING_MARK.search(spelled(above))
                 below = cursor.argument()
                 cursor.put_back([Piece(":=", position)] if is_definition and spelled(below) == "=" else below)
             elif text in (r"\label", r"\tag", r"\hspace", r"\phantom", r"\intertext", r"\shortintertext"):
@@ -87,14 +123,18 @@ class Display:
                 label = spelled(argument).strip() if text == r"\label" else label
                 if text.endswith("text") or text == r"\tag" and _CONDITION.search(spelled(argument)):
                     self._remark([Piece(r"\text", position), *argument])
+            elif text == r"\boxed":
+                inside = cursor.argument()
+                is_formula = any(_kind(piece.text) == "RELATION" for piece in _outside_brackets(inside))
+                cursor.put_back(
+                    inside if is_formula else [Piece("{", position), *inside, Piece("}", position)]
+                )
             elif text in (r"\begin", r"\end"):
                 name = spelled(cursor.argument())
                 if name.rstrip("*") not in ("aligned", "split", "gathered", "multlined"):
                     raise self._source.error(f"the environment {name} is not supported", position)
                 self._environment = "multline" if name == "multlined" else self._environment
-            elif (
-                text in ("<", ">", ":", "!") and cursor.peek() == "=" or text == "=" and cursor.peek() == ":"
-            ):
+            elif text in ("<", ">", ":") and cursor.peek() == "=" or text == "=" and cursor.peek() == ":":
                 row.append(Piece(text + cursor.take().text, position))
             elif text not in symbols.INVISIBLE and not (
                 text == "{" and cursor.peek() == "}" and cursor.take()
@@ -126,7 +166,10 @@ class Display:
         has_relation = any(_kind(text) in ("RELATION", "IN") for text, _ in remark)
         is_reason = bool(_REASON.match(words))
         is_condition = not is_reason and (has_relation or bool(_CONDITION.search(words)))
-        is_formula = is_condition and not _CONDITION.search(words) and remark[0].text != "("
+        is_bracketed = remark[0].text == "(" and not any(
+            _kind(text) in ("RELATION", "IN") for text, _ in _outside_brackets(remark)
+        )
+        is_formula = is_condition and not _CONDITION.search(words) and not is_bracketed
         self.remarks.append(Remark(remark[0].position, is_condition, is_formula))
 
     def _add(self, row: list[Piece], label: str) -> None:
@@ -140,7 +183,7 @@ class Display:
         chain.sides[-1].append(Piece("\\\\", visible[0].position))
         for piece in row:
             kind = _kind(piece.text)
-            self._level += (kind == "OPEN" or piece.text == "{") - (kind == "CLOSE" or piece.text == "}")
+            self._level += _nesting(piece.text)
             if kind == "RELATION" and self._level <= 0:
                 chain.relations.append(Relation(piece.text, piece.position, label))
                 chain.sides.append([])

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from specbound.theory.reading.macros import DEFINERS, Macros
 from specbound.theory.reading.source import ReadError, Source
 from specbound.theory.reading.symbols import TERMINALS
-from specbound.theory.reading.tex import Cursor, Macro, Piece, expand, pieces, spelled, without_unicode
+from specbound.theory.reading.tex import Cursor, Piece, expand, pieces, spelled, without_unicode
 
 _DISPLAYS = (
     "align",
@@ -22,8 +25,6 @@ _DISPLAYS = (
     "displaymath",
     "dmath",
 )
-_DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand", r"\def", r"\let",
-             r"\DeclareMathOperator", r"\DeclarePairedDelimiter")  # fmt: skip
 _DELIMITERS = (r"\begin", r"\end", r"\[", r"\]")
 _DIRECTIVE = re.compile(
     r"%+[ \t]*(assumes?|assumptions?|constants?)[ \t]*:|%+[ \t]*(forget|skip)[ \t]*$", re.I
@@ -46,8 +47,12 @@ class Event(NamedTuple):
     body: tuple[Piece, ...] = ()
 
 
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
+def _visible_part(match: re.Match[str]) -> str:
+    if not match[1]:
+        return match[0]
+    # The branch after \else stays inside a conditional, which its \fi closes.
+    kept = r"\if" if match[0].startswith(r"\iffalse") and match[0].endswith(r"\else") else ""
+    return kept + re.sub(r"[^\n]", " ", match[0][len(kept) :])
 
 
 def _is_relation(text: str) -> bool:
@@ -57,16 +62,16 @@ def _is_relation(text: str) -> bool:
 class Document:
     def __init__(self, text: str) -> None:
         self.source = Source(text)
-        self._visible = _HIDDEN.sub(lambda match: _blank(match[0]) if match[1] else match[0], text)
+        self._visible = _HIDDEN.sub(_visible_part, text)
         self._line_starts = [0, *[match.end() for match in re.finditer("\n", text)]]
-        self._macros: dict[str, Macro] = {}
+        self._macros = Macros()
 
     def line(self, position: int) -> int:
         return bisect_right(self._line_starts, position)
 
     def events(self) -> list[Event]:
         """In the order in which they end, so that a comment inside a display comes before it."""
-        return sorted([*self._directives(), *self._contents()], key=lambda event: event.end)
+        return sorted(self._contents(), key=lambda event: event.end)
 
     def _directives(self) -> Iterator[Event]:
         for comment in _COMMENT.finditer(self._visible):
@@ -82,15 +87,23 @@ class Document:
 
     def _contents(self) -> Iterator[Event]:
         cursor = Cursor(pieces(self._visible), self.source)
+        directives = deque(self._directives())
         while cursor:
             text, start = self._take(cursor)
-            if text in _DEFINERS:
-                self._define(text, cursor)
+            while directives and directives[0].start <= start:
+                yield self._expanded(directives.popleft())
+            if text != r"\begin":
+                self._macros.follow_groups(text)
+            if text in DEFINERS:
+                self._macros.define(text, cursor)
             elif text in (r"\begin", r"\end"):
                 name = spelled(cursor.argument())
+                is_display = text == r"\begin" and name.rstrip("*") in _DISPLAYS
+                if text == r"\begin" and not is_display:
+                    self._macros.follow_groups(text)
                 if name == "proof":
                     yield Event("proof" if text == r"\begin" else "end proof", start, start)
-                elif text == r"\begin" and name.rstrip("*") in _DISPLAYS:
+                elif is_display:
                     if name.startswith("alignat"):
                         cursor.argument()
                     yield self._display(cursor, name, start, [r"\end", "{", *name, "}"])
@@ -100,29 +113,20 @@ class Document:
                 cursor.take()
                 yield self._display(cursor, "equation", start, ["$", "$"])
             elif text in ("$", r"\("):
-                inside = []
-                while cursor and (piece := cursor.take()).text != ("$" if text == "$" else r"\)"):
-                    inside.append(piece)
-                if any(_is_relation(piece.text) for piece in without_unicode(inside)):
-                    yield Event("unread", start, cursor.position, "inline mathematics is not checked")
+                yield from self._inline(cursor, start, "$" if text == "$" else r"\)")
             elif text in (r"\newenvironment", r"\renewenvironment"):
-                for skip in (
-                    cursor.argument,
-                    cursor.optional,
-                    cursor.optional,
-                    cursor.argument,
-                    cursor.argument,
-                ):
-                    skip()
+                for part in (cursor.argument, *[cursor.optional] * 2, *[cursor.argument] * 2):
+                    self._macros.distrust_those_defined_in(part() or [])
             elif text == "&" and cursor.peek() == "=" or len(text) > 1 and _is_relation(text):
                 yield Event("display", start, start, "a relation outside the displays that are known")
             elif text in (r"\input", r"\include"):
                 yield Event("unread", start, start, "included files are not opened")
+        yield from map(self._expanded, directives)
 
     def _take(self, cursor: Cursor) -> Piece:
         """The next piece, with shorthands such as `\\be` for `\\begin{equation}` written out."""
         piece = cursor.take()
-        macro = self._macros.get(piece.text)
+        macro = self._macros.table.get(piece.text)
         if macro and not macro.parameters and macro.body and macro.body[0].text in _DELIMITERS:
             cursor.put_back([Piece(text, piece.position) for text, _ in macro.body])
             return cursor.take()
@@ -134,48 +138,25 @@ class Document:
             if not cursor:
                 raise self.source.error("this display is never closed", start)
             body.append(self._take(cursor))
+        self._macros.distrust_those_defined_in(body)
         try:
-            expanded = expand(body[: -len(closing)], self._macros, self.source)
+            expanded = expand(body[: -len(closing)], self._macros.table, self.source)
         except ReadError as error:
             return Event("display", start, cursor.position, error.cause)
         return Event("display", start, cursor.position, name.rstrip("*"), (Piece(" ", start), *expanded))
 
-    def _define(self, definer: str, cursor: Cursor) -> None:
-        cursor.accept("*")
-        name = spelled(cursor.argument()).strip()
+    def _inline(self, cursor: Cursor, start: int, closing: str) -> Iterator[Event]:
+        inside = []
+        while cursor and (piece := cursor.take()).text != closing:
+            inside.append(piece)
+        with suppress(ReadError):
+            inside = expand(inside, self._macros.table, self.source)
+        if any(_is_relation(piece.text) for piece in without_unicode(inside)):
+            yield Event("unread", start, cursor.position, "inline mathematics is not checked", tuple(inside))
 
-        def written(latex: str) -> list[Piece]:
-            return list(pieces(latex))
-
-        is_simple = True
-        if definer == r"\let":
-            cursor.accept("=")
-            target = cursor.argument()
-            macro = self._macros.get(spelled(target), Macro(0, target))
-        elif definer == r"\DeclareMathOperator":
-            macro = Macro(0, [*written(r"\operatorname{"), *cursor.argument(), *written("}")])
-        elif definer == r"\DeclarePairedDelimiter":
-            left, right = cursor.argument(), cursor.argument()
-            macro = Macro(1, [*written(r"\left"), *left, *written(r" #1\right"), *right])
-        elif definer == r"\def":
-            pattern = ""
-            while cursor and cursor.peek() != "{":
-                pattern += cursor.take().text.strip()
-            is_simple = "#1#2#3#4#5#6#7#8#9".startswith(pattern)
-            macro = Macro(len(pattern) // 2, cursor.argument())
-        else:
-            count = spelled(cursor.optional() or []).strip() or "0"
-            is_simple = cursor.optional() is None and count in list("0123456789")
-            macro = Macro(int(count) if is_simple else 0, cursor.argument())
-        if not is_simple:
-            # It becomes an unknown command, also where it replaces one that is known.
-            macro = Macro(0, [Piece(f"{name} (only macros with plain arguments are expanded)", 0)])
-        is_kept = definer == r"\providecommand" and (name in self._macros or name in TERMINALS)
-        if name.startswith("\\") and not is_kept:
-            self._macros[name] = macro
-
-    def expanded(self, text: str, start: int) -> list[Piece] | None:
-        """A directive's text with the file's macros written out, or None if it uses none."""
-        sequence = [Piece(piece.text, start + piece.position) for piece in pieces(text)]
-        uses_macros = any(piece.text in self._macros for piece in sequence)
-        return expand(sequence, self._macros, self.source) if uses_macros else None
+    def _expanded(self, directive: Event) -> Event:
+        """The directive with the macros in force written out as its body, if it uses any."""
+        sequence = [Piece(text, directive.start + position) for text, position in pieces(directive.text)]
+        if not any(piece.text in self._macros.table for piece in sequence):
+            return directive
+        return directive._replace(body=tuple(expand(sequence, self._macros.table, self.source)))

@@ -45,6 +45,8 @@ class Lexer:
         if _NUMBER.match(pair):
             return self._number()
         text = cursor.take().text
+        if pair == "!=" and not self.words and not self.source.text[: cursor.position].endswith(" "):
+            raise self.source.ambiguous("a factorial before =", r"\ne", cursor.position)
         if len(pair) == 2 and cursor and (pair in symbols.TERMINALS or pair == "**"):
             text = "^" if pair == "**" else pair
             cursor.position = cursor.take().position - 1

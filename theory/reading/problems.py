@@ -7,7 +7,7 @@ from specbound.theory.printing import show
 from specbound.theory.problem import Problem
 from specbound.theory.reading import building
 from specbound.theory.reading.notation import Reading, read
-from specbound.theory.terms import COMPARISONS, Term, node, substitute, subterms, var
+from specbound.theory.terms import COMPARISONS, Symbol, Term, node, substitute, subterms, var
 
 _E = var("e")
 
@@ -20,6 +20,12 @@ def sole(reading: Reading) -> Term:
     (term, _), *others = _located(reading)
     if others:
         raise reading.source.error("expected one formula; give any hypotheses as assumptions", others[0][1])
+    return term
+
+
+def expression_of(reading: Reading) -> Term:
+    if not building.is_number(term := sole(reading)):
+        raise reading.source.error("expected an expression, not a statement", reading.parts[0].position)
     return term
 
 
@@ -59,9 +65,14 @@ def assumptions_of(reading: Reading) -> list[Term]:
             both = f"bounds on both {show(previous.args[1])} and {show(links[0].args[0])}"
             raise source.ambiguous(both, "two separate assumptions", position, "give them one at a time")
         for variable in sharing:
-            if term.op not in ("member", *COMPARISONS) or term.args[0].op != "sym" or term.args[0].args:
+            subject = term.args[0]
+            is_shared = term.op in ("member", *COMPARISONS) and subject.op == "sym" and not subject.args
+            if not is_shared or any(link.args.count(subject) != 1 for link in links):
                 raise source.error(f"cannot tell what is assumed of {show(variable)}", position)
-            formulas += [substitute(link, {term.args[0].symbol: variable}) for link in links]
+            # Only the subject changes: `a, b <= 2*b` bounds `a` by `2*b`.
+            formulas += [
+                link.with_args(variable if side is subject else side for side in link.args) for link in links
+            ]
         formulas += links
         sharing, previous = [], term
     if sharing:
@@ -77,9 +88,11 @@ def _may_share_bounds(first: Term, second: Term) -> bool:
     return a.op == b.op == "sym" and a is not b and first.args[0].op != "sym"
 
 
-def harmonized(terms: Sequence[Term], readings: Sequence[Reading]) -> list[Term]:
+def harmonized(
+    terms: Sequence[Term], readings: Sequence[Reading], families: Iterable[Symbol] = ()
+) -> list[Term]:
     """The terms, with each symbol meaning the same in all: beside `a[k]`, the LaTeX `a_1` is `a[1]`."""
-    free = frozenset().union(*[term.free for term in terms])
+    free = frozenset(families).union(*[term.free for term in terms])
     if _E.symbol in free and any(reading.uses_euler for reading in readings):
         raise InputError(
             "ambiguous: e is Euler's number in LaTeX and a variable in plain text, and both occur; "
@@ -95,7 +108,7 @@ def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) ->
     if claim.op == "chain" and any(link.op == "lesssim" for link in claim.args):
         raise InputError("a chain cannot hold <~; state that link as a claim of its own")
     if claim.op in ("increasing", "decreasing"):
-        _refuse_pinned(claim.args[1], assume)
+        _refuse_unmoving(claim.args[0], claim.args[1], assume)
     free = claim.free.union(*[formula.free for formula in assume])
     names = [name for text in constants for name in constants_of(read(text))]
     for name in names:
@@ -104,8 +117,16 @@ def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) ->
     return Problem(claim, tuple(assume), tuple(dict.fromkeys(names)))
 
 
-def _refuse_pinned(variable: Term, assume: Sequence[Term]) -> None:
+def _subscripted_by(variable: Term, expression: Term) -> list[str]:
+    return sorted(name for name, arity in expression.free if not arity and name.endswith(f"_{variable.name}"))
+
+
+def _refuse_unmoving(expression: Term, variable: Term, assume: Sequence[Term]) -> None:
     """Given `y == x^2`, `x` cannot move while `y` is fixed, so everything would be monotone in `x`."""
+    if variable.op != "sym" or variable.args:
+        raise InputError(f"monotonicity is in a variable, not in {show_briefly(variable)}")
+    if variable.symbol not in expression.free and (names := _subscripted_by(variable, expression)):
+        raise InputError(_not_a_family(names[0]))
     for formula in assume:
         if variable.symbol in formula.free and any(term.op == "eq" for term in subterms(formula)):
             raise InputError(
@@ -126,6 +147,11 @@ def reading_warnings(problem: Problem) -> list[str]:
     return list(dict.fromkeys(_warnings(problem)))
 
 
+def _not_a_family(name: str) -> str:
+    stem, _, label = name.rpartition("_")
+    return f"{name} does not depend on the index {label}; write {stem}[{label}] for a family"
+
+
 def _warnings(problem: Problem) -> Iterator[str]:
     formulas = (problem.claim, *problem.assume)
     terms = [term for formula in formulas for term in subterms(formula)]
@@ -142,9 +168,13 @@ def _warnings(problem: Problem) -> Iterator[str]:
             yield f"{name} is read as a real variable; there is no infinity"
     for binder in (term for term in terms if term.op in ("lambda", "forall")):
         for name, _ in sorted(binder.free):
-            stem, _, label = name.rpartition("_")
-            if stem and label == binder.name and name in variables:
-                yield f"{name} does not depend on the index {label}; write {stem}[{label}] for a family"
+            if name.endswith(f"_{binder.name}") and name in variables:
+                yield _not_a_family(name)
+    if problem.claim.op in ("increasing", "decreasing"):
+        expression, moving = problem.claim.args
+        yield from map(_not_a_family, _subscripted_by(moving, expression))
+        if moving.symbol not in expression.free:
+            yield f"the expression does not depend on {moving.name}"
     for formula in problem.assume:
         for member in (term for term in subterms(formula) if term.op == "sym" and term.args):
             index = member.args[0]

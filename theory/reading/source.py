@@ -43,6 +43,13 @@ class Source:
         advice = advice or "write the one that you mean"
         return self.error(f"ambiguous: this can be read as {first} or as {second}; {advice}", position)
 
+    def may_be_logical(self, position: int | None) -> ReadError:
+        """For the wedge in `x <= 1 ∧ y <= 1`."""
+        advice = "put brackets around it, or state each condition by itself"
+        return self.ambiguous(
+            "a min or max in a chain", '"and" or "or" between two conditions', position, advice
+        )
+
     def too_deep(self, position: int | None) -> ReadError:
         limits = f"{MAX_NESTING} for brackets and {MAX_DEPTH} for operations"
         return self.error(f"the formula is nested too deeply; the limits are {limits}", position)

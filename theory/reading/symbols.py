@@ -54,7 +54,7 @@ _KINDS = {
     "COMMA": {",": ",", ";": ","},
     "SIGN": {"+": "+", "-": "-"},
     "FACTOR": {"*": "*", r"\cdot": "*", r"\times": "*", "/": "/", r"\div": "/"},
-    "LATTICE": {r"\wedge": "min", r"\land": "min", r"\vee": "max", r"\lor": "max"},
+    "LATTICE": {r"\wedge": "min", r"\vee": "max"},
     "OPEN": {"(": "(", "[": "[", r"\lbrack": "[", r"\{": "{", r"\lbrace": "{", r"\lvert": "|",
              r"\lceil": "ceil", r"\lfloor": "floor"},
     "CLOSE": {")": "(", "]": "[", r"\rbrack": "[", r"\}": "{", r"\rbrace": "{", r"\rvert": "|",
@@ -103,7 +103,9 @@ _ADVICE = {
     r"\forall": "state the range as an assumption; for a family write forall(k, 1 <= k <= L, C[k] > 0)",
     r"\sup \inf \lim": "suprema, infima and limits are not supported",
     r"\lg": r"the base of \lg is ambiguous; write \log_2 or \log_{10}",
+    r"\land \lor": r"state each condition or case by itself; a minimum is \wedge and a maximum \vee",
     r"\pm \mp": "state each sign separately",
-    r"! \binom": "factorials and binomial coefficients are not supported; write a product",
+    r"\binom": "binomial coefficients are not supported; write a product",
+    "!": r"factorials are not supported; write a product, or \ne for an inequation",
 }
 ADVICE = {spelling: advice for spellings, advice in _ADVICE.items() for spelling in spellings.split()}

@@ -85,10 +85,17 @@ class TypesetReader:
             return Part(self._member(*branches), position)
         sides, signs = list(map(self._number, branches)), tree.children[1::2]
         if tree.data == "relation":
+            for middle in branches[1:-1]:
+                if middle.data == "lattice":
+                    raise self.source.may_be_logical(_position(middle))
             return Part(building.related(sides, [building.RELATIONS[str(sign)] for sign in signs]), position)
         if len(set(signs)) > 1 or any(len(branch.children) > 1 for branch in branches):
             advice = "put brackets around its operands"
             raise self.source.ambiguous(f"a {signs[0]} of sums", "a sum that holds one", position, advice)
+        for branch in branches[:-1]:
+            if any(item.kind == "big" for item in self._row(branch.children[0])):
+                advice = "put brackets around the sum or its body"
+                raise self.source.ambiguous(f"a {signs[0]} inside the sum", "one outside", position, advice)
         return Part(reduce(lambda a, b: node(str(signs[0]), a, b), sides), position)
 
     def _member(self, subject: Node, collection: Node) -> Term:

@@ -1,0 +1,145 @@
+"""Files from which a careless reader would prove something other than what the author wrote."""
+
+import pytest
+
+from specbound import InputError
+from specbound.checks import check_file
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(suffix, *lines):
+        path = tmp_path / f"derivation.{suffix}"
+        path.write_text("version = 1\n" * (suffix == "toml") + "\n".join(lines))
+        return check_file(path, timeout=120)
+
+    return run
+
+
+def readings(report):
+    return [(step.verdict.claim, step.status) for step in report.steps]
+
+
+def obstacles(report):
+    return " ".join(passage.reason for passage in report.unread if passage.blocking)
+
+
+def step(claim):
+    return f"[[step]]\nclaim = '{claim}'"
+
+
+def test_an_assumption_uses_the_macros_in_force_where_it_stands(check):
+    report = check("tex", r"\def\lo{0}", r"% assume: x \ge \lo", r"\[ x \ge 1 \]", r"\def\lo{1}")
+    assert [(step.verdict.assume, step.status) for step in report.steps] == [(("x >= 0",), "refuted")]
+
+
+@pytest.mark.parametrize(
+    "change", [r"\gdef\c{1}", r"\begin{center}\[ 0 < 1 \]\def\d{2}\end{center}\def\c{1}", r"\let\c=1"]
+)
+def test_a_macro_has_its_latest_meaning(check, change):
+    assert readings(check("tex", r"\def\c{3}", change, r"\[ \c \ge 2 \]"))[-1] == ("1 >= 2", "refuted")
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        r"\def\c{3} \edef\c{1}",
+        r"\def\c{3} \RenewDocumentCommand{\c}{}{1}",
+        r"\def\c{1} \begin{proof} \def\c{3} \[ 0 < 1 \] \end{proof}",
+        r"\def\c{1} { \def\c{3} }",
+        r"\iftrue \def\c{1} \else \def\c{3} \fi",
+        r"\def\c{1} \ifdraft \iffalse \else \fi \def\c{3} \fi",
+        r"\newcommand\set[1]{\renewcommand{\c}{#1}} \def\c{3} \set{1}",
+        r"\def\c{3} \newenvironment{low}{\def\c{1}}{} \begin{low}",
+    ],
+)
+def test_a_macro_in_doubt_is_not_expanded(check, preamble):
+    report = check("tex", preamble, r"\[ \c \ge 2 \]")
+    assert not report.ok and r"unknown command \c" in obstacles(report)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"\[ u := x^2 \] \[ \int_0^1 u \, dx = u \]", "where x is bound"),
+        (r"\[ u := x_k \] \[ \sum_{k=1}^2 u = 2u \]", "where k is bound"),
+        (r"\[ a_k := 1/k \] \[ \sum_{k=1}^2 a_k = 3/2 \]", "other members of a"),
+        (r"\[ a_k := 1/k \] \[ a_1 = 1 \]", "other members of a"),
+        (r"\[ a_1 := 1 \] \[ \sum_{k=1}^1 a_k = 1 \]", "other members of a"),
+        (r"\[ 3!=4 \]", "factorials"),
+        (r"\[ x \le 1 \wedge y \le 1 \]", "between two conditions"),
+        (r"\[ \left( 3 \le 2 \right) \]", "no comparison was found"),
+        (r"\[ 2 \nleq 3 \]", r"\nleq"),
+    ],
+)
+def test_a_step_with_no_sure_reading_gets_no_verdict(check, text, cause):
+    report = check("tex", r"\[ 1 < 2 \]", text)
+    assert readings(report) == [("1 < 2", "proved")] and cause in obstacles(report)
+
+
+@pytest.mark.parametrize("rest", [r", & (a+b)^2 &\le (a^2+b^2)", r"\quad\text{as well as}\quad 3 \le 2"])
+def test_a_second_formula_keeps_a_file_from_passing(check, rest):
+    assert "a second formula" in obstacles(check("tex", rf"\begin{{align}} 1 &\le 2 {rest} \end{{align}}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        (r"\[ \boxed{1 \le 2} \] \[ \sum_{k=1}^n k \]", ["1 <= 2"]),
+        (r"\[ 1 \le 2 \quad (x > 0) \]", ["1 <= 2"]),
+        (r"\begin{align} 0 &\le 1 \wedge 2 \\ &\le 1 \end{align}", ["0 <= min(1, 2)", "min(1, 2) <= 1"]),
+        (r"\[ a[k] := 2k \] \[ \sum_{k=1}^2 a_k = 3 a_1 \]", ["Sum(2*k, (k, 1, 2)) == 3*(2*1)"]),
+        (r"\[ C_V := 2 \] \[ C_V + C_M > C_M \]", ["2 + C_M > C_M"]),
+        (r"\[ A := 2x \] \[ x := 1 \] $B := 2A$ \[ A > 1 \]", ["2*1 > 1"]),
+        (r"\begin{proof} \def\c{3} \[ \c > 2 \] \[ \c > 1 \] \end{proof}", ["3 > 2", "3 > 1"]),
+    ],
+)
+def test_what_has_one_reading_is_read(check, text, claims):
+    report = check("tex", text)
+    assert report.ok and readings(report) == [(claim, "proved") for claim in claims]
+
+
+def test_an_assumption_stays_with_the_meaning_that_a_name_had(check):
+    report = check("tex", r"\[ A := x \]", "% assume: A > 0", r"\[ A := y \] \[ A > 0 \] \[ x > 0 \]")
+    assert readings(report) == [("y > 0", "refuted"), ("x > 0", "proved")]
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        "% skip\n\\[ A := -1 \\]",
+        r"$A \coloneqq -1$",
+        r"$-1 =: A$",
+        r"\[ A \overset{\mathrm{def}}{=} -\|x\| \]",
+        r"\[ 0 < 1, \quad \text{where } A := -1 \]",
+    ],
+)
+def test_a_definition_that_is_not_read_ends_the_old_one(check, again):
+    assert readings(check("tex", r"\[ A := 1 \]", again, r"\[ A > 0 \]"))[-1] == ("A > 0", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("definition", "claim"),
+    [(r"S = '\sum_{k=1}^2 a_k'", "S = a_{1} + a_{2}"), (r""""r[l]" = '2 C_{l}'""", "r[1] == 2*C[1]")],
+)
+def test_subscripts_mean_the_same_in_definitions_and_steps(check, definition, claim):
+    assert check("toml", "[definitions]", definition, step(claim)).ok
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["w = 'k^2'", step("Sum(w, (k, 1, 2)) == 2*w")], "where k is bound"),
+        (['"r[l]" = "2*C_l"', step("r[1] == r[2]")], "C_l does not vary with l"),
+        (["w = 'x^3'", step("increasing(-x, x)"), "assume = 'y == w'"], "keeps x from moving"),
+        (["w = '2*x'", step("increasing(-x, w)")], "in a variable, not in 2"),
+    ],
+)
+def test_definitions_that_would_be_misread_are_refused(check, lines, cause):
+    with pytest.raises(InputError, match=cause):
+        check("toml", "[definitions]", *lines)
+
+
+def test_a_lemma_whose_premise_speaks_of_the_file_is_not_refuted(check):
+    lemma = "[[lemma]]\nforall = 't'\nassume = 't <= gap'\nclaim = 't <= 1'\nsource = 'a book'"
+    assert [step.status for step in check("toml", lemma, step("1 < 2")).steps] == ["cited", "proved"]
