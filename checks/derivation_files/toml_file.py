@@ -15,6 +15,7 @@ from specbound.theory.hints import Use
 from specbound.theory.names import look_up
 from specbound.theory.problem import Problem
 from specbound.theory.reading.building import conjuncts
+from specbound.theory.reading.problems import refuse_unmoving
 from specbound.theory.terms import Term, forall
 
 
@@ -103,6 +104,7 @@ class _Derivation:
         cited = tuple(formula for lemma in lemmas for formula in _as_assumptions(lemma, step))
         task = Task(step.problem, f"step {step.id}", tuple(self.support), cited=cited)
         task = replace(task, uses=tuple(dict.fromkeys(str(hint.fact) for hint in hints)), hints=tuple(hints))
+        refuse_unmoving(task.region)
         verdict = decide(replace(task, refutable=not self.shipped.interprets(task.region)), self.timeout)
         if verdict.certificate:
             self.support.append(verdict.certificate.proof)

@@ -66,6 +66,7 @@ def test_a_macro_in_doubt_is_not_expanded(check, preamble):
         (r"\[ a_k := 1/k \] \[ \sum_{k=1}^2 a_k = 3/2 \]", "other members of a"),
         (r"\[ a_k := 1/k \] \[ a_1 = 1 \]", "other members of a"),
         (r"\[ a_1 := 1 \] \[ \sum_{k=1}^1 a_k = 1 \]", "other members of a"),
+        (r"\[ e := 1 \] \[ e > 2 \]", "e is defined in the file"),
         (r"\[ 3!=4 \]", "factorials"),
         (r"\[ x \le 1 \wedge y \le 1 \]", "between two conditions"),
         (r"\[ \left( 3 \le 2 \right) \]", "no comparison was found"),
@@ -132,6 +133,15 @@ def test_subscripts_mean_the_same_in_definitions_and_steps(check, definition, cl
         (["w = 'k^2'", step("Sum(w, (k, 1, 2)) == 2*w")], "where k is bound"),
         (['"r[l]" = "2*C_l"', step("r[1] == r[2]")], "C_l does not vary with l"),
         (["w = 'x^3'", step("increasing(-x, x)"), "assume = 'y == w'"], "keeps x from moving"),
+        (["e = '1'", step(r"e \ge 2")], "e is defined in the file"),
+        (
+            [
+                "[[lemma]]\nid = 'y'\nclaim = 'y == -x'\nsource = 'a book'",
+                step("increasing(y, x)"),
+                "use = 'y'",
+            ],
+            "keeps x from moving",
+        ),
         (["w = '2*x'", step("increasing(-x, w)")], "in a variable, not in 2"),
     ],
 )

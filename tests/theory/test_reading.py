@@ -311,3 +311,8 @@ def test_warnings(claim, assume, warning):
 def test_ordinary_claims_draw_no_warning():
     for row in rows("claims.jsonl"):
         assert reading_warnings(read_problem(row["claim"], row["assume"])) == []
+
+
+def test_a_plain_name_beside_its_family_draws_a_warning():
+    (warning,) = reading_warnings(read_problem("Sum(a[k], (k, 1, 2)) >= a_1"))
+    assert "write a[1]" in warning

@@ -14,7 +14,9 @@ from specbound.theory.reading.problems import harmonized
 from specbound.theory.reading.source import MAX_DEPTH, MAX_LENGTH
 from specbound.theory.reading.symbols import GREEK
 from specbound.theory.statement import Definition, expand
-from specbound.theory.terms import Symbol, Term, substitute, subterms
+from specbound.theory.terms import Symbol, Term, exp, substitute, subterms, var
+
+_E = var("e")
 
 
 def is_definable(term: Term) -> bool:
@@ -92,6 +94,8 @@ class Definitions:
 
     def including(self, name: Term, value: Term, readings: Sequence[Reading]) -> Definitions:
         """The new name is written into the earlier values too, as after "A := 2x, where x := 1"."""
+        # LaTeX has read the letter as Euler's number. Defining it keeps later steps from doing the same.
+        name = _E if name is exp(1) else name
         if not is_definable(name):
             raise InputError("only a variable such as x or a family such as C[k] can be defined")
         indexed = _merged(readings).indexed.items()
@@ -121,6 +125,8 @@ class Definitions:
 
     def _expanded(self, terms: Sequence[Term], readings: Sequence[Reading]) -> tuple[list[Term], Reading]:
         terms, reading = list(terms), _merged(readings)
+        if reading.uses_euler and self.find(_E):
+            raise InputError("ambiguous: e is defined in the file, and is Euler's number in LaTeX; rename it")
 
         def write(entries: list[Defined]) -> None:
             nonlocal terms, reading

@@ -107,8 +107,7 @@ def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) ->
     """Checks what no single formula can: the place of `<~`, and the names of its constants."""
     if claim.op == "chain" and any(link.op == "lesssim" for link in claim.args):
         raise InputError("a chain cannot hold <~; state that link as a claim of its own")
-    if claim.op in ("increasing", "decreasing"):
-        _refuse_unmoving(claim.args[0], claim.args[1], assume)
+    refuse_unmoving(Problem(claim, tuple(assume)))
     free = claim.free.union(*[formula.free for formula in assume])
     names = [name for text in constants for name in constants_of(read(text))]
     for name in names:
@@ -121,13 +120,16 @@ def _subscripted_by(variable: Term, expression: Term) -> list[str]:
     return sorted(name for name, arity in expression.free if not arity and name.endswith(f"_{variable.name}"))
 
 
-def _refuse_unmoving(expression: Term, variable: Term, assume: Sequence[Term]) -> None:
+def refuse_unmoving(problem: Problem) -> None:
     """Given `y == x^2`, `x` cannot move while `y` is fixed, so everything would be monotone in `x`."""
+    if problem.claim.op not in ("increasing", "decreasing"):
+        return
+    expression, variable = problem.claim.args
     if variable.op != "sym" or variable.args:
         raise InputError(f"monotonicity is in a variable, not in {show_briefly(variable)}")
     if variable.symbol not in expression.free and (names := _subscripted_by(variable, expression)):
         raise InputError(_not_a_family(names[0]))
-    for formula in assume:
+    for formula in problem.assume:
         if variable.symbol in formula.free and any(term.op == "eq" for term in subterms(formula)):
             raise InputError(
                 f"{show_briefly(formula)} keeps {variable.name} from moving while the other variables "
@@ -164,6 +166,9 @@ def _warnings(problem: Problem) -> Iterator[str]:
     for name in sorted(variables):
         if len(name) > 1 and set(name) <= variables:
             yield f"{name} is read as one variable; write {'*'.join(name)} for the product"
+        stem, _, label = name.rpartition("_")
+        if label.isdigit() and (stem, 1) in free:
+            yield f"{name} is read as a variable; write {stem}[{label}] for the member of the family"
         if name.lower() in ("inf", "infinity", "oo", "nan"):
             yield f"{name} is read as a real variable; there is no infinity"
     for binder in (term for term in terms if term.op in ("lambda", "forall")):
