@@ -10,6 +10,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cmp_to_key, reduce
 from typing import Any, TypeAlias
@@ -19,6 +20,7 @@ from sympy.core.function import AppliedUndef
 
 from specbound import InputError
 from specbound.theory import terms
+from specbound.theory.reading import read_term
 from specbound.theory.terms import Symbol, Term, as_term, node, var
 
 Expr: TypeAlias = Any  # sympy ships no usable annotations
@@ -144,7 +146,7 @@ def hypotheses_of(*expressions: Expr) -> tuple[Term, ...]:
 
 
 def _assumed(probe: Expr, subject: Term) -> list[Term]:
-    if probe.is_real is False or not probe.is_commutative:
+    if probe.is_real is False or probe.is_complex and not probe.is_real or not probe.is_commutative:
         raise InputError(f"{subject.name} is not declared as a real number")
     unusable = [flag for flag in _INEXPRESSIBLE if getattr(probe, f"is_{flag}")]
     if unusable:
@@ -154,7 +156,8 @@ def _assumed(probe: Expr, subject: Term) -> list[Term]:
         return [terms.eq(subject, 0)]
     if probe.is_even or probe.is_odd:
         facts.append(terms.integer((subject if probe.is_even else subject - 1) / 2))
-    sign = next((op for flag, op in _SIGNS.items() if getattr(probe, f"is_{flag}")), None)
+    sign = next((op for flag, op in _SIGNS.items() if getattr(probe, f"is_extended_{flag}")), None)
+    sign = "ne" if sign is None and probe.is_zero is False else sign
     if sign == "gt" and probe.is_integer:
         return [*facts, subject >= 1]
     return [*facts, node(sign, subject, 0)] if sign else facts
@@ -262,11 +265,14 @@ def _write(term: Term, symbols: Mapping[Symbol, Expr], slacks: list[Expr]) -> Ex
     return visit(term)
 
 
+@cache
 def _name(written: str) -> str:
-    name = re.sub(r"[\\{}]", "", written).replace("varepsilon", "epsilon")
-    if not re.fullmatch(r"[^\W\d_]\w*", name) or name == "pi":
-        raise InputError(f"cannot use the symbol name {written!r}; use letters, digits and underscores")
-    return name
+    """The name that the same spelling has in a claim, so that two spellings of one name are noticed."""
+    for spelling in (written, re.sub(r"[\\{}]", "", written)):
+        with suppress(InputError):
+            if _is_variable(variable := read_term(spelling)):
+                return variable.name
+    raise InputError(f"cannot use the symbol name {written!r}; use letters, digits and underscores")
 
 
 def _declarations(expressions: Iterable[Expr]) -> dict[Symbol, Expr]:

@@ -12,17 +12,11 @@ from specbound.checks.proving.task import Task
 from specbound.checks.verdict import Verdict
 from specbound.theory.problem import Problem
 from specbound.theory.reading import building
+from specbound.theory.reading.defining_signs import DEFINING, possibly_defined
 from specbound.theory.reading.definitions import Definitions, is_definable
-from specbound.theory.reading.displays import (
-    DEFINING,
-    INEXACT,
-    Chain,
-    Display,
-    Relation,
-    may_join_conditions,
-    possibly_defined,
-)
+from specbound.theory.reading.displays import Chain, Display, Relation, may_join_conditions
 from specbound.theory.reading.documents import Document, Event
+from specbound.theory.reading.layout import INEXACT, MARKED_EQUALS
 from specbound.theory.reading.notation import Reading, read, read_typeset
 from specbound.theory.reading.problems import assumptions_of, constants_of, expression_of, sole
 from specbound.theory.reading.source import ReadError
@@ -43,11 +37,12 @@ class _Scope:
 
     def undefining(self, name: Term) -> "_Scope":
         """What was assumed of a name stays with its old meaning."""
-        old = self.definitions.find(name)
-        if old is None:
-            return self
-        assume, readings = tuple(map(old.written_into, self.assume)), (*self.readings, old.reading)
-        return replace(self, assume=assume, readings=readings, definitions=self.definitions.without(name))
+        scope = self
+        for old in self.definitions.ended_by(name):
+            readings = (*scope.readings, old.reading)
+            assume = tuple(Definitions((old,)).written_out(scope.assume, readings))
+            scope = _Scope(assume, readings, scope.constants, scope.definitions.without(old.name))
+        return scope
 
 
 @dataclass(frozen=True)
@@ -107,7 +102,7 @@ class _Reader:
         is_skipped = False
         for event in self.document.events():
             if event.kind in ("display", "unread"):
-                self._drop_redefined(event)
+                self._drop_redefined(event, is_read=event.kind == "display" and not is_skipped)
             if event.kind in ("assume", "constants"):
                 self._declare(event)
             elif event.kind == "forget":
@@ -137,9 +132,9 @@ class _Reader:
             return error
         return reading
 
-    def _drop_redefined(self, event: Event) -> None:
+    def _drop_redefined(self, event: Event, is_read: bool) -> None:
         """A new definition ends the old one, even if it is skipped, inline or unreadable."""
-        for candidates in possibly_defined(event.body) if self.scope.definitions.entries else ():
+        for candidates in possibly_defined(event.body, not is_read) if self.scope.definitions.entries else ():
             terms = (sole(side) for side in map(self._expression, candidates) if isinstance(side, Reading))
             if (name := next(filter(is_definable, terms), None)) is not None:
                 with located(f"line {self.document.line(event.start)}"):
@@ -164,6 +159,7 @@ class _Reader:
         try:
             display = Display(event.body, event.text, self.source)
         except ReadError as error:
+            self._drop_redefined(event, is_read=False)
             yield self._unread(event.start, event.end, error.cause)
             return
         for position, is_condition, is_formula in display.remarks:
@@ -187,6 +183,8 @@ class _Reader:
         for relation, left, right in zip(chain.relations, sides, sides[1:], strict=False):
             if isinstance(left, ReadError) or isinstance(right, ReadError):
                 reason = next(side.cause for side in (left, right) if isinstance(side, ReadError))
+                if relation.sign == MARKED_EQUALS and isinstance(left, Reading):
+                    self.scope = self.scope.undefining(sole(left))
             elif relation.sign in INEXACT:
                 reason = f"the relation {relation.sign} is not supported"
             else:
@@ -199,13 +197,16 @@ class _Reader:
     ) -> _Link | Unread:
         scope, line = self.scope, self.document.line(relation.position)
         sides = [sole(left), sole(right)]
+        sign = relation.sign
+        if sign == MARKED_EQUALS:
+            sign = ":=" if is_definable(sides[0]) and not scope.definitions.ended_by(sides[0]) else "="
         try:
-            if relation.sign in (*DEFINING, "=:"):
-                defined, value = sides[::-1] if relation.sign == "=:" else sides
+            if sign in (*DEFINING, "=:"):
+                defined, value = sides[::-1] if sign == "=:" else sides
                 definitions = scope.definitions.including(defined, value, [left, right])
                 self.scope = replace(scope, definitions=definitions)
                 return Unread(line, line, "a definition, written out in later steps", blocking=False)
-            claim = building.related(sides, [building.RELATIONS[TERMINALS[relation.sign][1]]])
+            claim = building.related(sides, [building.RELATIONS[TERMINALS[sign][1]]])
             readings = [left, right, *scope.readings]
             claim, *assume = scope.definitions.written_out([claim, *scope.assume], readings)
         except InputError as error:

@@ -14,7 +14,13 @@ from specbound.theory.problem import Problem
 from specbound.theory.reading import building, read_term
 from specbound.theory.reading.definitions import Definitions, is_definable
 from specbound.theory.reading.notation import read
-from specbound.theory.reading.problems import assumptions_of, claim_of, expression_of, problem_of
+from specbound.theory.reading.problems import (
+    assumptions_of,
+    claim_of,
+    expression_of,
+    problem_of,
+    varying_with,
+)
 from specbound.theory.terms import Symbol, Term, function
 
 VERSION = 1
@@ -60,7 +66,15 @@ def read_entries(text: str) -> list[Entry]:
     if type(version) is not int or version != VERSION:
         found = "this one has no version" if version is None else f"got {version!r}"
         raise InputError(f"this release reads files that begin with `version = {VERSION}`; {found}")
-    reader = _Reader(_table(document, "file"))
+    entries = _entries(_table(document, "file"), text, set())
+    # A family of any entry gives its meaning to the LaTeX a_1 of all.
+    formulas = [formula for entry in entries for formula in (entry.problem.claim, *entry.problem.assume)]
+    families = {symbol for formula in formulas for symbol in formula.free if symbol[1]}
+    return _entries(document, text, families) if families else entries
+
+
+def _entries(document: dict[str, Any], text: str, families: set[Symbol]) -> list[Entry]:
+    reader = _Reader(document, families)
     entries: dict[str, Entry] = {}
     for kind in ("lemma", "step"):
         tables = document.get(kind, [])
@@ -117,8 +131,8 @@ def _variable(text: str) -> Term:
 
 
 class _Reader:
-    def __init__(self, document: dict[str, Any]) -> None:
-        self.constants = strings(document, "constants")
+    def __init__(self, document: dict[str, Any], families: set[Symbol]) -> None:
+        self.families, self.constants = families, strings(document, "constants")
         with located("assume"):
             self.readings = list(map(read, strings(document, "assume")))
             self.assume = [formula for reading in self.readings for formula in assumptions_of(reading)]
@@ -145,12 +159,10 @@ class _Reader:
         name, own = _string(table, "id", default_id), list(map(read, strings(table, "assume")))
         quantified = tuple(map(_variable, strings(table, "forall")))
         stated = read(undamaged(_string(table, "claim")))
-        terms = [
-            claim_of(stated),
-            *self.assume,
-            *(formula for each in own for formula in assumptions_of(each)),
-        ]
-        claim, *assume = self.definitions.written_out(terms, [stated, *self.readings, *own])
+        readings, given = [stated, *self.readings, *own], [*self.assume]
+        given += (formula for reading in own for formula in assumptions_of(reading))
+        terms = [varying_with(quantified, term, readings) for term in (claim_of(stated), *given)]
+        claim, *assume = self.definitions.written_out(terms, readings, self.families)
         problem = problem_of(claim, assume, ())
         if kind == "lemma":
             return Entry(
@@ -178,7 +190,7 @@ class _Reader:
         for name, text in _formulas(table.get("with", {}), "with"):
             symbol = _variable(name)
             reading = read(text)
-            (body,) = self.definitions.written_out([expression_of(reading)], [reading])
+            (body,) = self.definitions.written_out([expression_of(reading)], [reading], self.families)
             for index in reversed(symbol.args):
                 body = function(index, body)
             values[symbol.name] = body

@@ -10,6 +10,8 @@ from specbound.checks.verdict import Verdict
 from specbound.theory.printing import show
 from specbound.theory.problem import Problem
 from specbound.theory.reading import read_problem, read_term
+from specbound.theory.reading.notation import read
+from specbound.theory.reading.problems import expression_of, harmonized
 from specbound.theory.terms import Term, generic, node, substitute
 
 # Text, or a sympy expression. sympy is not imported for the sake of an annotation.
@@ -81,11 +83,24 @@ def _problem(
         from specbound.theory.sympy_bridge import hypotheses_of
 
         declared = hypotheses_of(*[formula for formula in foreign if hasattr(formula, "free_symbols")])
-    given = [*map(show, declared), *[text for formula in assume for text in _texts(formula, declared)]]
+    # Whether sympy's sums are in order may follow from the other assumptions.
+    simple = [formula for formula in assume if not _has_limits(formula)]
+    first = [text for formula in simple for text in _texts(formula, declared)] if foreign else []
+    known = (*declared, *read_problem("0 == 0", first).assume)
+    given = [*map(show, declared), *[text for formula in assume for text in _texts(formula, known)]]
     known = read_problem("0 == 0", given).assume if foreign else ()
     parts = [_text(part, known) for part in claim]
-    text = show(node(direction, *map(read_term, parts))) if direction else parts[0]
+    text = _monotonicity(direction, parts) if direction else parts[0]
     return read_problem(text, dict.fromkeys(given), [_text(name, ()) for name in constants])
+
+
+def _has_limits(formula: Formula) -> bool:
+    return hasattr(formula, "free_symbols") and bool(formula.find(lambda part: hasattr(part, "limits")))
+
+
+def _monotonicity(direction: str, parts: list[str]) -> str:
+    readings = list(map(read, parts))
+    return show(node(direction, *harmonized(list(map(expression_of, readings)), readings)))
 
 
 def _texts(formula: Formula, known: tuple[Term, ...]) -> list[str]:

@@ -74,3 +74,27 @@ def test_a_monotonicity_that_holds_for_a_suspect_reason_says_so(claim, assume, w
 def test_an_ordinary_monotonicity_draws_no_warning():
     verdict = prove("increasing(n^2, n)", assume=["integer(n)", "1 <= n <= 2"], timeout=120)
     assert verdict and not verdict.warnings
+
+
+def test_a_member_of_a_family_is_no_variable_to_be_monotone_in():
+    with pytest.raises(InputError, match="variable"):
+        assert_monotone("-x_{t+1} - x_t", "x_t", "increasing")
+
+
+def test_what_a_sympy_symbol_declares_is_assumed_or_refused():
+    with pytest.raises(InputError, match="not declared as a real"):
+        prove(sympy.Ge(sympy.Symbol("z", complex=True) ** 2, 0, evaluate=False))
+    for flags, fact in [({"extended_positive": True}, "x > 0"), ({"zero": False}, "x != 0")]:
+        verdict = prove(sympy.Gt(sympy.Symbol("x", **flags) ** 2, 0, evaluate=False), timeout=120)
+        assert verdict and verdict.assume == (fact,)
+
+
+def test_sympy_names_are_read_like_text():
+    assert prove(sympy.Symbol(r"\hat{x}") > 0, assume=r"\hat{x} > 1", timeout=120)
+    with pytest.raises(InputError, match="two different sympy symbols"):
+        prove(sympy.Symbol("ε") > 0, assume=sympy.Symbol("epsilon") > 1)
+
+
+def test_one_assumption_may_put_the_limits_of_another_in_order():
+    k, m, y = sympy.symbols("k m y", integer=True)
+    assert prove("y >= 0", [sympy.Eq(y, sympy.Sum(k**2, (k, 1, m))), m >= 0], timeout=120).status != "refuted"

@@ -67,6 +67,21 @@ def test_a_macro_in_doubt_is_not_expanded(check, preamble):
         (r"\[ a_k := 1/k \] \[ a_1 = 1 \]", "other members of a"),
         (r"\[ a_1 := 1 \] \[ \sum_{k=1}^1 a_k = 1 \]", "other members of a"),
         (r"\[ e := 1 \] \[ e > 2 \]", "e is defined in the file"),
+        (r"\def\new#1{{\color{blue}#1}} \[ 1 \new{+ x^2} \le x^2 \]", "a further term"),
+        (r"\[ \overset{\sim}{x} = x \]", "only on a sign"),
+        (r"\[ 100 \ge 10,000 \]", "separators"),
+        (r"\[ 2 \ge 1 \,\text{poly-log}(n) \]", "not the text"),
+        (r"\[ 2 \ge 1 \quad\text{(bias)}\quad + 5 \]", "not the text"),
+        (r"\[ \text{for all } x: \quad x^2 \le -1 \]", "a second formula"),
+        (r"\[ \text{with probability } 1-\delta, \quad 1 \le -1 \]", "a second formula"),
+        (r"\[ \log x \le x \qquad -\log x \ge 0 \]", "two formulas"),
+        (r"\begin{align} x &\le 2 & -x &\ge 0 \end{align}", "two formulas"),
+        (r"\begin{align} & x \le 2 \\ & -x \ge 0 \end{align}", "a new formula"),
+        (r"\begin{IEEEeqnarray}{rCl} 3 & = & 2 \end{IEEEeqnarray}", "IEEEeqnarray is not supported"),
+        (r"\begin{empheq}{align} 3 < 2 \end{empheq}", "empheq is not supported"),
+        (r"\newenvironment{show}{\[}{\]} \begin{show} 3 < 2 \end{show}", "show is not supported"),
+        (r"\newcommand{\eq}[2][]{\[#2\]} \eq{3 < 2}", "optional argument"),
+        (r"It costs $5. \[ 3 < 2 \]", "$ that is not closed"),
         (r"\[ 3!=4 \]", "factorials"),
         (r"\[ x \le 1 \wedge y \le 1 \]", "between two conditions"),
         (r"\[ \left( 3 \le 2 \right) \]", "no comparison was found"),
@@ -78,7 +93,30 @@ def test_a_step_with_no_sure_reading_gets_no_verdict(check, text, cause):
     assert readings(report) == [("1 < 2", "proved")] and cause in obstacles(report)
 
 
-@pytest.mark.parametrize("rest", [r", & (a+b)^2 &\le (a^2+b^2)", r"\quad\text{as well as}\quad 3 \le 2"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\begin{align} 1 &\le 2 \\ \text{(by Jensen)}\quad &\le 0 \\ &\le 3 \end{align}",
+        r"\[ R := 2x^2 \] \[ R \overset{\eqref{eq:def-R}}{=} x^2 \]",
+        r"\[ R := 2x^2 \] \[ R \overset{\text{def}}{=} x^2 \]",
+        r"\newcommand{\eq}[1]{\begin{align}#1\end{align}} \eq{1 + 1 = 3}",
+        r"\def\be{ \begin{equation}} \def\ee{\end{equation}} \def\eq#1{\be#1\ee} \eq{3 < 2}",
+        r"\url{a$b} \lstinline|$| \lstinline{$} \[ 3 < 2 \]",
+        "% assume: t > 1\n" + r"\[ \begin{aligned}[t] \frac1t &\ge 1 \end{aligned} \]",
+    ],
+)
+def test_a_false_step_is_not_lost_in_its_layout(check, text):
+    assert [step.status for step in check("tex", text).steps].count("refuted") == 1
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        r", & (a+b)^2 &\le (a^2+b^2)",
+        r"\quad\text{as well as}\quad 3 \le 2",
+        r"\quad\text{for } x \ge 0, \qquad x + 1 \le x \quad\text{for } x < 0",
+    ],
+)
 def test_a_second_formula_keeps_a_file_from_passing(check, rest):
     assert "a second formula" in obstacles(check("tex", rf"\begin{{align}} 1 &\le 2 {rest} \end{{align}}"))
 
@@ -88,6 +126,13 @@ def test_a_second_formula_keeps_a_file_from_passing(check, rest):
     [
         (r"\[ \boxed{1 \le 2} \] \[ \sum_{k=1}^n k \]", ["1 <= 2"]),
         (r"\[ 1 \le 2 \quad (x > 0) \]", ["1 <= 2"]),
+        (r"\[ 1 \le 2 \quad\text{for all}\quad -1 < x \]", ["1 <= 2"]),
+        (r"\[ 1 \le 2, \qquad \forall x > 0. \] \[ 1 < 2 \quad \text{by Lemma } 3 \]", ["1 <= 2", "1 < 2"]),
+        (r"\begin{align} 1 &\le 2 && \text{(Jensen, $p > 1$)} \end{align}", ["1 <= 2"]),
+        (r"\begin{align} 1 &\le 4 \\ &\quad - 1 \le 5 \end{align}", ["1 <= 4 - 1", "4 - 1 <= 5"]),
+        (r"\begin{align} \MoveEqLeft[2] 1 \displaybreak[0] \\ &\le 2 \end{align}", ["1 <= 2"]),
+        (r"\begin{subequations} \[ A \overset{\rm def}{=} 2 \] \end{subequations} \[ A > 1 \]", ["2 > 1"]),
+        (r"\[ T := 2 \] \[ \sum_{t=1}^T x_t = x_1 + x_T \]", ["Sum(x[t], (t, 1, 2)) == x[1] + x[2]"]),
         (r"\begin{align} 0 &\le 1 \wedge 2 \\ &\le 1 \end{align}", ["0 <= min(1, 2)", "min(1, 2) <= 1"]),
         (r"\[ a[k] := 2k \] \[ \sum_{k=1}^2 a_k = 3 a_1 \]", ["Sum(2*k, (k, 1, 2)) == 3*(2*1)"]),
         (r"\[ C_V := 2 \] \[ C_V + C_M > C_M \]", ["2 + C_M > C_M"]),
@@ -111,6 +156,13 @@ def test_an_assumption_stays_with_the_meaning_that_a_name_had(check):
         "% skip\n\\[ A := -1 \\]",
         r"$A \coloneqq -1$",
         r"$-1 =: A$",
+        r"$A \coloneq -1$",
+        r"$A \vcentcolon= -1$",
+        r"$A \mathrel{\mathop:}= -1$",
+        r"$-1 \eqqcolon A$",
+        r"$A \doteq -1$",
+        r"$A \stackrel{\Delta}{=} -1$",
+        r"\[ \underbrace{x^2}_{:= A} \ge 0 \]",
         r"\[ A \overset{\mathrm{def}}{=} -\|x\| \]",
         r"\[ 0 < 1, \quad \text{where } A := -1 \]",
     ],
@@ -131,7 +183,7 @@ def test_subscripts_mean_the_same_in_definitions_and_steps(check, definition, cl
     ("lines", "cause"),
     [
         (["w = 'k^2'", step("Sum(w, (k, 1, 2)) == 2*w")], "where k is bound"),
-        (['"r[l]" = "2*C_l"', step("r[1] == r[2]")], "C_l does not vary with l"),
+        (['"r[l]" = "2*C_l"', step("r[1] == r[2]")], "C_l does not depend on the index l"),
         (["w = 'x^3'", step("increasing(-x, x)"), "assume = 'y == w'"], "keeps x from moving"),
         (["e = '1'", step(r"e \ge 2")], "e is defined in the file"),
         (
@@ -153,3 +205,21 @@ def test_definitions_that_would_be_misread_are_refused(check, lines, cause):
 def test_a_lemma_whose_premise_speaks_of_the_file_is_not_refuted(check):
     lemma = "[[lemma]]\nforall = 't'\nassume = 't <= gap'\nclaim = 't <= 1'\nsource = 'a book'"
     assert [step.status for step in check("toml", lemma, step("1 < 2")).steps] == ["cited", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "claim"),
+    [
+        ([r"\[ a[k] := k \] $a_k := -k$ \[ a_1 > 0 \]"], "a_1 > 0"),
+        ([r"\[ a_1 := 1 \] \[ a[k] := -k \] \[ a_1 > 0 \]"], "-(1) > 0"),
+        ([r"\[ a[k] := k \]", "% assume: a_{n} > 5", r"\[ a[k] := k/2 \] \[ a_n > 5 \]"], "n/2 > 5"),
+    ],
+)
+def test_a_family_and_its_members_are_redefined_together(check, lines, claim):
+    assert readings(check("tex", *lines)) == [(claim, "refuted")]
+
+
+def test_a_lemma_binds_its_subscripts(check):
+    lemma = "[[lemma]]\nid = 'x'\nforall = 'k'\nassume = 'k >= 1'\nclaim = 'x_k \\ge k'\nsource = 'a book'"
+    steps = [step(claim) + "\nuse = [{id = 'x', with = {k = '9'}}]" for claim in (r"x_k \ge 9", r"x_9 \ge 9")]
+    assert [step.status == "proved" for step in check("toml", lemma, *steps).steps[1:]] == [False, True]

@@ -44,6 +44,7 @@ def test_chains_in_assumptions_are_split():
         ("a, b <= 2*b", ["a <= 2*b", "b <= 2*b"]),
         (r"x, y \in [-y, 2y]", ["-y <= x", "x <= 2*y", "-y <= y", "y <= 2*y"]),
         (r"0 \le (a \wedge b) \le 1", ["0 <= min(a, b)", "min(a, b) <= 1"]),
+        (r"forall(t, x_t \le x_{t+1})", ["forall(t, x[t] <= x[t + 1])"]),
         (r"\ell != 4", ["ell != 4"]),
     ],
 )
@@ -163,6 +164,10 @@ def test_formulas_as_people_type_them(row):
         (r"$\underbrace{a+b}_{=c} + 1{,}000 \times 10^{-3}$.", "a + b + 1000*10^(-3)"),
         ("2nε² + √(log(2/δ)/(2n))", "2*n*epsilon^2 + sqrt(log(2/delta)/(2*n))"),
         ("ε⁻² · x₁ − ⌈d/√n⌉ + ½L_φ", "epsilon^(-2)*x_1 - ceil(d/sqrt(n)) + 1/2*L_phi"),
+        (r"\sum_{i=1}^2 a_{ijk} C_{\mathrm{Lip}} r_{min}", "Sum(a[i, j, k]*C_Lip*r_min, (i, 1, 2))"),
+        (r"C_{loss} + \\[2pt] n{+}1", "C_loss + n + 1"),
+        (r"\begin{aligned}[t] \exp{-x} \end{aligned}", "exp(-x)"),
+        (r"\int_0^1 x\,dx \int_0^1 x\,dx", "Integral(x, (x, 0, 1))*Integral(x, (x, 0, 1))"),
         ("2ab + x^2y", "2*a*b + x^2*y"),
         ("\ufeffx +\r\n y  # a comment", "x + y"),
         ("\\alpha % one\r\n + \\beta % two", "alpha + beta"),
@@ -186,6 +191,12 @@ def test_readings(typed, meant):
         (r"{ab}^2", "a power of (a*b)", "its last factor"),
         (r"a + b \wedge c", "a min of sums", "a sum that holds one"),
         (r"\sum_{k=1}^2 k \wedge 1", "a min inside the sum", "one outside"),
+        (r"1 \underbrace{+ x^2}_{\text{bias}}", "a further term", "a factor with a sign"),
+        (r"\sum_{i=1}^2 C_{Lip}", "the name C_Lip", "C[L, i, p]"),
+        (r"\int_0^1 dx\, x^2", "a part of the integral", "a factor after it"),
+        (r"\int_0^1 t\,dF(t)", "a part of the integral", "a factor after it"),
+        (r"\frac{d}{dx} x^2", "a derivative", "a quotient"),
+        (r"\sum_{j=1}^2 a_{i,j} - a_{11}", "a_11 may have one index", "or several"),
         (r"W^{(l)}", "the index (l)", "a power"),
         (r"\alpha C_QK", "_{QK}", "_{Q} K"),
         (r"\alpha nlog(n)", "the word nlog", "n*l*o*g"),
@@ -226,6 +237,7 @@ def test_what_is_ambiguous_is_refused_with_both_readings(typed, first, second):
         (r"x \le 1 \wedge y \le 1", "between two conditions", 7),
         ("x > 0 ∨ y > 0", "between two conditions", 5),
         (r"x > 0 \lor y > 0", "each condition or case by itself", 7),
+        (r"1 \le E[X^2]", "unknown function E", 7),
         (r"\ell!=4", "a factorial", 5),
     ],
 )
@@ -288,7 +300,9 @@ def test_assumptions(typed, meant):
     assert list(map(show, read_problem("1 > 0", [typed]).assume)) == meant
 
 
-@pytest.mark.parametrize("typed", ["0 < a, b < 1", r"n \in \mathbb{N}", "e > 3"])
+@pytest.mark.parametrize(
+    "typed", ["0 < a, b < 1", r"n \in \mathbb{N}", r"n \in \mathbb{Z}_+", r"n \in \mathbb{Z}^*", "e > 3"]
+)
 def test_ambiguous_assumptions(typed):
     with pytest.raises(InputError, match="^ambiguous"):
         read_problem(r"e^{x} > 0", [typed])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -39,8 +39,10 @@ class UnknownFunction(ReadError):
 
 
 class Calls:
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    """`bind(body, index)` makes the body's subscripts indices."""
+
+    def __init__(self, source: Source, bind: Callable[[Term, Term], Term] = lambda body, _: body) -> None:
+        self.source, self.bind = source, bind
 
     def call(self, name: str, parts: list[Part], position: int | None) -> Term:
         name = _ALIASES.get(name, name)
@@ -51,7 +53,11 @@ class Calls:
         if name == "implies":
             return implies(self._premises(parts[:-1]), self._formula(parts[-1]))
         if name == "forall":
-            return forall(self._bound(parts[0]), self._premises(parts[1:-1]), self._formula(parts[-1]))
+            bound, body = (
+                self._bound(parts[0]),
+                implies(self._premises(parts[1:-1]), self._formula(parts[-1])),
+            )
+            return forall(bound, [], reduce(self.bind, bound, body))
         if name not in _SIGNATURES:
             raise self.unknown(name, position)
         signature = _SIGNATURES[name]
@@ -60,7 +66,7 @@ class Calls:
             raise self.source.error(f"expected {name}({expected})", position)
         terms = [term for part in parts for term in _terms(part)]
         if signature == "nr":
-            return node(name.lower(), function(terms[1], terms[0]), *terms[2:])
+            return node(name.lower(), function(terms[1], self.bind(terms[0], terms[1])), *terms[2:])
         return function(*terms) if name == "function" else node(name, *terms)
 
     def unknown(self, name: str, position: int | None) -> UnknownFunction:

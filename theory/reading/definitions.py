@@ -10,11 +10,11 @@ from specbound import InputError
 from specbound.theory.printing import show
 from specbound.theory.reading import building
 from specbound.theory.reading.notation import Reading
-from specbound.theory.reading.problems import harmonized
+from specbound.theory.reading.problems import harmonized, varying_with
 from specbound.theory.reading.source import MAX_DEPTH, MAX_LENGTH
 from specbound.theory.reading.symbols import GREEK
 from specbound.theory.statement import Definition, expand
-from specbound.theory.terms import Symbol, Term, exp, substitute, subterms, var
+from specbound.theory.terms import Symbol, Term, exp, subterms, var
 
 _E = var("e")
 
@@ -31,6 +31,18 @@ def _free(terms: Iterable[Term]) -> frozenset[Symbol]:
 
 def _subscripts(name: str) -> list[str]:
     return name.rstrip("'").split("_")[1:]
+
+
+def _may_be_member(name: Term) -> bool:
+    labels = _subscripts(name.name)
+    return bool(labels) and all(len(label) == 1 or label.isdigit() or label in GREEK for label in labels)
+
+
+def _overlap(first: Term, second: Term) -> bool:
+    """Whether these are one name, or a family and what may be a member of it."""
+    family, other = (first, second) if first.args else (second, first)
+    is_member = bool(family.args) and _may_be_member(other) and other.name.partition("_")[0] == family.name
+    return first.symbol == second.symbol or is_member
 
 
 def _merged(readings: Sequence[Reading]) -> Reading:
@@ -71,7 +83,7 @@ class Defined(NamedTuple):
     def refuse_other_members(self, free: frozenset[Symbol], reading: Reading) -> None:
         """`a_k := 1/k` may define one number or a sequence, which matters beside another member of `a`."""
         stem, labels = self.name.name.partition("_")[0], _subscripts(self.name.name)
-        if not labels or not all(len(label) == 1 or label.isdigit() or label in GREEK for label in labels):
+        if not _may_be_member(self.name):
             return
         varies = not self.depends_on.isdisjoint(labels)
         for variable, member in reading.indexed.items():
@@ -89,6 +101,9 @@ class Definitions:
     def find(self, name: Term) -> Defined | None:
         return next((entry for entry in self.entries if entry.name.symbol == name.symbol), None)
 
+    def ended_by(self, name: Term) -> list[Defined]:
+        return [entry for entry in self.entries if _overlap(entry.name, name)]
+
     def without(self, name: Term) -> Definitions:
         return Definitions(tuple(entry for entry in self.entries if entry.name.symbol != name.symbol))
 
@@ -98,18 +113,13 @@ class Definitions:
         name = _E if name is exp(1) else name
         if not is_definable(name):
             raise InputError("only a variable such as x or a family such as C[k] can be defined")
-        indexed = _merged(readings).indexed.items()
-        members = {plain.symbol: member for plain, member in indexed if set(member.args) & set(name.args)}
         earlier = self.without(name)
         for index in name.args:
             earlier = earlier.without(index)
-        (value,), reading = earlier._expanded([substitute(value, members)], readings)
+        (value,), reading = earlier._expanded([varying_with(name.args, value, readings)], readings)
         if name.symbol in value.free:
             raise InputError(f"{show(name)} cannot be defined by itself")
-        for variable, arity in sorted(value.free):
-            for index in name.args:
-                if not arity and index.name in _subscripts(variable):
-                    raise InputError(f"{variable} does not vary with {index.name}; write it as a family")
+        value = varying_with(name.args, value, [reading])
         new = Defined(name, value, reading)
         updated = [
             Defined(old.name, new.written_into(old.value), _merged([old.reading, reading]))
@@ -119,11 +129,15 @@ class Definitions:
         ]
         return Definitions((*updated, new))
 
-    def written_out(self, terms: Sequence[Term], readings: Sequence[Reading]) -> list[Term]:
-        """The terms with no defined name left, and with each symbol meaning the same in all."""
-        return self._expanded(terms, readings)[0]
+    def written_out(
+        self, terms: Sequence[Term], readings: Sequence[Reading], in_use: Iterable[Symbol] = ()
+    ) -> list[Term]:
+        """The terms with no defined name left. Subscripts index the families in them, and those `in_use`."""
+        return self._expanded(terms, readings, in_use)[0]
 
-    def _expanded(self, terms: Sequence[Term], readings: Sequence[Reading]) -> tuple[list[Term], Reading]:
+    def _expanded(
+        self, terms: Sequence[Term], readings: Sequence[Reading], in_use: Iterable[Symbol] = ()
+    ) -> tuple[list[Term], Reading]:
         terms, reading = list(terms), _merged(readings)
         if reading.uses_euler and self.find(_E):
             raise InputError("ambiguous: e is defined in the file, and is Euler's number in LaTeX; rename it")
@@ -140,7 +154,10 @@ class Definitions:
         for entry in variables:
             if "_" in entry.name.name:
                 entry.refuse_other_members(_free(terms), _merged([reading, entry.reading]))
-        # Beside the definition of a[k], the LaTeX a_1 is a[1].
-        terms = harmonized(terms, [reading], [entry.name.symbol for entry in families])
-        write(families)
-        return harmonized(terms, [reading]), reading
+        # Beside the definition of a[k], the LaTeX a_1 is a[1]. An index that comes out may be defined too.
+        known = [*in_use, *(entry.name.symbol for entry in families)]
+        for _ in range(2):
+            terms = harmonized(terms, [reading], known)
+            write(variables)
+            write(families)
+        return terms, reading

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from specbound.theory.reading.macros import DEFINERS, Macros
+from specbound.theory.reading.defining_signs import possibly_defined
+from specbound.theory.reading.macros import DEFINERS, MATHEMATICAL, Macros
 from specbound.theory.reading.source import ReadError, Source
 from specbound.theory.reading.symbols import TERMINALS
 from specbound.theory.reading.tex import Cursor, Piece, expand, pieces, spelled, without_unicode
@@ -25,14 +26,14 @@ _DISPLAYS = (
     "displaymath",
     "dmath",
 )
-_DELIMITERS = (r"\begin", r"\end", r"\[", r"\]")
 _DIRECTIVE = re.compile(
     r"%+[ \t]*(assumes?|assumptions?|constants?)[ \t]*:|%+[ \t]*(forget|skip)[ \t]*$", re.I
 )
 _COMMENT = re.compile(r"\\.|(%[^\n]*)", re.DOTALL)
 _HIDDEN = re.compile(
     r"%[^\n]*|(\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\2\}|\Z)"
-    r"|(?<![a-z])\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)|\\verb([^\w\s]).*?(?:\3|\n)|\\end\{document\}.*)|\\.",
+    r"|(?<![a-z])\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)|\\url\{[^}\n]*\}"
+    r"|\\lstinline\{[^}\n]*\}|\\(?:verb|lstinline)([^\w\s[]).*?(?:\3|\n)|\\end\{document\}.*)|\\.",
     re.DOTALL,
 )
 
@@ -65,6 +66,8 @@ class Document:
         self._visible = _HIDDEN.sub(_visible_part, text)
         self._line_starts = [0, *[match.end() for match in re.finditer("\n", text)]]
         self._macros = Macros()
+        # The file's own environments that hold a display.
+        self._wrappers: set[str] = set()
 
     def line(self, position: int) -> int:
         return bisect_right(self._line_starts, position)
@@ -98,7 +101,7 @@ class Document:
                 self._macros.define(text, cursor)
             elif text in (r"\begin", r"\end"):
                 name = spelled(cursor.argument())
-                is_display = text == r"\begin" and name.rstrip("*") in _DISPLAYS
+                is_display = text == r"\begin" and (name in self._wrappers or re.match(MATHEMATICAL, name))
                 if text == r"\begin" and not is_display:
                     self._macros.follow_groups(text)
                 if name == "proof":
@@ -115,22 +118,37 @@ class Document:
             elif text in ("$", r"\("):
                 yield from self._inline(cursor, start, "$" if text == "$" else r"\)")
             elif text in (r"\newenvironment", r"\renewenvironment"):
-                for part in (cursor.argument, *[cursor.optional] * 2, *[cursor.argument] * 2):
-                    self._macros.distrust_those_defined_in(part() or [])
+                self._define_environment(cursor)
             elif text == "&" and cursor.peek() == "=" or len(text) > 1 and _is_relation(text):
                 yield Event("display", start, start, "a relation outside the displays that are known")
             elif text in (r"\input", r"\include"):
                 yield Event("unread", start, start, "included files are not opened")
         yield from map(self._expanded, directives)
 
+    def _define_environment(self, cursor: Cursor) -> None:
+        name = spelled(cursor.argument())
+        cursor.optional()
+        cursor.optional()
+        code = [*cursor.argument(), *cursor.argument()]
+        self._macros.distrust_those_defined_in(code)
+        if self._opens_display(code) or any(text.lstrip("\\") in _DISPLAYS for text, _ in code):
+            self._wrappers.add(name)
+
+    def _opens_display(self, sequence: list[Piece]) -> bool:
+        names = re.findall(r"\\begin ?\{(\w+)", spelled(sequence))
+        return any(name in _DISPLAYS for name in names) or any(text == r"\[" for text, _ in sequence)
+
     def _take(self, cursor: Cursor) -> Piece:
         """The next piece, with shorthands such as `\\be` for `\\begin{equation}` written out."""
         piece = cursor.take()
-        macro = self._macros.table.get(piece.text)
-        if macro and not macro.parameters and macro.body and macro.body[0].text in _DELIMITERS:
-            cursor.put_back([Piece(text, piece.position) for text, _ in macro.body])
-            return cursor.take()
-        return piece
+        macro = self._macros.structural.get(piece.text)
+        if macro is None:
+            return piece
+        call = [piece]
+        for _ in range(macro.parameters):
+            call += [Piece("{", piece.position), *cursor.argument(), Piece("}", cursor.position)]
+        cursor.put_back(expand(call, self._macros.structural, self.source))
+        return cursor.take()
 
     def _display(self, cursor: Cursor, name: str, start: int, closing: list[str]) -> Event:
         body: list[Piece] = []
@@ -139,6 +157,8 @@ class Document:
                 raise self.source.error("this display is never closed", start)
             body.append(self._take(cursor))
         self._macros.distrust_those_defined_in(body)
+        if name.rstrip("*") not in _DISPLAYS:
+            return Event("display", start, cursor.position, f"the environment {name} is not supported")
         try:
             expanded = expand(body[: -len(closing)], self._macros.table, self.source)
         except ReadError as error:
@@ -151,7 +171,9 @@ class Document:
             inside.append(piece)
         with suppress(ReadError):
             inside = expand(inside, self._macros.table, self.source)
-        if any(_is_relation(piece.text) for piece in without_unicode(inside)):
+        if self._opens_display(inside):
+            yield Event("display", start, cursor.position, "a display after a $ that is not closed")
+        elif any(_is_relation(text) for text, _ in without_unicode(inside)) or any(possibly_defined(inside)):
             yield Event("unread", start, cursor.position, "inline mathematics is not checked", tuple(inside))
 
     def _expanded(self, directive: Event) -> Event:

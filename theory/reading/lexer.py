@@ -120,9 +120,15 @@ class Lexer:
         cursor = self.cursor
         if text in symbols.THIN_SPACES or text in symbols.WIDE_SPACES:
             self._emit("THIN" if text in symbols.THIN_SPACES else "WIDE")
+            if text == "\\\\":
+                cursor.skip_options()
         elif text in symbols.INVISIBLE_WITH_ARGUMENT:
             cursor.accept("*")
-            if spelled(cursor.argument()).endswith(("cases", "matrix", "array")):
+            cursor.argument()
+        elif text in symbols.STACKED:
+            cursor.put_back(cursor.stacked()[1])
+        elif text in (r"\begin", r"\end"):
+            if cursor.environment().endswith(("cases", "matrix", "array")):
                 raise self._fail("cases and matrices are not supported; state each case by itself")
         elif text in symbols.SIZES:
             if cursor.accept("."):
@@ -226,7 +232,12 @@ class Lexer:
             advice = "write an index as a subscript, and a power without the brackets"
             raise self.source.ambiguous(f"the index {text}", "a power", position, advice)
         self._emit("SCRIPT", mark, position)
-        is_label = mark == "_" and text.isalpha() and len(text) > 2
+        is_label = mark == "_" and text.isascii() and text.isalpha() and len(text) > 2
+        if is_label and not self.words and text not in (*_FUNCTIONS, *symbols.GREEK):
+            # The letters stay apart, since under a sum `a_{ijk}` has three indices.
+            self._emit("BEGIN", "{", position)
+            self.tokens += [Token("NAME", letter, at) for letter, at in inside if letter != " "]
+            return self._emit("END", "}")
         self._braced(inside, words=True if is_label else None)
 
     def _refuse_unbraced_label(self, first: Piece) -> None:
@@ -293,7 +304,7 @@ class Lexer:
             raise self.source.error(cause, position)
         if self.cursor.accept("_") or self.cursor.accept("^"):
             script = spelled(self.cursor.argument()).replace(" ", "")
-            if script not in _SET_SCRIPTS:
+            if script not in _SET_SCRIPTS or script == "0" and name != "N":
                 raise self.source.error("only sets of real numbers are supported", position)
             name += _SET_SCRIPTS[script]
         self._emit("SYMBOL", name, position)

@@ -1,5 +1,6 @@
 """The macros of a .tex file, as they stand at the place being read. One that is in doubt becomes unknown."""
 
+import re
 from collections.abc import Sequence
 
 from specbound.theory.reading.symbols import TERMINALS
@@ -10,6 +11,8 @@ _PLAIN = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobust
 _OPAQUE = (r"\edef", r"\xdef", r"\newrobustcmd", r"\renewrobustcmd", r"\NewCommandCopy", r"\RenewCommandCopy",
            r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand")  # fmt: skip
 DEFINERS = (*_PLAIN, *_OPAQUE)
+MATHEMATICAL = r"(?!subequations)\w*(?:eqn|equation|empheq|align|math|gather|multline)"
+_STRUCTURE = re.compile(rf"\\(?:begin|end) ?\{{(?:{MATHEMATICAL}|proof)|\$\$")
 _CLOSES = {"}": "{", r"\end": r"\begin", r"\endgroup": r"\begingroup", r"\egroup": r"\bgroup", r"\fi": r"\if"}
 
 
@@ -24,6 +27,13 @@ class Macros:
         # For each kind of group, the names defined in each one that is open.
         self._open: dict[str, list[set[str]]] = {opening: [] for opening in _CLOSES.values()}
         self._changing: set[str] = set()
+        self.structural: dict[str, Macro] = {}
+
+    def is_structural(self, body: Sequence[Piece]) -> bool:
+        """Whether it opens or closes a display or a proof, and so matters in running text."""
+        return bool(_STRUCTURE.search(spelled(body))) or any(
+            text in (r"\[", r"\]") or text in self.structural for text, _ in body
+        )
 
     def follow_groups(self, text: str) -> None:
         """Whether a definition outlives its braces, environment or conditional takes TeX itself to tell."""
@@ -51,6 +61,9 @@ class Macros:
         is_kept = definer == r"\providecommand" and (name in self.table or name in TERMINALS)
         if name.startswith("\\") and not is_kept and name not in self._changing:
             self.table[name] = macro or _unknown(name, "only macros with plain arguments are expanded")
+            self.structural.pop(name, None)
+            if macro and self.is_structural(macro.body):
+                self.structural[name] = macro
             for groups in filter(None, self._open.values()):
                 groups[-1].add(name)
 
@@ -77,4 +90,13 @@ class Macros:
         body = cursor.argument()
         if not is_plain:
             self.distrust_those_defined_in(body)
+            if self.is_structural(body):
+                return Macro(
+                    0,
+                    [
+                        Piece(r"\[", 0),
+                        *_unknown("a macro", "it has an optional argument").body,
+                        Piece(r"\]", 0),
+                    ],
+                )
         return Macro(int(count), body) if is_plain else None

@@ -99,8 +99,28 @@ def harmonized(
             "write exp(1) for the number, or rename the variable"
         )
     indexed = {name: member for reading in readings for name, member in reading.indexed.items()}
+    for name, member in indexed.items():
+        digits = name.name.rpartition("_")[2]
+        if (
+            name.symbol in free
+            and digits.isdigit()
+            and len(digits) > 1
+            and (member.name, len(digits)) in free
+        ):
+            raise InputError(f"ambiguous: {name.name} may have one index or several; put commas between them")
     members = {name.symbol: member for name, member in indexed.items() if member.symbol in free}
     return [substitute(term, members) for term in terms]
+
+
+def varying_with(indices: Iterable[Term], term: Term, readings: Sequence[Reading]) -> Term:
+    """The term for all values of the indices, so that the LaTeX `x_k` is `x[k]`."""
+    indices = set(indices)
+    indexed = [pair for reading in readings for pair in reading.indexed.items()]
+    term = substitute(term, {name.symbol: member for name, member in indexed if indices & set(member.args)})
+    for index in indices:
+        for name in _subscripted_by(index, term):
+            raise InputError(_not_a_family(name))
+    return term
 
 
 def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) -> Problem:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,11 +35,10 @@ def _grouped(term: Term) -> str:
 
 
 class Run:
-    """Reads the items from left to right. `bind(body, index)` makes the body's subscripts indices."""
+    """Reads the items from left to right."""
 
-    def __init__(self, items: list[Item], calls: Calls, bind: Callable[[Term, Term], Term], words: bool):
-        self.pending, self.calls, self.source = items[::-1], calls, calls.source
-        self.bind, self.words = bind, words
+    def __init__(self, items: list[Item], calls: Calls, words: bool) -> None:
+        self.pending, self.calls, self.source, self.words = items[::-1], calls, calls.source, words
         self.indices: list[Term] = []
 
     def read(self) -> Term:
@@ -114,7 +112,9 @@ class Run:
                 raise self.source.ambiguous(
                     f"the family {show(member)}", show(head * indices[0]), name.position
                 )
-        is_function = name.label.partition("_")[0] in symbols.FUNCTION_LETTERS or "_cal" in name.label
+        stem = name.label.partition("_")[0]
+        is_expectation = stem in ("E", "P") and brackets.label == "["
+        is_function = stem in symbols.FUNCTION_LETTERS or "_cal" in name.label or is_expectation
         if is_function or not _is_letter(name.label) or len(brackets.parts) > 1:
             raise self.calls.unknown(show(head), name.position)
         # Nobody brackets a lone variable to multiply by it, nor a quotient unless it has a power.
@@ -176,7 +176,7 @@ class Run:
         if not self.pending or self.pending[-1].joint:
             raise self.source.error(f"this {operator.label} has no body", operator.position)
         self.indices.append(index)
-        factors = [(item, self.bind(term, index)) for item, term in self._factors()]
+        factors = [(item, self.calls.bind(term, index)) for item, term in self._factors()]
 
         def over(count: int) -> Term:
             return node(operator.label, function(index, self._product(factors[:count])), low, high)

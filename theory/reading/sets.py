@@ -9,7 +9,7 @@ INFINITY, ELLIPSIS = Term("symbol", name="infinity"), Term("symbol", name="...")
 def in_number_set(x: Term, name: str, source: Source, position: int | None) -> list[Term]:
     """`name` is N, Z or R, followed by nothing or by one of `+`, `>0`, `>=0` and `>=1`."""
     letter, bound = name[0], name[1:]
-    if name in ("N", "R+"):
+    if name in ("N", "Z+", "R+"):
         advice = "write the bound as a subscript, as in _{>0} or _{\\ge 0}"
         raise source.ambiguous("a set with 0", "one without", position, advice)
     if letter not in "NZR":

@@ -46,7 +46,8 @@ FUNCTION_LETTERS = ("f", "g", "h", "o", "O", "Omega", "Theta", "Gamma", "Phi", "
 _KINDS = {
     "RELATION": {
         "<": "<", ">": ">", "=": "==", "<=": "<=", ">=": ">=", "==": "==", "!=": "!=", "<~": "<~", ">~": ">~",
-        ":=": "==", r"\coloneqq": "==", r"\triangleq": "==", r"\lt": "<", r"\gt": ">",
+        ":=": "==", r"\coloneqq": "==", r"\coloneq": "==", r"\triangleq": "==",
+        r"\lt": "<", r"\gt": ">",
         r"\le": "<=", r"\leq": "<=", r"\leqslant": "<=", r"\leqq": "<=", r"\ne": "!=", r"\neq": "!=",
         r"\ge": ">=", r"\geq": ">=", r"\geqslant": ">=", r"\geqq": ">=", r"\lesssim": "<~", r"\gtrsim": ">~",
     },
@@ -90,10 +91,10 @@ THIN_SPACES = (r"\,", r"\;", r"\:", r"\!", r"\ ", r"\>", "~", r"\thinspace", r"\
 # These may stand beside an operator, but between two factors they mean that one formula has ended.
 WIDE_SPACES = (r"\quad", r"\qquad", "\\\\", "&", "$", r"\[", r"\]", r"\(", r"\)")
 INVISIBLE = (r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\qedhere",
-             r"\ensuremath", r"\xspace", r"\allowbreak", r"\mathop", r"\boxed")  # fmt: skip
+             r"\ensuremath", r"\xspace", r"\allowbreak", r"\mathop", r"\boxed", r"\qed")  # fmt: skip
 INVISIBLE_WITH_ARGUMENT = (r"\label", r"\tag", r"\hspace", r"\phantom", r"\hphantom", r"\vphantom", r"\color",
-                           r"\textcolor", r"\overset", r"\underset", r"\stackrel", r"\begin",
-                           r"\end")  # fmt: skip
+                           r"\textcolor")  # fmt: skip
+STACKED = (r"\overset", r"\underset", r"\stackrel")
 
 _ADVICE = {
     r"\| \lVert \Vert \norm": "norms are not supported; give the norm a name, such as W, and assume W >= 0",

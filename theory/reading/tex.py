@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specbound.theory.reading.source import MAX_LENGTH, Source
-from specbound.theory.reading.symbols import FRACTIONS, UNICODE
+from specbound.theory.reading.symbols import FRACTIONS, TERMINALS, UNICODE
 
 _PIECE = re.compile(r"%[^\n]*|\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _SCRIPT_MARKS = {"<super>": "^", "<sub>": "_"}
@@ -125,6 +125,34 @@ class Cursor:
 
     def optional(self) -> list[Piece] | None:
         return self.until("[", "]") if self.accept("[") else None
+
+    def rest(self) -> list[Piece]:
+        return self._stack[::-1]
+
+    def skip_options(self) -> None:
+        """The `*` and `[2pt]` that touch a line break or the like."""
+        if self.peek() == "*":
+            self.take()
+        if self.peek() == "[":
+            self.optional()
+
+    def environment(self) -> str:
+        """The name after `\\begin` or `\\end`. The options of an inner alignment are no factors."""
+        name = spelled(self.argument())
+        if name.rstrip("*").endswith("at"):
+            raise self.source.error(f"the environment {name} is not supported", self.position)
+        self.skip_spaces()
+        if self.peek() == "[" and (name == "multlined" or self.peek(1) + self.peek(2) in ("t]", "b]", "c]")):
+            self.optional()
+            self.skip_options()
+        return name
+
+    def stacked(self) -> tuple[list[Piece], list[Piece]]:
+        """The arguments of `\\overset`. A mark is a comment on a sign, but part of a letter's name."""
+        position, mark, base = self.position, self.argument(), self.argument()
+        if any(text.isalnum() or TERMINALS.get(text, ("",))[0] == "NAME" for text, _ in base):
+            raise self.source.error(r"a mark may stand only on a sign; write \hat, \bar or \tilde", position)
+        return mark, base
 
 
 def _brace_macro_arguments(cursor: Cursor, count: int, macros: Mapping[str, Macro]) -> None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, reduce
 from importlib.resources import files
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 from lark import Lark, Token, Tree
@@ -23,6 +25,8 @@ from specbound.theory.terms import PI, Integral, Term, as_term, exp, maximum, no
 
 Node: TypeAlias = Tree[Any]
 _ENCLOSED = {"|": "abs", "ceil": "ceil", "floor": "floor"}
+# A subscript of three or more letters, not all of which are usual for indices.
+_WORD_LIKE = re.compile(r"_(?![ijklmnst]+\b)[A-Za-z]{3,}\b")
 
 
 class _Ready(LarkLexer):
@@ -56,7 +60,7 @@ class TypesetReader:
     """After `read`, `indexed` maps each variable with a subscript, `C_k`, to its other reading, `C[k]`."""
 
     def __init__(self, source: Source, words: bool) -> None:
-        self.source, self.words, self.calls = source, words, Calls(source)
+        self.source, self.words, self.calls = source, words, Calls(source, self._bind)
         self.indexed: dict[Term, Term] = {}
         self.uses_euler = False
 
@@ -131,7 +135,7 @@ class TypesetReader:
             is_negated = signs[len(operator) :] == "-"
             # The sign joins the first factor, as in the claim language.
             items[0].is_negated, signs = is_negated, ""
-            run = Run(items, self.calls, self._bind, self.words)
+            run = Run(items, self.calls, self.words)
             term = run.read()
             if len(tree.children) > 1:
                 self.calls.number(Part(term, position))
@@ -152,10 +156,35 @@ class TypesetReader:
                 shown = f"{show(inside)} with no brackets, as it is printed"
                 raise self.source.ambiguous(f"({show(inside)})", shown, item.position)
 
+    def _refuse_term_as_factor(self, item: Node) -> None:
+        """Braces do not print, so `a \\textcolor{red}{+ b}` looks like a sum."""
+        first = next(token for token in _tokens(item) if token.type != "BEGIN")
+        if first.type == "SIGN":
+            advice = "put the sign before the braces, or write brackets"
+            raise self.source.ambiguous("a further term", "a factor with a sign", first.start_pos, advice)
+
+    def _refuse_split_integrals(self, run: Node) -> None:
+        """`\\int dx\\, x^2` and `\\int t\\, dF(t)` go on after what looks like their end."""
+        for index, child in enumerate(run.children):
+            if isinstance(child, Tree) and getattr(child.children[0], "data", "") == "integral":
+                factors = list(takewhile(lambda later: isinstance(later, Tree), run.children[index + 1 :]))
+                after = [token for factor in factors for token in _tokens(factor)]
+                after = list(takewhile(lambda token: token.type != "INTEGRAL", after))
+                if after and (after[0].type == "OPEN" or child.children[0].children[-1] in after):
+                    advice = r"end the integral with its differential, or write \cdot"
+                    position = after[0].start_pos
+                    raise self.source.ambiguous(
+                        "a part of the integral", "a factor after it", position, advice
+                    )
+
     def _row(self, run: Node) -> list[Item]:
-        items, joint, is_negated = [], "", False
+        self._refuse_split_integrals(run)
+        items: list[Item] = []
+        joint, is_negated = "", False
         for child in run.children:
             if isinstance(child, Tree):
+                if items and not joint and items[-1].kind not in ("prefix", "big"):
+                    self._refuse_term_as_factor(child)
                 items.append(self._item(child))
                 items[-1].joint, items[-1].is_negated = joint, is_negated
                 joint, is_negated = "", False
@@ -238,6 +267,11 @@ class TypesetReader:
         if tree.data == "root":
             root = sqrt(terms[0]) if len(terms) == 1 else terms[1] ** building.quotient(as_term(1), terms[0])
             return Item("closed", position, [Part(root, position)])
+        top, bottom = (_tokens(branch) for branch in branches)
+        if top[0] == bottom[0] == "d" and [token.type for token in bottom[1:2]] == ["NAME"]:
+            raise self.source.ambiguous(
+                "a derivative", "a quotient", position, r"write d \cdot x for a product"
+            )
         return Item("fraction", position, [Part(building.quotient(*terms), position)])
 
     def _name(self, token: Token, subscript: Node | None, marks: list[Token], power: Term | None) -> Item:
@@ -275,6 +309,10 @@ class TypesetReader:
 
     def _bind(self, body: Term, index: Term) -> Term:
         using = {name.symbol: member for name, member in self.indexed.items() if index in member.args}
+        for name, _ in sorted(body.free & using.keys()):
+            if _WORD_LIKE.search(name) and len(using[name, 0].args) > 2:
+                advice = r"put commas between indices, or a word in \mathrm"
+                raise self.source.ambiguous(f"the name {name}", show(using[name, 0]), None, advice)
         return substitute(body, using)
 
     def _range(self, scripts: dict[str, Node], position: int | None) -> tuple[Term, Term, Term]:
