@@ -36,11 +36,12 @@ class _Scope:
     definitions: Definitions = Definitions()
 
     def undefining(self, name: Term) -> "_Scope":
-        """What was assumed of a name stays with its old meaning."""
+        """What was assumed of a name stays with its old meaning, or is dropped where that is unclear."""
         scope = self
         for old in self.definitions.ended_by(name):
             readings = (*scope.readings, old.reading)
-            assume = tuple(Definitions((old,)).written_out(scope.assume, readings))
+            frozen = Definitions((old,)).written_out(scope.assume, readings)
+            assume = tuple(formula for formula in frozen if not old.may_reach(formula))
             scope = _Scope(assume, readings, scope.constants, scope.definitions.without(old.name))
         return scope
 

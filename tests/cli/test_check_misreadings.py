@@ -101,6 +101,9 @@ def test_a_step_with_no_sure_reading_gets_no_verdict(check, text, cause):
         r"\[ R := 2x^2 \] \[ R \overset{\text{def}}{=} x^2 \]",
         r"\newcommand{\eq}[1]{\begin{align}#1\end{align}} \eq{1 + 1 = 3}",
         r"\def\be{ \begin{equation}} \def\ee{\end{equation}} \def\eq#1{\be#1\ee} \eq{3 < 2}",
+        r"\begin{align} 5 &\ge 2 \intertext{Similarly,} -1 &\ge 0 \end{align}",
+        r"\begin{gather} 3 \ge 2 \\ +1 \ge 2 \end{gather}",
+        r"\href{a%20b}{link} \[ 3 < 2 \]",
         r"\url{a$b} \lstinline|$| \lstinline{$} \[ 3 < 2 \]",
         "% assume: t > 1\n" + r"\[ \begin{aligned}[t] \frac1t &\ge 1 \end{aligned} \]",
     ],
@@ -113,6 +116,7 @@ def test_a_false_step_is_not_lost_in_its_layout(check, text):
     "rest",
     [
         r", & (a+b)^2 &\le (a^2+b^2)",
+        r"&& \text{(by Jensen)} \le 0",
         r"\quad\text{as well as}\quad 3 \le 2",
         r"\quad\text{for } x \ge 0, \qquad x + 1 \le x \quad\text{for } x < 0",
     ],
@@ -211,6 +215,8 @@ def test_a_lemma_whose_premise_speaks_of_the_file_is_not_refuted(check):
     ("lines", "claim"),
     [
         ([r"\[ a[k] := k \] $a_k := -k$ \[ a_1 > 0 \]"], "a_1 > 0"),
+        ([r"\[ a[k] := k \]", "% assume: a_n > 5", r"\[ a[k] := k/2 \] \[ a_n > 5 \]"], "n/2 > 5"),
+        ([r"\[ T := 2 \]", "% assume: x_T > 5", r"\[ T := 3 \] \[ x_T > 5 \]"], "x_T > 5"),
         ([r"\[ a_1 := 1 \] \[ a[k] := -k \] \[ a_1 > 0 \]"], "-(1) > 0"),
         ([r"\[ a[k] := k \]", "% assume: a_{n} > 5", r"\[ a[k] := k/2 \] \[ a_n > 5 \]"], "n/2 > 5"),
     ],

@@ -10,7 +10,7 @@ from specbound.theory.reading.tex import Piece, spelled, without_unicode
 
 DEFINING = (":=", r"\coloneqq", r"\coloneq", r"\triangleq")
 _LONGEST_NAME = 24
-_COLON = r"(?:\\mathrel|\\mathop|\{)*(?::|\\vcentcolon|\\colon)\}*"
+_COLON = r"(?:\\mathrel|\\mathop|\{){0,4}(?::|\\vcentcolon|\\colon)\}*"
 _MARK = r"(?:\\text[a-z]*?|\\mathrm|\\rm|\\mbox|\\tiny|\{)*(?:def\.?|\\triangle|\\Delta)\}*"
 _SIGN = re.compile(
     rf"(?P<marked>\\(?:overset|stackrel){_MARK}\{{?=)|\\coloneqq?|\\triangleq|\\doteq|{_COLON}="

@@ -63,6 +63,11 @@ class Defined(NamedTuple):
         names = {name for name, _ in self.value.free - _free(self.name.args)}
         return names.union(*map(_subscripts, names))
 
+    def may_reach(self, formula: Term) -> bool:
+        """Whether the formula has a name such as `a_n` for the family `a`, or `x_T` for the index `T`."""
+        names = [var(name) for name, arity in formula.free if not arity]
+        return any(_overlap(self.name, name) or self.name.name in _subscripts(name.name) for name in names)
+
     def written_into(self, term: Term) -> Term:
         """With `u := x^2`, the integral of `u` over `x` may or may not have a constant integrand."""
         if self.name.symbol not in term.free:

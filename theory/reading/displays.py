@@ -74,6 +74,8 @@ class Display:
                 if text.endswith("text") or text == r"\tag" and CONDITION.search(spelled(argument)):
                     words = [Piece(r"\text", position), *_braced(argument, position)]
                     self.remarks.append(remark_of(words, self._source))
+                if text.endswith("text"):
+                    cursor.put_back([Piece("\\\\", position), Piece(" ", position)])
             elif text == r"\boxed":
                 inside = cursor.argument()
                 cursor.put_back(inside if has_outer(inside, "RELATION") else _braced(inside, position))
@@ -121,7 +123,7 @@ class Display:
             return False
         if not has_outer(row, "RELATION") or not chain.relations:
             return True
-        if first.text != "-":
+        if first.text != "-" and (first.text != "+" or self._environment != "gather"):
             return kind(first.text) in OPERATORS
         # A row such as `-x &\\le y` begins a chain, but `&\\quad - x \\le y` carries on the row above.
         indent = [piece.text for piece in takewhile(lambda piece: piece is not first, row)]

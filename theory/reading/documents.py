@@ -32,7 +32,7 @@ _DIRECTIVE = re.compile(
 _COMMENT = re.compile(r"\\.|(%[^\n]*)", re.DOTALL)
 _HIDDEN = re.compile(
     r"%[^\n]*|(\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\2\}|\Z)"
-    r"|(?<![a-z])\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)|\\url\{[^}\n]*\}"
+    r"|(?<![a-z])\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)|\\(?:url|href)\{[^}\n]*\}"
     r"|\\lstinline\{[^}\n]*\}|\\(?:verb|lstinline)([^\w\s[]).*?(?:\3|\n)|\\end\{document\}.*)|\\.",
     re.DOTALL,
 )

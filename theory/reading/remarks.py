@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from specbound.theory.reading.layout import GAPS, OPERATORS, SPACES, has_outer, kind, nesting, visible
+from specbound.theory.reading.layout import (
+    GAPS,
+    OPERATORS,
+    SPACES,
+    has_outer,
+    kind,
+    nesting,
+    outside_brackets,
+    visible,
+)
 from specbound.theory.reading.source import Source
 from specbound.theory.reading.tex import Cursor, Piece, spelled
 
 _TEXT = (r"\text", r"\textrm", r"\textit", r"\textnormal", r"\mbox", r"\eqref", r"\ref")
+_LONGEST_WORD = 80
 _REASON = re.compile(r"\W*(by|since|because|as(?! well)|using|from|see|cf)\b", re.I)
 CONDITION = re.compile(
     r"\b(for|forall|if|when|whenever|where|provided|assuming|unless|w\.p)\b|^\W*(with|on)\b", re.I
@@ -60,6 +70,7 @@ def remark_of(sequence: list[Piece], source: Source) -> Remark:
         is_introduced |= _introduces(part)
         if mathematics := _mathematics(part, source):
             is_formula |= has_outer(mathematics, "RELATION", "IN") and not is_introduced
+            is_formula |= kind(mathematics[0].text) == "RELATION"
             is_introduced = False
     has_relation = any(kind(text) in ("RELATION", "IN") for text, _ in sequence)
     is_condition = not _REASON.match(words) and (has_relation or bool(CONDITION.search(words)))
@@ -69,7 +80,22 @@ def remark_of(sequence: list[Piece], source: Source) -> Remark:
 def _is_prose(row: list[Piece], index: int) -> bool:
     if row[index].text not in _TEXT:
         return row[index].text == r"\because"
-    return not spelled(row[index + 1 :]).partition("}")[0].strip("{").isalnum()
+    return not spelled(row[index + 1 : index + _LONGEST_WORD]).partition("}")[0].strip("{").isalnum()
+
+
+def _without_leading_words(row: list[Piece], source: Source) -> tuple[list[Piece], list[Piece]]:
+    """Words before a relation, as in `\\text{(Jensen)} &\\le`, must not take it with them."""
+    cursor, gaps = Cursor(row, source), []
+    while cursor.peek() in SPACES or cursor and _is_prose(row, len(row) - len(cursor)):
+        piece = cursor.take()
+        if piece.text in _TEXT:
+            cursor.argument()
+        elif piece.text in SPACES:
+            gaps.append(piece)
+        else:
+            return row, []
+    words, rest = row[: len(row) - len(cursor)], row[len(row) - len(cursor) :]
+    return ([*gaps, *rest], words) if visible(words) and has_outer(rest, "RELATION") else (row, [])
 
 
 def _may_belong_to_formula(rest: list[Piece], source: Source) -> bool:
@@ -81,24 +107,19 @@ def _may_belong_to_formula(rest: list[Piece], source: Source) -> bool:
 
 def split_row(row: list[Piece], level: int, source: Source) -> tuple[list[Piece], list[Remark]]:
     """Cut at the first gap or text that no operator bridges. `level` brackets are open from above."""
+    row, words = _without_leading_words(row, source)
+    remarks = [remark_of(words, source)] if words else []
+    outer = {id(piece) for piece in outside_brackets(row) if kind(piece.text) == "RELATION"}
+    relations = [index for index, piece in enumerate(row) if id(piece) in outer]
     depth, last, is_gap = 0, "", False
     for index, (text, position) in enumerate(row):
         if text in SPACES:
             is_gap |= text in GAPS
             continue
         is_prose = not depth and _is_prose(row, index)
-        if is_prose and not last and text in _TEXT:
-            cursor = Cursor(row[index + 1 :], source)
-            words, after = (
-                [row[index], Piece("{", position), *cursor.argument(), Piece("}", position)],
-                cursor.rest(),
-            )
-            if has_outer(after, "RELATION"):
-                formula, others = split_row([*row[:index], *after], level, source)
-                return formula, [remark_of(words, source), *others]
         is_after_operand = last and kind(last) not in ("RELATION", *OPERATORS)
         may_begin_formula = is_gap and is_after_operand and kind(text) == "SIGN" and not depth and level <= 0
-        if may_begin_formula and has_outer(row[:index], "RELATION") and has_outer(row[index:], "RELATION"):
+        if may_begin_formula and relations and relations[0] < index < relations[-1]:
             raise source.ambiguous("one chain", "two formulas", position, "give each formula its own row")
         is_bridged = not is_after_operand or kind(text) in ("RELATION", *OPERATORS)
         is_in_number = re.fullmatch(r"\d,\d", spelled(row[max(index - 2, 0) : index + 1]))
@@ -106,8 +127,8 @@ def split_row(row: list[Piece], level: int, source: Source) -> tuple[list[Piece]
         if not depth and (is_listed or not is_bridged and (is_gap or is_prose) or is_prose and not last):
             if _may_belong_to_formula(row[index:], source):
                 break
-            return row[:index], [remark_of(row[index:], source)]
+            return row[:index], [*remarks, remark_of(row[index:], source)]
         depth += (text == "{") - (text == "}")
         level += (kind(text) == "OPEN") - (kind(text) == "CLOSE")
         last, is_gap = text, False
-    return row, []
+    return row, remarks

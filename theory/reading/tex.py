@@ -77,8 +77,8 @@ class Cursor:
         self.source = source
         self.position = self._stack[-1].position if self._stack else 0
 
-    def __bool__(self) -> bool:
-        return bool(self._stack)
+    def __len__(self) -> int:
+        return len(self._stack)
 
     def peek(self, ahead: int = 0) -> str:
         return self._stack[-1 - ahead].text if ahead < len(self._stack) else ""
@@ -125,9 +125,6 @@ class Cursor:
 
     def optional(self) -> list[Piece] | None:
         return self.until("[", "]") if self.accept("[") else None
-
-    def rest(self) -> list[Piece]:
-        return self._stack[::-1]
 
     def skip_options(self) -> None:
         """The `*` and `[2pt]` that touch a line break or the like."""
