@@ -18,7 +18,7 @@ def ask_sympy(problem: Problem) -> bool | None:
     from specbound.theory.sympy_bridge import symbols_for, to_sympy
 
     claim = problem.claim
-    symbols = symbols_for(claim.free.union(*[formula.free for formula in problem.assume]), problem.assume)
+    symbols = symbols_for(problem.free, problem.assume)
     given = [to_sympy(formula, (), symbols) for formula in problem.assume if formula.op in COMPARISONS]
     left, right = (to_sympy(side, problem.assume, symbols).doit() for side in claim.args)
     for equation in (formula for formula in given if isinstance(formula, sympy.Eq)):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from specbound.theory.terms import Term
+from specbound.theory.terms import Symbol, Term
 
 
 @dataclass(frozen=True)
@@ -16,3 +16,8 @@ class Problem:
     claim: Term
     assume: tuple[Term, ...] = ()
     constants: tuple[str, ...] = ()
+
+    @property
+    def free(self) -> frozenset[Symbol]:
+        """The symbols of the claim and of the assumptions."""
+        return self.claim.free.union(*[assumption.free for assumption in self.assume])

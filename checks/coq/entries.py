@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from specbound.checks.coq.names import Names, spell
 from specbound.checks.kernel import AXIOMS, Citation, Line, Proof, closure, conclusions, goals
-from specbound.checks.kernel.goals import free_symbols
 from specbound.checks.kernel.proof import demand
 from specbound.theory.terms import Symbol, Term
 
@@ -49,7 +48,7 @@ class Entries:
         self.cited: dict[str, Cited] = {}
         self.proved: dict[str, Proved] = {}
         listed = list(entries)
-        free = [e.formula.free if isinstance(e, Citation) else free_symbols(e.problem) for e in listed]
+        free = [e.formula.free if isinstance(e, Citation) else e.problem.free for e in listed]
         names = Names(avoid={spell(name) for symbols in free for name, _ in symbols})
         for entry in listed:
             taken = entry.name in self.cited or entry.name in self.proved or entry.name in AXIOMS
@@ -68,9 +67,7 @@ class Entries:
         below = set(uses).union(*[self.proved[name].assumes for name in uses if name in self.proved])
         assumes = tuple(name for name in self.cited if name in below)
         fixed = frozenset[Symbol]().union(*[self.cited[name].symbols for name in assumes])
-        symbols = in_order(
-            free_symbols(problem) | fixed | (frozenset() if constant is None else constant.free)
-        )
+        symbols = in_order(problem.free | fixed | (frozenset() if constant is None else constant.free))
         claims = tuple(conclusions(problem, constant))
         obligations = tuple(goal for goal in goals(problem, constant) if goal not in claims)
         return Proved(identifier, proof, symbols, fixed, assumes, uses, claims, obligations)

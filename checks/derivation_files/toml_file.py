@@ -13,7 +13,6 @@ from specbound.checks.proving.task import Task
 from specbound.checks.verdict import Verdict
 from specbound.theory.hints import Use
 from specbound.theory.names import look_up
-from specbound.theory.problem import Problem
 from specbound.theory.reading.building import conjuncts
 from specbound.theory.reading.problems import refuse_unmoving
 from specbound.theory.terms import Term, forall
@@ -47,21 +46,17 @@ def _shipped_references(entries: list[Entry]) -> list[str]:
             with located(f"line {entry.line}, {entry.id}"):
                 if reference.id in earlier:
                     used = earlier[reference.id]
-                    variables = [name for name, _ in _problem_symbols(used.problem)]
+                    variables = [name for name, _ in sorted(used.problem.free)]
                     _check_values(reference, [v.name for v in used.quantified] if used.source else variables)
                 elif any(reference.id == other.id for other in entries):
                     raise InputError(f"{reference.id!r} can be used only by later steps")
                 else:
                     claims = look_up(reference.id, {**dict.fromkeys(earlier, ()), **Shipped.claims()}, "id")
-                    symbols = [symbol for claim in claims for symbol in _problem_symbols(claim.problem)]
+                    symbols = [symbol for claim in claims for symbol in sorted(claim.problem.free)]
                     _check_values(reference, [name for name, _ in symbols])
                     found.append(reference.id)
         earlier[entry.id] = entry
     return found
-
-
-def _problem_symbols(problem: Problem) -> list[tuple[str, int]]:
-    return sorted(problem.claim.free.union(*[formula.free for formula in problem.assume]))
 
 
 def _check_values(reference: Reference, variables: list[str]) -> None:

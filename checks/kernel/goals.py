@@ -28,10 +28,6 @@ def is_natural_literal(term: Term) -> bool:
     return term.op == "num" and term.value.denominator == 1 and term.value >= 0
 
 
-def free_symbols(problem: Problem) -> frozenset[Symbol]:
-    return problem.claim.free.union(*[assumption.free for assumption in problem.assume])
-
-
 def _range_obligations(term: Term) -> Iterator[Term]:
     summand, low, high = term.args
     index = var(fresh_name(summand.name, term.free))
@@ -73,7 +69,7 @@ def obligations(term: Term) -> list[Term]:
 
 def _monotonicity(problem: Problem) -> Term:
     expression, variable = problem.claim.args
-    later = var(fresh_name(variable.name, free_symbols(problem)))
+    later = var(fresh_name(variable.name, problem.free))
     moved = {variable.symbol: later}
     region = [substitute(given, moved) for given in problem.assume if variable.symbol in given.free]
     after = substitute(expression, moved)

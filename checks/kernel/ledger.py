@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from specbound.checks.kernel.axioms import AXIOMS
-from specbound.checks.kernel.goals import closure, conclusions, free_symbols, goals
+from specbound.checks.kernel.goals import closure, conclusions, goals
 from specbound.checks.kernel.proof import Certificate, Citation, Line, Malformed, Proof, Rejected, demand
 from specbound.checks.kernel.rules import Scope
 from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_claim, check_sort
@@ -92,7 +92,7 @@ class Ledger:
             sum(len(theorem.fixed) + len(theorem.axioms) + len(theorem.assumes) for theorem in used.values())
         )
         fixed = frozenset[Symbol]().union(*[theorem.fixed for theorem in used.values()])
-        symbols = free_symbols(problem) | fixed | (frozenset() if constant is None else constant.free)
+        symbols = problem.free | fixed | (frozenset() if constant is None else constant.free)
         scope = Scope(symbols, problem.assume, {name: used[name].statements for name in used} | axioms)
         scope.extend(proof.lines)
 

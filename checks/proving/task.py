@@ -33,6 +33,6 @@ class Task:
     def region_of_pairs(self) -> Problem:
         """For a monotonicity: two points of the region that differ in its variable alone."""
         region, moving = self.region, self.problem.claim.args[1]
-        later = var(fresh_name(moving.name, region.claim.free.union(*[each.free for each in region.assume])))
+        later = var(fresh_name(moving.name, region.free))
         moved = [substitute(each, {moving.symbol: later}) for each in region.assume]
         return Problem(region.claim, tuple(dict.fromkeys([*region.assume, *moved, moving < later])))

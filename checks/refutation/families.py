@@ -35,7 +35,7 @@ def instances(problem: Problem) -> list[Instance]:
     parts = [part for formula in (problem.claim, *problem.assume) for part in subterms(formula)]
     if not any(part.op == "forall" or (part.op == "sym" and part.args) for part in parts):
         return [Instance(problem, {})]
-    free = problem.claim.free.union(*[formula.free for formula in problem.assume])
+    free = problem.free
     names = sorted({name for term in _discrete(parts) for name, arity in term.free & free if not arity})
     choices = sorted(
         islice(product(_SIZES, repeat=len(names)), 4000), key=lambda c: sum(map(_SIZES.index, c))

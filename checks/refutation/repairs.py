@@ -19,7 +19,7 @@ from specbound.numerics.floats import compile_term
 from specbound.numerics.rigorous import Truth, truth
 from specbound.theory.printing import show
 from specbound.theory.problem import Problem
-from specbound.theory.terms import COMPARISONS, Term, as_term, exp, log, sqrt, subterms, var
+from specbound.theory.terms import COMPARISONS, Term, alike, as_term, exp, log, sqrt, subterms, var
 
 _SCREENING_SECONDS = 0.02
 # The weakest first.
@@ -58,15 +58,14 @@ def plausible_repairs(
     problem: Problem, counterexample: Counterexample, deadline: float
 ) -> Iterator[tuple[str, Problem]]:
     """Changed problems that survive a short search for a counterexample."""
-    symbols = problem.claim.free.union(*[formula.free for formula in problem.assume])
-    if any(arity for _, arity in symbols):
+    if any(arity for _, arity in problem.free):
         return
     known = [counterexample]
     for text, candidate in _candidates(problem, deadline):
         if time.monotonic() > deadline:
             return
         added = candidate.assume[len(problem.assume) :]
-        if any(_same_inequality(hypothesis, problem.claim) for hypothesis in added):
+        if any(alike(hypothesis, problem.claim) for hypothesis in added):
             continue
         if any(_still_refutes(found, candidate, added) for found in known):
             continue
@@ -77,11 +76,6 @@ def plausible_repairs(
             yield text, candidate
         else:
             known.append(found)
-
-
-def _same_inequality(one: Term, other: Term) -> bool:
-    mirrored = {one.op, other.op} == {"le", "ge"} and one.args == other.args[::-1]
-    return one is other or mirrored
 
 
 def _still_refutes(found: Counterexample, candidate: Problem, added: tuple[Term, ...]) -> bool:

@@ -62,13 +62,9 @@ def refute_within(
                     return _described(case, goal.claim, witness, Budget(budget.deadline, 0.3).wall_end)
                 if budget.left <= 0:
                     return None
-            if not any(_symbols(goal) for _, goal in goals):
+            if not any(goal.free for _, goal in goals):
                 break
     return None
-
-
-def _symbols(problem: Problem) -> frozenset[tuple[str, int]]:
-    return problem.claim.free.union(*[formula.free for formula in problem.assume])
 
 
 def _goals(problem: Problem) -> Iterator[Problem]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from specbound.checks.kernel import Proof, goals, obligations
-from specbound.checks.kernel.goals import free_symbols
 from specbound.checks.tactics import constants, contradictions, hypotheses, matching, outline, search
 from specbound.checks.tactics.context import Context, Effort, Exhausted, deep_recursion
 from specbound.checks.tactics.facts import Fact, Unjustified, assumed, lay_out, recall
@@ -33,7 +32,7 @@ class Search:
 def _start(problem: Problem, effort: Effort) -> tuple[Context, list[Fact]]:
     assumptions, ctx = (
         [assumed(formula) for formula in problem.assume],
-        Context(effort, free_symbols(problem)),
+        Context(effort, problem.free),
     )
     ctx.symbols |= {(name, 0) for name in problem.constants}
     ctx.unfolds_at_once = True

@@ -8,7 +8,6 @@ from functools import cache, reduce
 from typing import Protocol
 
 from specbound.checks.kernel import AXIOMS, Citation, Proof, closure, conclusions, goals
-from specbound.checks.kernel.goals import free_symbols
 from specbound.checks.tactics import hypotheses, integers, matching, search, unfolding
 from specbound.checks.tactics.context import Context, Effort, Exhausted, Hypothesis, deep_recursion
 from specbound.checks.tactics.facts import (
@@ -67,7 +66,7 @@ class Library(Protocol):
 def citation(name: str, problem: Problem) -> Citation:
     """The claim as an assumed fact about its families, for all values of its variables."""
     (conclusion,) = conclusions(problem)
-    families = [symbol for symbol in free_symbols(problem) if symbol[1]]
+    families = [symbol for symbol in problem.free if symbol[1]]
     return Citation(name, closure(problem, conclusion, families))
 
 
@@ -250,7 +249,7 @@ def follow_outline(
     """A proof for the kernel to check. Raises `ProofFailed` with the first goal that is not closed."""
     with deep_recursion():
         assumptions = [assumed(formula) for formula in problem.assume]
-        symbols = free_symbols(problem) | (frozenset() if constant is None else constant.free)
+        symbols = problem.free | (frozenset() if constant is None else constant.free)
         main = conclusions(problem, constant)
         try:
             place = _Place(hypotheses.extend(Context(Effort(), symbols), assumptions), ledger, {}, {})

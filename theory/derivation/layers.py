@@ -31,9 +31,9 @@ from specbound.theory.terms import Term, TermLike, variables
 
 b, e = variables("b e")
 W_QK, W_V, W_M = WEIGHTS = variables("W_QK W_V W_M")
-w_QK, w_V, w_M = PICKS = variables("w_QK w_V w_M")
+PICKS = variables("w_QK w_V w_M")
 C_QK, C_V, C_M = NORMS = variables("C_QK C_V C_M")
-e_QK, e_V, e_M = ERRORS = variables("e_QK e_V e_M")
+ERRORS = variables("e_QK e_V e_M")
 
 LAYER = (*(norm[W] <= C for W, C in zip(WEIGHTS, NORMS, strict=True)), slope[phi] <= L_phi)
 RHO = layer_constant(L_phi, *NORMS)

@@ -47,7 +47,7 @@ from specbound.theory.derivation.networks import (
     readout,
     slope,
 )
-from specbound.theory.derivation.propagation import BEFORE_LAST, of_layer, per_kind
+from specbound.theory.derivation.propagation import BEFORE_LAST, of_layer, per_kind, values_of_layer
 from specbound.theory.derivation.transformer import (
     ARCHITECTURE,
     KINDS,
@@ -141,7 +141,7 @@ _SHARES = Claim(
             alpha=alpha[_NEXT],
             earlier=alpha[k],
             **per_kind("C", _NEXT_NORMS),
-            **per_kind("s", of_layer("s", _NEXT)),
+            **values_of_layer("s", _NEXT),
         ),
     ),
 )
@@ -193,11 +193,7 @@ _HIDDEN = Claim(
                     epsilon=_error_after(_NEXT),
                     h_next=_cost_up_to(_NEXT),
                     **per_kind("H", tuple(kind.family("H")[_NEXT, u] for kind in KINDS)),
-                    **{
-                        name: value
-                        for quantity in "pSCs"
-                        for name, value in per_kind(quantity, of_layer(quantity, _NEXT)).items()
-                    },
+                    **values_of_layer("pSCs", _NEXT),
                 ),
                 Use("later-input-bound", k=_NEXT),
             ),

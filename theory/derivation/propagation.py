@@ -1,5 +1,7 @@
 """How the errors of all the matrices reach the output, by induction on the layers."""
 
+from collections.abc import Iterable
+
 from specbound.theory.derivation.classes import norm, radius
 from specbound.theory.derivation.layers import ONE_LAYER, accurate, e, multiplied
 from specbound.theory.derivation.network_facts import Y, weights
@@ -59,6 +61,15 @@ def per_kind(prefix: str, terms: tuple[Term, ...]) -> dict[str, Term]:
 
 def of_layer(quantity: str, index: Term) -> tuple[Term, ...]:
     return tuple(kind.at(quantity, index) for kind in KINDS)
+
+
+def values_of_layer(quantities: Iterable[str], index: Term) -> dict[str, Term]:
+    """`per_kind` for each of the quantities, at the matrices of one layer."""
+    return {
+        name: value
+        for quantity in quantities
+        for name, value in per_kind(quantity, of_layer(quantity, index)).items()
+    }
 
 
 _PRODUCTS = (
@@ -260,8 +271,7 @@ PROPAGATION = Step(
                         e=_apart(k),
                         **per_kind("W", weights(f, k + 1)),
                         **per_kind("w", weights(g, k + 1)),
-                        **per_kind("C", of_layer("C", k + 1)),
-                        **per_kind("e", of_layer("e", k + 1)),
+                        **values_of_layer("Ce", k + 1),
                     ),
                     *(Use("hidden-step", f=network, l=k) for network in (f, g)),
                 ),

@@ -10,7 +10,7 @@ from specbound import InputError
 from specbound.theory.printing import show
 from specbound.theory.reading import building
 from specbound.theory.reading.notation import Reading
-from specbound.theory.reading.problems import harmonized, varying_with
+from specbound.theory.reading.problems import harmonized, indexed_in, varying_with
 from specbound.theory.reading.source import MAX_DEPTH, MAX_LENGTH
 from specbound.theory.reading.symbols import GREEK
 from specbound.theory.statement import Definition, expand
@@ -46,8 +46,8 @@ def _overlap(first: Term, second: Term) -> bool:
 
 
 def _merged(readings: Sequence[Reading]) -> Reading:
-    indexed = {name: member for reading in readings for name, member in reading.indexed.items()}
-    return replace(readings[0], indexed=indexed, uses_euler=any(each.uses_euler for each in readings))
+    uses_euler = any(reading.uses_euler for reading in readings)
+    return replace(readings[0], indexed=indexed_in(readings), uses_euler=uses_euler)
 
 
 class Defined(NamedTuple):

@@ -12,7 +12,7 @@ from specbound.theory.reading.defining_signs import is_defining_mark
 from specbound.theory.reading.layout import OPERATORS, has_outer, kind, visible
 from specbound.theory.reading.remarks import CONDITION, Remark, remark_of, split_row
 from specbound.theory.reading.source import Source
-from specbound.theory.reading.tex import Cursor, Piece, spelled, without_unicode
+from specbound.theory.reading.tex import Cursor, Piece, in_braces, spelled, without_unicode
 
 
 class Relation(NamedTuple):
@@ -30,10 +30,6 @@ class Chain:
 def may_join_conditions(side: list[Piece]) -> bool:
     """Whether a side between two relations is like `1 \\wedge y`, with both of them in its row."""
     return all(piece.text != "\\\\" for piece in side) and has_outer(side, "LATTICE")
-
-
-def _braced(inside: list[Piece], position: int) -> list[Piece]:
-    return [Piece("{", position), *inside, Piece("}", position)]
 
 
 class Display:
@@ -72,13 +68,13 @@ class Display:
                 argument = cursor.argument()
                 label = spelled(argument).strip() if text == r"\label" else label
                 if text.endswith("text") or text == r"\tag" and CONDITION.search(spelled(argument)):
-                    words = [Piece(r"\text", position), *_braced(argument, position)]
+                    words = [Piece(r"\text", position), *in_braces(argument, position)]
                     self.remarks.append(remark_of(words, self._source))
                 if text.endswith("text"):
                     cursor.put_back([Piece("\\\\", position), Piece(" ", position)])
             elif text == r"\boxed":
                 inside = cursor.argument()
-                cursor.put_back(inside if has_outer(inside, "RELATION") else _braced(inside, position))
+                cursor.put_back(inside if has_outer(inside, "RELATION") else in_braces(inside, position))
             elif text in (r"\begin", r"\end"):
                 name = cursor.environment()
                 if name.rstrip("*") not in ("aligned", "split", "gathered", "multlined"):

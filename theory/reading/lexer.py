@@ -11,7 +11,7 @@ from lark import Token
 
 from specbound.theory.reading import symbols
 from specbound.theory.reading.source import Source
-from specbound.theory.reading.tex import Cursor, Piece, spelled
+from specbound.theory.reading.tex import Cursor, Piece, in_braces, spelled
 
 _NUMBER = re.compile(r"([0-9]+(\{,\}[0-9]{3})*(\.[0-9]+)?|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?")
 _FUNCTIONS = (*symbols.PREFIXES, *symbols.CALLS)
@@ -184,7 +184,7 @@ class Lexer:
         if visible and visible[0].text in symbols.FONT_SWITCHES:
             position = visible[0].position
             font = Piece(symbols.FONT_SWITCHES[visible[0].text], position)
-            self.cursor.put_back([font, Piece("{", position), *visible[1:], Piece("}", position)])
+            self.cursor.put_back([font, *in_braces(visible[1:], position)])
             return
         tokens = Lexer(inside, self.source, self.words).run()
         if len(tokens) <= 1:
@@ -212,7 +212,7 @@ class Lexer:
         count += piece.text in (r"\sqrt", *symbols.ACCENTS, *symbols.UPRIGHT)
         inside = [piece]
         for _ in range(count):
-            inside += [Piece("{", piece.position), *cursor.argument(), Piece("}", piece.position)]
+            inside += in_braces(cursor.argument(), piece.position)
         return inside
 
     def _script(self, mark: str) -> None:
@@ -274,7 +274,7 @@ class Lexer:
             elif piece.text != "'":
                 is_braced = cursor.peek() == "{"
                 operand = cursor.argument() if is_braced else self._loose_operand(piece.text)
-                inside += [Piece("{", piece.position), *operand, Piece("}", piece.position)]
+                inside += in_braces(operand, piece.position)
         return inside
 
     def _accent(self, accent: str, position: int) -> None:

@@ -25,7 +25,6 @@ class Reading:
 
     source: Source
     parts: list[Part]
-    is_latex: bool = False
     indexed: Mapping[Term, Term] = field(default_factory=dict)
     uses_euler: bool = False
 
@@ -75,7 +74,7 @@ def read_typeset(sequence: Iterable[Piece], source: Source, words: bool = False)
         parts = reader.read(sequence)
     except RecursionError:
         raise source.too_deep(start) from None
-    return _within_limits(Reading(source, parts, not words, reader.indexed, reader.uses_euler))
+    return _within_limits(Reading(source, parts, reader.indexed, reader.uses_euler))
 
 
 def _refuse_nesting(sequence: Iterable[tuple[str, int]], source: Source) -> None:

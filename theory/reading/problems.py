@@ -88,6 +88,10 @@ def _may_share_bounds(first: Term, second: Term) -> bool:
     return a.op == b.op == "sym" and a is not b and first.args[0].op != "sym"
 
 
+def indexed_in(readings: Iterable[Reading]) -> dict[Term, Term]:
+    return {name: member for reading in readings for name, member in reading.indexed.items()}
+
+
 def harmonized(
     terms: Sequence[Term], readings: Sequence[Reading], families: Iterable[Symbol] = ()
 ) -> list[Term]:
@@ -98,7 +102,7 @@ def harmonized(
             "ambiguous: e is Euler's number in LaTeX and a variable in plain text, and both occur; "
             "write exp(1) for the number, or rename the variable"
         )
-    indexed = {name: member for reading in readings for name, member in reading.indexed.items()}
+    indexed = indexed_in(readings)
     for name, member in indexed.items():
         digits = name.name.rpartition("_")[2]
         if (
@@ -115,7 +119,7 @@ def harmonized(
 def varying_with(indices: Iterable[Term], term: Term, readings: Sequence[Reading]) -> Term:
     """The term for all values of the indices, so that the LaTeX `x_k` is `x[k]`."""
     indices = set(indices)
-    indexed = [pair for reading in readings for pair in reading.indexed.items()]
+    indexed = indexed_in(readings).items()
     term = substitute(term, {name.symbol: member for name, member in indexed if indices & set(member.args)})
     for index in indices:
         for name in _subscripted_by(index, term):
@@ -127,11 +131,11 @@ def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) ->
     """Checks what no single formula can: the place of `<~`, and the names of its constants."""
     if claim.op == "chain" and any(link.op == "lesssim" for link in claim.args):
         raise InputError("a chain cannot hold <~; state that link as a claim of its own")
-    refuse_unmoving(Problem(claim, tuple(assume)))
-    free = claim.free.union(*[formula.free for formula in assume])
+    problem = Problem(claim, tuple(assume))
+    refuse_unmoving(problem)
     names = [name for text in constants for name in constants_of(read(text))]
     for name in names:
-        if all(name != used for used, _ in free):
+        if all(name != used for used, _ in problem.free):
             raise InputError(f"the constant {name} is not a variable of the claim")
     return Problem(claim, tuple(assume), tuple(dict.fromkeys(names)))
 
@@ -177,7 +181,7 @@ def _not_a_family(name: str) -> str:
 def _warnings(problem: Problem) -> Iterator[str]:
     formulas = (problem.claim, *problem.assume)
     terms = [term for formula in formulas for term in subterms(formula)]
-    free = frozenset().union(*[formula.free for formula in formulas])
+    free = problem.free
     variables = {name for name, arity in free if not arity}
     if any(term.op == "pow" and term.args[0] is _E for term in terms):
         yield "e is read as a variable; write exp(...) for the exponential"

@@ -40,6 +40,10 @@ def spelled(sequence: Iterable[Piece]) -> str:
     return "".join(piece.text for piece in sequence)
 
 
+def in_braces(inside: Iterable[Piece], position: int) -> list[Piece]:
+    return [Piece("{", position), *inside, Piece("}", position)]
+
+
 def without_unicode(sequence: Iterable[Piece]) -> Iterator[Piece]:
     """The same mathematics in LaTeX: `ε⁻²` becomes `\\epsilon^{-2}`."""
     open_script, position = "", 0

@@ -27,7 +27,7 @@ from specbound.theory.derivation.networks import (
     size,
     slope,
 )
-from specbound.theory.derivation.propagation import BEFORE_LAST, of_layer, per_kind
+from specbound.theory.derivation.propagation import BEFORE_LAST, of_layer, values_of_layer
 from specbound.theory.derivation.sharp.softmax import RHO, layer_constant, layer_error, sensitivity
 from specbound.theory.derivation.transformer import (
     ALPHA,
@@ -187,11 +187,7 @@ _HIDDEN = Claim(
                     h=cost(k),
                     epsilon=_error_after(_NEXT),
                     h_next=cost(_NEXT),
-                    **{
-                        key: value
-                        for name in "ACeh"
-                        for key, value in per_kind(name, of_layer(name, _NEXT)).items()
-                    },
+                    **values_of_layer("ACeh", _NEXT),
                 ),
                 Use("later-input-bound", k=_NEXT),
             ),
