@@ -8,14 +8,14 @@ exp, log, sums and integrals uninterpreted; a model that relies on one of those 
 import operator
 from typing import Any
 
-from specbound.theory.problem import Problem
-from specbound.theory.terms import BIG_OPERATORS, COMPARISONS, Term, substitute, var
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import BIG_OPERATORS, COMPARISONS, Term, substitute, var
 
 
 def ask_sympy(problem: Problem) -> bool | None:
     import sympy
 
-    from specbound.theory.sympy_bridge import symbols_for, to_sympy
+    from specbound.theory.syntax.sympy_bridge import symbols_for, to_sympy
 
     claim = problem.claim
     symbols = symbols_for(problem.free, problem.assume)

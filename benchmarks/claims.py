@@ -21,9 +21,9 @@ from typing import Any, NamedTuple
 
 from baselines import ask_sympy, ask_z3
 
-from specbound.checks.proving.api import prove
-from specbound.theory.problem import Problem
-from specbound.theory.reading import read_problem
+from specbound.checks.claims.api import prove
+from specbound.theory.logic.problem import Problem
+from specbound.theory.syntax.reading import read_problem
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "data" / "claims.jsonl"
 BASELINES = {"sympy": ask_sympy, "z3": ask_z3}
@@ -67,7 +67,7 @@ def run(solver: str, rows: list[dict[str, Any]], timeout: float, verbose: bool) 
         prove("1 <= 2")
     else:
         import_module(solver)
-        import_module("specbound.theory.sympy_bridge")
+        import_module("specbound.theory.syntax.sympy_bridge")
     answers = []
     for row in rows:
         start = time.perf_counter()

@@ -1,6 +1,6 @@
 """The table of docs/sharper-bounds.md: `eval gap --sharp` against Theorem 3.1 in the three regimes."""
 
-from specbound.numerics.evaluator.sharp.bound import sharp_bound
+from specbound.numerics.bounds.sharp.bound import sharp_bound
 
 SETTING = {"T": 128, "n": 10**10, "delta": "0.05"}
 # Depth, width and the three spectral norms. The first has rho = 5, and the others rho = 1.

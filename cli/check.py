@@ -2,7 +2,7 @@
 
 import click
 
-from specbound.checks.proving.worker import shared_worker
+from specbound.checks.claims.worker import shared_worker
 from specbound.cli.output import Exit, json_option, print_json, progress
 from specbound.cli.prove import exit_with_faults, timeout_option
 
@@ -23,7 +23,7 @@ def command(file: str, timeout: float, as_json: bool) -> Exit:
       specbound check examples/derivations/bernstein.tex
     """
     shared_worker().start()
-    from specbound.checks.derivation_files import check_file
+    from specbound.checks.claims.derivation_files import check_file
 
     report = check_file(
         file,

@@ -5,7 +5,7 @@ import click
 from specbound import InputError
 from specbound._files import write_atomically
 from specbound.cli.output import Exit, json_option, print_json, read_assignments
-from specbound.numerics.evaluator.bounds import COVERING_PARAMETERS
+from specbound.numerics.bounds.theorems import COVERING_PARAMETERS
 from specbound.numerics.parameters import describe, quoted
 
 

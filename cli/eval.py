@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from specbound.cli.output import Exit, json_option, print_json, read_assignments
-from specbound.numerics.evaluator.bounds import (
+from specbound.numerics.bounds.gap import FORMS, Form
+from specbound.numerics.bounds.theorems import (
     COVERING_PARAMETERS,
     DEFAULT_DIGITS,
     LAYER_PARAMETERS,
@@ -17,12 +18,11 @@ from specbound.numerics.evaluator.bounds import (
     covering_bound,
     gap_bound,
 )
-from specbound.numerics.evaluator.gap import FORMS, Form
 from specbound.numerics.parameters import describe, read_number
 
 if TYPE_CHECKING:
-    from specbound.numerics.evaluator.post_hoc import PostHocBound
-    from specbound.numerics.evaluator.sharp.bound import SharpBound
+    from specbound.numerics.bounds.post_hoc import PostHocBound
+    from specbound.numerics.bounds.sharp.bound import SharpBound
 
 _assignments = click.argument("assignments", nargs=-1, metavar="NAME=VALUE...")
 _digits_option = click.option(
@@ -100,7 +100,7 @@ def _ratio(larger: str, smaller: str) -> str:
 
 
 def _print_sharp(bound: "SharpBound", form: Form, values: Mapping[str, str], is_trained: bool) -> None:
-    from specbound.numerics.evaluator.sharp.bound import SOURCES
+    from specbound.numerics.bounds.sharp.bound import SOURCES
 
     click.echo(f"|risk - training risk| <= {bound.value}  (route {bound.step})")
     is_ours = bound.provenance == "extension"
@@ -131,7 +131,7 @@ def _print_sharp(bound: "SharpBound", form: Form, values: Mapping[str, str], is_
 
 
 def _sharp(values: Mapping[str, str], form: Form, spectra: str | None, digits: int, as_json: bool) -> Exit:
-    from specbound.numerics.evaluator.sharp.bound import sharp_bound
+    from specbound.numerics.bounds.sharp.bound import sharp_bound
     from specbound.numerics.spectra_table import read_spectra
 
     table = None if spectra is None else read_spectra(spectra)
@@ -184,7 +184,7 @@ def gap(
     if spectra is None:
         bound = gap_bound(values, form=form, digits=digits)
     else:
-        from specbound.numerics.evaluator.post_hoc import post_hoc_bound
+        from specbound.numerics.bounds.post_hoc import post_hoc_bound
         from specbound.numerics.spectra_table import read_spectra
 
         bound = post_hoc = post_hoc_bound(read_spectra(spectra), values, form=form, digits=digits)

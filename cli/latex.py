@@ -19,7 +19,7 @@ def command(name: str, standalone: bool, as_json: bool) -> Exit:
       specbound latex theorem-4.1
       specbound latex derivation --standalone > derivation.tex && pdflatex derivation.tex
     """
-    from specbound.theory.latex.documents import typeset
+    from specbound.theory.views.manuscripts.documents import typeset
 
     latex = typeset(name, standalone)
     if as_json:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import click
 
 from specbound import InputError
-from specbound.checks.proving.worker import shared_worker
+from specbound.checks.claims.worker import shared_worker
 from specbound.cli.output import Exit, exit_for, json_option, print_json, progress
 
 timeout_option = click.option(
@@ -72,13 +72,13 @@ def command(
     shared_worker().start()
     if batch is not None:
         return _run_batch(batch, timeout, as_json)
-    from specbound.checks.proving.api import prove
+    from specbound.checks.claims.api import prove
 
     verdict = prove(claim, assume, constant, timeout)
     if verdict.certificate is None and (certificate or coq_dir):
         progress("There is no proof, so nothing was saved.")
     if verdict.certificate and certificate:
-        from specbound.checks.certificate_file import write_certificate
+        from specbound.checks.claims.certificate_file import write_certificate
 
         write_certificate(certificate, verdict.certificate)
     if verdict.certificate and coq_dir:
@@ -94,7 +94,7 @@ def command(
 
 
 def _run_batch(path: str, timeout: float, as_json: bool) -> Exit:
-    from specbound.checks.proving.batch import prove_batch
+    from specbound.checks.claims.batch import prove_batch
 
     rows = []
     for result in prove_batch(path, timeout):

@@ -20,7 +20,7 @@ def command(file: str, coq: bool, coq_dir: str | None, as_json: bool) -> Exit:
       specbound prove "2*a*b <= a^2 + b^2" --certificate proof.json
       specbound recheck proof.json --coq
     """
-    from specbound.checks.proving.replaying import recheck
+    from specbound.checks.claims.replaying import recheck
 
     result = recheck(file, coq, coq_dir, progress)
     if as_json:

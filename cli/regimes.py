@@ -11,7 +11,7 @@ import click
 from specbound.cli.output import Exit, json_option, print_json, read_assignments
 
 if TYPE_CHECKING:
-    from specbound.theory.regimes.table import RegimeTable
+    from specbound.theory.views.regime_table import RegimeTable
 
 _CASE = re.compile(r"rho\s*=?\s*([<>])\s*1")
 _SETTING = (
@@ -37,7 +37,7 @@ def command(arguments: tuple[str, ...], as_json: bool) -> Exit:
       specbound regimes rank L=12 N=768 r=64
     """
     from specbound.numerics.parameters import read_number
-    from specbound.theory.regimes.table import REMARKS, regime_table
+    from specbound.theory.views.regime_table import REMARKS, regime_table
 
     words = [f"rho={case[1]}1" if (case := _CASE.fullmatch(word)) else word for word in arguments]
     name = words.pop(0) if words and not re.search("[=<>]", words[0]) else None
@@ -55,10 +55,10 @@ def command(arguments: tuple[str, ...], as_json: bool) -> Exit:
 
 
 def _report(table: RegimeTable) -> dict[str, Any]:
-    from specbound.theory.latex.formulas import to_latex
-    from specbound.theory.printing import show
-    from specbound.theory.regimes.summation import CASES
-    from specbound.theory.terms import as_term
+    from specbound.theory.logic.terms import as_term
+    from specbound.theory.syntax.latex.formulas import to_latex
+    from specbound.theory.syntax.printing import show
+    from specbound.theory.transformer.regimes.summation import CASES
 
     rows = []
     for bound in table:
@@ -84,7 +84,7 @@ def _decimal(term: Any) -> str | None:
     """Twelve digits of an expression with no variable left in it."""
     if term.free:
         return None
-    from specbound.numerics.rigorous import Undecided, enclose, to_ball
+    from specbound.numerics.terms.rigorous import Undecided, enclose, to_ball
 
     try:
         ball = to_ball(enclose(term, {}))

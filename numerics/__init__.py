@@ -5,28 +5,28 @@ from typing import TYPE_CHECKING
 from specbound._lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from specbound.numerics.bounds.post_hoc import PostHocBound, post_hoc_bound
+    from specbound.numerics.bounds.sharp.bound import SharpBound, sharp_bound
+    from specbound.numerics.bounds.theorems import Bound, covering_bound, gap_bound
     from specbound.numerics.certification.guarantee import Guarantee, certify
+    from specbound.numerics.certification.reference_transformer import ReferenceTransformer
     from specbound.numerics.empirical_cover import CoverEstimate, estimate_cover
-    from specbound.numerics.evaluator.bounds import Bound, covering_bound, gap_bound
-    from specbound.numerics.evaluator.post_hoc import PostHocBound, post_hoc_bound
-    from specbound.numerics.evaluator.sharp.bound import SharpBound, sharp_bound
     from specbound.numerics.proxy.analysis import analyze
     from specbound.numerics.proxy.results import Analysis, MatrixAnalysis
     from specbound.numerics.spectra_table import read_spectra
-    from specbound.numerics.transformer import ReferenceTransformer
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
             "certification.guarantee": ["Guarantee", "certify"],
             "empirical_cover": ["CoverEstimate", "estimate_cover"],
-            "evaluator.bounds": ["Bound", "covering_bound", "gap_bound"],
-            "evaluator.post_hoc": ["PostHocBound", "post_hoc_bound"],
-            "evaluator.sharp.bound": ["SharpBound", "sharp_bound"],
+            "bounds.theorems": ["Bound", "covering_bound", "gap_bound"],
+            "bounds.post_hoc": ["PostHocBound", "post_hoc_bound"],
+            "bounds.sharp.bound": ["SharpBound", "sharp_bound"],
             "proxy.analysis": ["analyze"],
             "proxy.results": ["Analysis", "MatrixAnalysis"],
             "spectra_table": ["read_spectra"],
-            "transformer": ["ReferenceTransformer"],
+            "certification.reference_transformer": ["ReferenceTransformer"],
         },
     )
 

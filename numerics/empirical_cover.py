@@ -10,8 +10,8 @@ from mpmath import mp, mpf
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist, squareform
 
-from specbound.numerics.evaluator.bounds import COVERING_PARAMETERS, Bound, covering_bound
-from specbound.numerics.evaluator.digits import real
+from specbound.numerics.bounds.digits import real
+from specbound.numerics.bounds.theorems import COVERING_PARAMETERS, Bound, covering_bound
 from specbound.numerics.parameters import Number, Parameter, read_parameters
 
 Floats = NDArray[np.float64]

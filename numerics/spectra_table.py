@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from specbound import InputError
 from specbound._files import read_text
-from specbound.numerics.evaluator.bounds import SINGULAR_VALUE
-from specbound.numerics.evaluator.network import KINDS
+from specbound.numerics.bounds.network import KINDS
+from specbound.numerics.bounds.theorems import SINGULAR_VALUE
 from specbound.numerics.parameters import Parameter, quoted
 
 MAX_BYTES = 32_000_000

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from specbound.checks import verify
-from specbound.theory.derivation import steps
+from specbound.theory.transformer.derivation import steps
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

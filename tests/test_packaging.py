@@ -16,15 +16,16 @@ def source_files():
     return [path for path in files if "__pycache__" not in path.parts]
 
 
-def test_every_package_is_listed_for_the_wheel():
-    folders = {path.parent.relative_to(ROOT).parts for path in source_files() if path.suffix == ".py"}
-    assert {".".join(("specbound", *parts)) for parts in folders} | {"specbound"} == set(
-        SETUPTOOLS["packages"]
-    )
+def package_folders():
+    return {path.parent for path in source_files() if path.suffix == ".py"}
+
+
+def test_every_folder_of_code_is_a_package():
+    assert [folder for folder in package_folders() if not (folder / "__init__.py").exists()] == []
 
 
 def test_every_data_file_is_listed_for_the_wheel():
-    packages = [ROOT.joinpath(*name.split(".")[1:]) for name in SETUPTOOLS["packages"][1:]]
+    packages = package_folders()
     patterns = SETUPTOOLS["package-data"]["*"]
     shipped = {path for package in packages for pattern in patterns for path in package.glob(pattern)}
     assert {path for path in source_files() if path.suffix != ".py"} == shipped

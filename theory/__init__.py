@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 from specbound._lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from specbound.theory.latex.documents import typeset
-    from specbound.theory.regimes.table import RegimeBound, RegimeTable, custom_regime, regime_table
-    from specbound.theory.symbolic import SymbolicQuantity, quantity
-    from specbound.theory.symbolic_steps import SymbolicClaim, SymbolicStep, step
+    from specbound.theory.views.manuscripts.documents import typeset
+    from specbound.theory.views.regime_table import RegimeBound, RegimeTable, custom_regime, regime_table
+    from specbound.theory.views.symbolic import SymbolicQuantity, quantity
+    from specbound.theory.views.symbolic_steps import SymbolicClaim, SymbolicStep, step
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "latex.documents": ["typeset"],
-            "regimes.table": ["RegimeBound", "RegimeTable", "custom_regime", "regime_table"],
-            "symbolic": ["SymbolicQuantity", "quantity"],
-            "symbolic_steps": ["SymbolicClaim", "SymbolicStep", "step"],
+            "views.manuscripts.documents": ["typeset"],
+            "views.regime_table": ["RegimeBound", "RegimeTable", "custom_regime", "regime_table"],
+            "views.symbolic": ["SymbolicQuantity", "quantity"],
+            "views.symbolic_steps": ["SymbolicClaim", "SymbolicStep", "step"],
         },
     )
 

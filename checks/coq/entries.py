@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from specbound.checks.coq.names import Names, spell
 from specbound.checks.kernel import AXIOMS, Citation, Line, Proof, closure, conclusions, goals
 from specbound.checks.kernel.proof import demand
-from specbound.theory.terms import Symbol, Term
+from specbound.theory.logic.terms import Symbol, Term
 
 
 def every_line(lines: Sequence[Line]) -> Iterator[Line]:

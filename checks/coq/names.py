@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from specbound.theory.terms import Symbol
+from specbound.theory.logic.terms import Symbol
 
 _KEYWORDS = """
     as at by cofix else end exists exists2 fix for forall fun if in is let match mod nosimpl of return then

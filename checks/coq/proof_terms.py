@@ -12,7 +12,7 @@ from specbound.checks.coq.names import Names
 from specbound.checks.coq.reflection import combination, enclosure, repeated_subterms
 from specbound.checks.coq.syntax import ATOM, Printer, abstraction, oriented
 from specbound.checks.kernel.proof import Line, Proof, demand
-from specbound.theory.terms import Symbol, Term, canonical
+from specbound.theory.logic.terms import Symbol, Term, canonical
 
 _SMALLEST_SHARED = 4
 _FORMULAS = ("le", "lt", "ge", "gt", "eq", "ne", "integer", "power_defined", "implies", "forall")

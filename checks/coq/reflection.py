@@ -10,7 +10,7 @@ from random import Random
 from specbound.checks.coq.syntax import APPLICATION, ATOM, Printer, oriented
 from specbound.checks.kernel.expansion import is_expanded_power
 from specbound.checks.kernel.proof import Line, demand
-from specbound.theory.terms import Term, canonical
+from specbound.theory.logic.terms import Term, canonical
 
 _RING_OPERATORS = ("neg", "add", "sub", "mul")
 _Reflected = tuple[str, int | Fraction]

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from specbound.checks.coq.names import Names
-from specbound.theory.terms import Symbol, Term
+from specbound.theory.logic.terms import Symbol, Term
 
 # Coq's levels of precedence: a lower one binds more tightly.
 ATOM, APPLICATION, NEGATION, PRODUCT, RELATION, LOOSEST = 0, 10, 35, 40, 70, 200

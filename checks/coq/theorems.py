@@ -15,7 +15,7 @@ from specbound.checks.coq.proof_terms import ProofTerm
 from specbound.checks.coq.syntax import Printer, abstraction
 from specbound.checks.kernel import AXIOMS, Line
 from specbound.checks.kernel.proof import demand
-from specbound.theory.terms import Symbol, Term, alike
+from specbound.theory.logic.terms import Symbol, Term, alike
 
 _PREMISE, _CONJUNCT = 98, 79
 _WIDTH = 108

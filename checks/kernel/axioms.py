@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from types import MappingProxyType
 
-from specbound.theory.terms import (
+from specbound.theory.logic.terms import (
     Family,
     Integral,
     Product,

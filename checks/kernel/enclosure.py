@@ -11,8 +11,8 @@ from flint import arb, ctx, fmpq
 
 from specbound.checks.kernel.expansion import is_expanded_power
 from specbound.checks.kernel.proof import Rejected, demand
-from specbound.theory.terms import Term
-from specbound.theory.work import spend
+from specbound.theory.logic.terms import Term
+from specbound.theory.logic.work import spend
 
 PRECISIONS = (80, 320, 1280)
 Interval = tuple[arb, arb]

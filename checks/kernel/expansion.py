@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from specbound.checks.kernel.goals import is_natural_literal
 from specbound.checks.kernel.proof import Malformed, demand
-from specbound.theory.terms import Term, canonical, node
-from specbound.theory.work import spend
+from specbound.theory.logic.terms import Term, canonical, node
+from specbound.theory.logic.work import spend
 
 MAX_EXPONENT = 64
 _MAX_WORK = 3_000_000

@@ -7,8 +7,8 @@ obligations which show that no such value is ever used.
 from collections.abc import Collection, Iterator
 
 from specbound.checks.kernel.proof import Rejected, demand
-from specbound.theory.problem import Problem
-from specbound.theory.terms import (
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import (
     BIG_OPERATORS,
     Symbol,
     Term,
@@ -21,7 +21,7 @@ from specbound.theory.terms import (
     substitute,
     var,
 )
-from specbound.theory.work import spend
+from specbound.theory.logic.work import spend
 
 
 def is_natural_literal(term: Term) -> bool:

@@ -8,8 +8,8 @@ from specbound.checks.kernel.goals import closure, conclusions, goals
 from specbound.checks.kernel.proof import Certificate, Citation, Line, Malformed, Proof, Rejected, demand
 from specbound.checks.kernel.rules import Scope
 from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_claim, check_sort
-from specbound.theory.terms import Symbol, Term, canonical
-from specbound.theory.work import spend
+from specbound.theory.logic.terms import Symbol, Term, canonical
+from specbound.theory.logic.work import spend
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from specbound.theory.problem import Problem
-from specbound.theory.terms import Term
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Term
 
 
 class Rejected(Exception):

@@ -7,7 +7,7 @@ from specbound.checks.kernel.enclosure import sufficient_precision
 from specbound.checks.kernel.expansion import Expander, Polynomial, add
 from specbound.checks.kernel.proof import Line, Malformed, Rejected, demand
 from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_replacement, check_sort
-from specbound.theory.terms import (
+from specbound.theory.logic.terms import (
     Symbol,
     Term,
     alike,
@@ -19,7 +19,7 @@ from specbound.theory.terms import (
     node,
     substitute,
 )
-from specbound.theory.work import spend
+from specbound.theory.logic.work import spend
 
 
 def _expect(actual: Term, expected: Term, role: str) -> None:

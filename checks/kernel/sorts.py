@@ -4,8 +4,8 @@ import re
 from functools import lru_cache, partial
 
 from specbound.checks.kernel.proof import Malformed, demand
-from specbound.theory.terms import BIG_OPERATORS, COMPARISONS, Term
-from specbound.theory.work import spend
+from specbound.theory.logic.terms import BIG_OPERATORS, COMPARISONS, Term
+from specbound.theory.logic.work import spend
 
 NUMBER, FUNCTION, FORMULA, CLAIM = "number", "function", "formula", "claim"
 MAX_INDICES = 16

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from specbound.checks.refutation.isolation import tidy
 from specbound.checks.refutation.witnesses import Witness, at
-from specbound.numerics.rigorous import Truth, Undecided, Undefined, truth
-from specbound.numerics.rigorous.formulas import bounded_range
-from specbound.numerics.rigorous.values import Evaluator
-from specbound.theory.problem import Problem
-from specbound.theory.statement import Definition, expand
-from specbound.theory.terms import Term, apply, as_term, fresh_name, generic, substitute, subterms, var
+from specbound.numerics.terms.rigorous import Truth, Undecided, Undefined, truth
+from specbound.numerics.terms.rigorous.formulas import bounded_range
+from specbound.numerics.terms.rigorous.values import Evaluator
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.statement import Definition, expand
+from specbound.theory.logic.terms import Term, apply, as_term, fresh_name, generic, substitute, subterms, var
 
 _SIZES = (1, 2, 3, 0, 5)
 _MOST_INSTANCES = 12

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from specbound.numerics.rigorous import Undecided, Undefined, enclose
-from specbound.theory.terms import BIG_OPERATORS, Term, as_term, exp, log, substitute
+from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
+from specbound.theory.logic.terms import BIG_OPERATORS, Term, as_term, exp, log, substitute
 
 _NEUTRAL = {"add": 0, "sub": 0, "mul": 1, "div": 1, "pow": 1}
 

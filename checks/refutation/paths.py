@@ -8,8 +8,8 @@ from specbound.checks.refutation.isolation import tidy
 from specbound.checks.refutation.region import STEP, Axis, Recipe, Region, changed
 from specbound.checks.refutation.screen import Budget, Number
 from specbound.checks.refutation.witnesses import Witness, at
-from specbound.theory.problem import Problem
-from specbound.theory.terms import Term, as_term, exp, log, sqrt
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Term, as_term, exp, log, sqrt
 
 _T = PARAMETER
 _FIXED: dict[Term, float] = {

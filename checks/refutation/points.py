@@ -10,7 +10,7 @@ from specbound.checks.refutation import simplex
 from specbound.checks.refutation.region import Axis, Recipe, Region, changed
 from specbound.checks.refutation.screen import Budget, Number
 from specbound.checks.refutation.witnesses import Step, Witness, confirmed, negation, simplified, step_number
-from specbound.theory.terms import BIG_OPERATORS, Term, as_term, exp
+from specbound.theory.logic.terms import BIG_OPERATORS, Term, as_term, exp
 
 _PLAIN_STEPS = [Fraction(whole) ** side for whole in (1, 1, 2, 2, 3, 4, 10, 100) for side in (1, -1)]
 # Steps range from 1e-20000 to 1e20000.

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from specbound.checks.refutation.isolation import roots, tidy
 from specbound.checks.refutation.screen import Number, Screen
-from specbound.theory.terms import COMPARISONS, Term, as_term, ceil, exp, floor, subterms, var
+from specbound.theory.logic.terms import COMPARISONS, Term, as_term, ceil, exp, floor, subterms, var
 
 STEP = var("#step")
 _ZERO, _ONE = as_term(0), as_term(1)

@@ -15,11 +15,11 @@ from specbound.checks.refutation.region import Region
 from specbound.checks.refutation.screen import PRECISION, Budget
 from specbound.checks.refutation.search import Counterexample, refute_within, sample_region
 from specbound.checks.refutation.witnesses import at, confirmed, rounded
-from specbound.numerics.floats import compile_term
-from specbound.numerics.rigorous import Truth, truth
-from specbound.theory.printing import show
-from specbound.theory.problem import Problem
-from specbound.theory.terms import COMPARISONS, Term, alike, as_term, exp, log, sqrt, subterms, var
+from specbound.numerics.terms.floats import compile_term
+from specbound.numerics.terms.rigorous import Truth, truth
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import COMPARISONS, Term, alike, as_term, exp, log, sqrt, subterms, var
+from specbound.theory.syntax.printing import show
 
 _SCREENING_SECONDS = 0.02
 # The weakest first.

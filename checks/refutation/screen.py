@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 
 from flint import arb
 
-from specbound.numerics.closures import Arithmetic, compile_with
-from specbound.numerics.estimates import Estimates
-from specbound.numerics.floats import compile_term, to_float
-from specbound.numerics.rigorous import balls
-from specbound.theory.terms import BIG_OPERATORS, Term, subterms
+from specbound.numerics.terms.closures import Arithmetic, compile_with
+from specbound.numerics.terms.estimates import Estimates
+from specbound.numerics.terms.floats import compile_term, to_float
+from specbound.numerics.terms.rigorous import balls
+from specbound.theory.logic.terms import BIG_OPERATORS, Term, subterms
 
 # A float, or an Arb ball. Every comparison with an undefined one is False.
 Number: TypeAlias = Any

@@ -17,9 +17,19 @@ from specbound.checks.refutation.points import PointSearch, draw_step
 from specbound.checks.refutation.region import Recipe, Region
 from specbound.checks.refutation.screen import PRECISION, Budget, Number
 from specbound.checks.refutation.witnesses import Witness, at, confirmed, step_number, written
-from specbound.numerics.rigorous import Undecided, Undefined, balls, enclose, to_ball
-from specbound.theory.problem import Problem
-from specbound.theory.terms import COMPARISONS, Term, as_term, eq, floor, fresh_name, integer, subterms, var
+from specbound.numerics.terms.rigorous import Undecided, Undefined, balls, enclose, to_ball
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import (
+    COMPARISONS,
+    Term,
+    as_term,
+    eq,
+    floor,
+    fresh_name,
+    integer,
+    subterms,
+    var,
+)
 
 _QUICK_SECONDS = 0.05
 _DEEP_SECONDS = 1.5

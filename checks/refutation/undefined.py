@@ -10,10 +10,10 @@ from specbound.checks.refutation.region import Recipe, Region
 from specbound.checks.refutation.screen import PRECISION, Budget
 from specbound.checks.refutation.search import sample_region
 from specbound.checks.refutation.witnesses import Witness, confirmed, simplified, step_number, written
-from specbound.numerics.rigorous import Undecided, Undefined, enclose
-from specbound.theory.printing import show
-from specbound.theory.problem import Problem
-from specbound.theory.terms import Term, integer, node
+from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Term, integer, node
+from specbound.theory.syntax.printing import show
 
 _SECONDS = 0.05
 

@@ -11,9 +11,9 @@ from specbound.checks.refutation.asymptotics.limits import Limits
 from specbound.checks.refutation.isolation import tidy
 from specbound.checks.refutation.region import STEP, Recipe, Region, changed
 from specbound.checks.refutation.screen import PRECISION, Budget, Number
-from specbound.numerics.rigorous import Truth, Undecided, Undefined, balls, enclose, truth
-from specbound.theory.printing import show
-from specbound.theory.terms import Term, as_term, substitute
+from specbound.numerics.terms.rigorous import Truth, Undecided, Undefined, balls, enclose, truth
+from specbound.theory.logic.terms import Term, as_term, substitute
+from specbound.theory.syntax.printing import show
 
 # A closed term for each variable: a number, unless only an irrational one will do.
 Witness: TypeAlias = dict[str, Term]

@@ -13,10 +13,10 @@ from specbound.checks.tactics import ProofFailed, citation, follow_outline
 from specbound.checks.verification.plan import named_facts
 from specbound.checks.verification.report import ClaimResult, Status, StepResult
 from specbound.checks.verification.store import stored_proof
-from specbound.theory.printing import show
-from specbound.theory.problem import Problem
-from specbound.theory.statement import Claim, Step, expand
-from specbound.theory.terms import Symbol, Term
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.statement import Claim, Step, expand
+from specbound.theory.logic.terms import Symbol, Term
+from specbound.theory.syntax.printing import show
 
 # The searches stop when they run out of ideas, long before this, so load does not change a verdict.
 SAFETY_SECONDS = 120

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from specbound import InputError
-from specbound.theory.hints import Cases, Have, Hint, Induct, Use
-from specbound.theory.names import look_up
-from specbound.theory.statement import Claim, Step
+from specbound.theory.logic.hints import Cases, Have, Hint, Induct, Use
+from specbound.theory.logic.statement import Claim, Step
+from specbound.theory.syntax.names import look_up
 
 
 def _walk(hints: Iterable[Hint]) -> Iterator[Hint]:

@@ -2,25 +2,25 @@
 
 from importlib import import_module
 
-from specbound.checks.cross_check import CrossCheck
-from specbound.theory.statement import Step
+from specbound.checks.experiments.cross_check import CrossCheck
+from specbound.theory.logic.statement import Step
 
-# A label for progress, and a function of the steps under `specbound.checks`. The slowest come first.
+# A label for progress, and a function of the steps under `checks.experiments`. The slowest come first.
 PROVIDERS = {
     "the Transformer by gradient ascent": "attacks:attack_cited_steps",
-    "the sympy layer against mpmath": "verification.layers:cross_checks",
+    "the sympy layer against mpmath": "sympy_against_mpmath:cross_checks",
     "covers of random matrices": "covering_checks:cross_checks",
-    "formulas on small networks": "verification.network_instances:cross_checks",
-    "formulas on small matrices": "verification.small_classes:cross_checks",
-    "formulas of the sharper bounds": "verification.sharp_instances:cross_checks",
-    "certify against its statement": "verification.certify_formulas:cross_checks",
-    "the search for a contradiction": "verification.consistency:cross_checks",
+    "formulas on small networks": "network_instances:cross_checks",
+    "formulas on small matrices": "small_classes:cross_checks",
+    "formulas of the sharper bounds": "sharp_instances:cross_checks",
+    "certify against its statement": "certify_formulas:cross_checks",
+    "the search for a contradiction": "consistency:cross_checks",
 }
 
 
 def run_provider(label: str, steps: tuple[Step, ...]) -> list[CrossCheck]:
     module, _, function = PROVIDERS[label].partition(":")
-    return list(getattr(import_module(f"specbound.checks.{module}"), function)(steps))
+    return list(getattr(import_module(f"specbound.checks.experiments.{module}"), function)(steps))
 
 
 def untested(steps: tuple[Step, ...], checks: list[CrossCheck]) -> list[CrossCheck]:

@@ -7,7 +7,7 @@ from html import escape
 from textwrap import fill
 from typing import Any, Literal, TypeAlias
 
-from specbound.checks.cross_check import CrossCheck
+from specbound.checks.experiments.cross_check import CrossCheck
 
 Status: TypeAlias = Literal["proved", "cited", "refuted", "unknown"]
 

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from specbound import InputError
-from specbound.checks.cross_check import CrossCheck
+from specbound.checks.experiments.cross_check import CrossCheck
 from specbound.checks.kernel import Ledger, Proof
 from specbound.checks.verification.claims import Decisions, cited_symbols
 from specbound.checks.verification.plan import select
@@ -13,8 +13,8 @@ from specbound.checks.verification.providers import PROVIDERS, run_provider, unt
 from specbound.checks.verification.report import StepResult, Verification, tally
 from specbound.checks.verification.store import remove_others, store_proofs
 from specbound.checks.verification.workers import workers
-from specbound.theory.derivation import steps as shipped_steps
-from specbound.theory.statement import Step
+from specbound.theory.logic.statement import Step
+from specbound.theory.transformer.derivation import steps as shipped_steps
 
 
 def _store(results: Sequence[StepResult], ledger: Ledger, derivation: Sequence[Step]) -> None:

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from specbound import InputError
 from specbound._files import write_atomically
-from specbound.checks.certificate_file import dumps, loads
+from specbound.checks.claims.certificate_file import dumps, loads
 from specbound.checks.kernel import Certificate, Proof
-from specbound.theory.statement import Claim
+from specbound.theory.logic.statement import Claim
 
 FOLDER = Path(__file__).with_name("stored")
 _SUFFIX = ".json.gz"

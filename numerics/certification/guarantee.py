@@ -10,6 +10,8 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from specbound import InputError
+from specbound.numerics.bounds.network import KINDS
+from specbound.numerics.bounds.post_hoc import post_hoc_bound
 from specbound.numerics.certification.enclosures import (
     frobenius_bound,
     kl_inverse,
@@ -22,10 +24,8 @@ from specbound.numerics.certification.margins import ACTIVATIONS, Activation, ou
 from specbound.numerics.certification.samples import ROW_TOLERANCE, DataSource, Samples, open_samples
 from specbound.numerics.certification.uniform_cover import Cover, NetworkClass, divergence_budget, omega
 from specbound.numerics.certification.weights import Weights, WeightsSource, read_weights
-from specbound.numerics.evaluator.network import KINDS
-from specbound.numerics.evaluator.post_hoc import post_hoc_bound
 from specbound.numerics.parameters import Number, Parameter, quoted
-from specbound.numerics.rigorous.balls import to_ball
+from specbound.numerics.terms.rigorous.balls import to_ball
 
 DELTA = Parameter("delta", "failure probability", above=0, below=1, default="0.05")
 ROW_BOUND = Parameter("B", "bound on the norm of an input row", above=0, at_most=10**9, default=1)

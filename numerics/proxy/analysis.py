@@ -9,16 +9,16 @@ import numpy as np
 from specbound import InputError
 from specbound.numerics.checkpoints.checkpoint import Array, Checkpoint
 from specbound.numerics.checkpoints.sources import ConfigSource, ModelSource, open_checkpoint
-from specbound.numerics.floats import compile_term
 from specbound.numerics.parameters import Number, Parameter, quoted
 from specbound.numerics.proxy.factor import Factor
 from specbound.numerics.proxy.logarithms import evaluate_log, from_log, log_of
 from specbound.numerics.proxy.results import Analysis, MatrixAnalysis
 from specbound.numerics.proxy.spectra import Spectrum
 from specbound.numerics.proxy.survey import LayerSpectra, Progress, survey
-from specbound.theory.derivation.gap import GRID_SIZE
-from specbound.theory.derivation.transformer import ALPHA
-from specbound.theory.proxy import (
+from specbound.numerics.terms.floats import compile_term
+from specbound.theory.transformer.constants import ALPHA
+from specbound.theory.transformer.generalization.gap import GRID_SIZE
+from specbound.theory.transformer.proxy import (
     ACTIVATION_CONSTANTS,
     EDELMAN,
     GATED,

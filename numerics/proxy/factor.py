@@ -9,8 +9,8 @@ import numpy as np
 
 from specbound.numerics.checkpoints.checkpoint import Array
 from specbound.numerics.proxy.logarithms import evaluate_log, log_of
-from specbound.theory.derivation.gap import LEADING_FACTOR
-from specbound.theory.proxy import SWITCH_RATIO
+from specbound.theory.transformer.generalization.gap import LEADING_FACTOR
+from specbound.theory.transformer.proxy import SWITCH_RATIO
 
 # Logarithms this close differ by round-off alone, and count as a tie.
 _TIE = 1e-13

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from specbound.numerics.closures import Arithmetic, compile_with
-from specbound.theory.terms import Symbol, Term
+from specbound.numerics.terms.closures import Arithmetic, compile_with
+from specbound.theory.logic.terms import Symbol, Term
 
 # A logarithm in the thousands, as at 200 layers, leaves about this many digits.
 _DIGITS = 12

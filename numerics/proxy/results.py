@@ -7,7 +7,7 @@ from typing import Any
 
 from specbound.numerics.checkpoints.checkpoint import Array
 from specbound.numerics.proxy.factor import Factor
-from specbound.theory.statement import Provenance
+from specbound.theory.logic.statement import Provenance
 
 DISCLAIMER = (
     "These are proxies, not guarantees: they leave out constants, logarithms, residual connections, "

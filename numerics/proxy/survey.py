@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from specbound.numerics.checkpoints.checkpoint import Checkpoint
 from specbound.numerics.proxy.spectra import Spectrum, of_matrix, of_product, of_rotated_product
-from specbound.theory.proxy import HEAD_KINDS
+from specbound.theory.transformer.proxy import HEAD_KINDS
 
 # For each kind, the spectrum of each head or of the one matrix.
 LayerSpectra: TypeAlias = dict[str, list[Spectrum]]

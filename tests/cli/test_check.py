@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from specbound.checks.derivation_files import tex_file
-from specbound.checks.verdict import Verdict
+from specbound.checks.claims.derivation_files import tex_file
+from specbound.checks.claims.verdict import Verdict
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "derivations"
 

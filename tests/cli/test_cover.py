@@ -4,7 +4,7 @@ import pytest
 
 from specbound.cli.cover_plot import cover_figure
 from specbound.numerics import empirical_cover
-from specbound.numerics.evaluator.bounds import Bound, covering_bound
+from specbound.numerics.bounds.theorems import Bound, covering_bound
 
 VALUES = dict(p=1, S=1.5, C=1, B=1, d=2, m=2, K=4)
 COMMAND = ["cover", *(f"{name}={value}" for name, value in VALUES.items()), "--samples", 200]

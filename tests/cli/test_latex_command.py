@@ -4,11 +4,11 @@ import subprocess
 
 import pytest
 
-from specbound.theory.derivation import steps
-from specbound.theory.latex.documents import typeset
-from specbound.theory.latex.formulas import Typesetter, display
-from specbound.theory.reading import read_term
-from specbound.theory.regimes.table import custom_regime
+from specbound.theory.syntax.latex.formulas import Typesetter, display
+from specbound.theory.syntax.reading import read_term
+from specbound.theory.transformer.derivation import steps
+from specbound.theory.views.manuscripts.documents import typeset
+from specbound.theory.views.regime_table import custom_regime
 
 NAMES = ["regimes", "rank", "spectral", "frobenius", *(step.id for step in steps())]
 ARTICLE = "\\documentclass{article}\\usepackage{amsmath,amssymb}\\begin{document}\n%s\n\\end{document}\n"

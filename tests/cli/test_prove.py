@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from specbound.numerics.rigorous import Truth, truth
-from specbound.theory.reading import read_claim
+from specbound.numerics.terms.rigorous import Truth, truth
+from specbound.theory.syntax.reading import read_claim
 
 TRAPS = Path(__file__).parents[1] / "data" / "traps.jsonl"
 

@@ -1,7 +1,7 @@
 import mpmath
 import pytest
 
-from specbound.theory.reading import read_term
+from specbound.theory.syntax.reading import read_term
 
 
 def cells(outcome):

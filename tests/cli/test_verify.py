@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from specbound.checks.verification import run
-from specbound.theory.derivation import steps
-from specbound.theory.reading import read_claim
-from specbound.theory.statement import Claim
+from specbound.theory.logic.statement import Claim
+from specbound.theory.syntax.reading import read_claim
+from specbound.theory.transformer.derivation import steps
 
 
 def test_the_whole_derivation_verifies(specbound):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from specbound import InputError
-from specbound.numerics.evaluator.bounds import COVERING_PARAMETERS, GAP_PARAMETERS
+from specbound.numerics.bounds.theorems import COVERING_PARAMETERS, GAP_PARAMETERS
 from specbound.numerics.parameters import Parameter, read_number, read_parameters, suggest
 
 

@@ -17,10 +17,10 @@ from weakref import WeakKeyDictionary
 
 from flint import arb, fmpz
 
-from specbound.numerics import rigorous
-from specbound.numerics.rigorous import Undecided, Undefined
-from specbound.theory import terms
-from specbound.theory.terms import Term, as_term
+from specbound.numerics.terms import rigorous
+from specbound.numerics.terms.rigorous import Undecided, Undefined
+from specbound.theory.logic import terms
+from specbound.theory.logic.terms import Term, as_term
 
 _Product: TypeAlias = frozenset[tuple[Term, Fraction]]
 _MOST_PARTS = 200

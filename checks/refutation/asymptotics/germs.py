@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from specbound.checks.refutation.asymptotics import constants
 from specbound.checks.refutation.asymptotics.constants import Constant, rational
-from specbound.numerics.rigorous import Undecided, Undefined
+from specbound.numerics.terms.rigorous import Undecided, Undefined
 
 Monomial: TypeAlias = frozenset[tuple["Monomial | None", Constant]]
 _FLOOR = None

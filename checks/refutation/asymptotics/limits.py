@@ -6,9 +6,9 @@ import time
 
 from specbound.checks.refutation.asymptotics import constants, germs, summation
 from specbound.checks.refutation.asymptotics.germs import Germ
-from specbound.numerics.rigorous import Undecided, Undefined, enclose
-from specbound.numerics.rigorous.formulas import SIGNS
-from specbound.theory.terms import BIG_OPERATORS, Term, alike, as_term, var
+from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
+from specbound.numerics.terms.rigorous.formulas import SIGNS
+from specbound.theory.logic.terms import BIG_OPERATORS, Term, alike, as_term, var
 
 # No name that a user can write holds "#".
 PARAMETER = var("#t")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from specbound.numerics.rigorous import Undecided, Undefined
-from specbound.theory.terms import Term, as_term, exp, log, maximum, minimum
+from specbound.numerics.terms.rigorous import Undecided, Undefined
+from specbound.theory.logic.terms import Term, as_term, exp, log, maximum, minimum
 
 if TYPE_CHECKING:
     from specbound.checks.refutation.asymptotics.limits import Limits

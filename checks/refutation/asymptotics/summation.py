@@ -8,8 +8,19 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from specbound.checks.refutation.asymptotics.shapes import Shape, Shapes
-from specbound.numerics.rigorous import Undecided, Undefined
-from specbound.theory.terms import Sum, Term, apply, as_term, exp, log, maximum, minimum, substitute, var
+from specbound.numerics.terms.rigorous import Undecided, Undefined
+from specbound.theory.logic.terms import (
+    Sum,
+    Term,
+    apply,
+    as_term,
+    exp,
+    log,
+    maximum,
+    minimum,
+    substitute,
+    var,
+)
 
 if TYPE_CHECKING:
     from specbound.checks.refutation.asymptotics.limits import Limits

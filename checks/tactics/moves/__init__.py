@@ -1,7 +1,7 @@
 """The general moves of the search, in the order in which they are tried. A cost is a share of the depth."""
 
-from specbound.checks.tactics import linear
-from specbound.checks.tactics.goal_tree import Move
+from specbound.checks.tactics.algebra import linear
+from specbound.checks.tactics.analysis.goal_tree import Move
 from specbound.checks.tactics.moves import (
     algebra,
     bounding,

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import lcm
 
-from specbound.checks.tactics import integers, linear, ring, signs
-from specbound.checks.tactics.context import Bound
-from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.algebra import integers, linear, ring, signs
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.core.context import Bound
+from specbound.checks.tactics.core.polynomials import ZERO, Monomial, Poly, Scalar, power
 from specbound.checks.tactics.moves import cases
-from specbound.checks.tactics.polynomials import ZERO, Monomial, Poly, Scalar, power
 
 
 def _product(

@@ -9,15 +9,15 @@ from math import gcd, lcm
 
 import numpy as np
 
-from specbound.checks.tactics import atom_facts, hypotheses, lemmas, linear, normal_form, ring, signs
-from specbound.checks.tactics.context import Bound, Context
-from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.algebra import atom_facts, hypotheses, lemmas, linear, normal_form, ring, signs
+from specbound.checks.tactics.algebra.sampling import Samples
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.core.context import Bound, Context
+from specbound.checks.tactics.core.polynomials import ZERO, Atom, Poly, power, raised, single, times, total
+from specbound.checks.tactics.core.readable import readable
 from specbound.checks.tactics.moves import cases
-from specbound.checks.tactics.polynomials import ZERO, Atom, Poly, power, raised, single, times, total
-from specbound.checks.tactics.readable import readable
-from specbound.checks.tactics.sampling import Samples
-from specbound.theory.printing import show
-from specbound.theory.terms import log, node
+from specbound.theory.logic.terms import log, node
+from specbound.theory.syntax.printing import show
 
 _MAX_DEGREE = 12
 _MAX_PAIRS = 24

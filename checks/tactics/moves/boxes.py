@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from specbound.checks.kernel.enclosure import sufficient_precision
-from specbound.checks.tactics import signs
-from specbound.checks.tactics.context import Context
-from specbound.checks.tactics.facts import Fact, assumed, by_cases, negation, weakened
-from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.algebra import signs
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.core.context import Context
+from specbound.checks.tactics.core.facts import Fact, assumed, by_cases, negation, weakened
+from specbound.checks.tactics.core.polynomials import Atom, fraction
 from specbound.checks.tactics.moves import bounding
-from specbound.checks.tactics.polynomials import Atom, fraction
-from specbound.theory.terms import Term, as_term, canonical, node
+from specbound.theory.logic.terms import Term, as_term, canonical, node
 
 _MAX_BOXES = 150
 _MAX_VARIABLES = 2

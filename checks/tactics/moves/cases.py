@@ -5,23 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from specbound.checks.tactics import (
-    contradictions,
-    hypotheses,
-    integers,
-    lemmas,
-    normal_form,
-    ring,
-    search,
-    signs,
-)
-from specbound.checks.tactics.context import Bound, Context, relation_for
-from specbound.checks.tactics.facts import Fact, Unjustified, by_cases
-from specbound.checks.tactics.goal_tree import Goal, Reduction
-from specbound.checks.tactics.polynomials import ONE, Atom, Poly, single
-from specbound.checks.tactics.readable import readable
-from specbound.theory.printing import show
-from specbound.theory.terms import Term, node
+from specbound.checks.tactics.algebra import hypotheses, integers, lemmas, normal_form, ring, signs
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.core.context import Bound, Context, relation_for
+from specbound.checks.tactics.core.facts import Fact, Unjustified, by_cases
+from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, single
+from specbound.checks.tactics.core.readable import readable
+from specbound.checks.tactics.search import contradictions, dispatch
+from specbound.theory.logic.terms import Term, node
+from specbound.theory.syntax.printing import show
 
 _PIECEWISE = ("min", "max", "abs")
 
@@ -31,7 +23,7 @@ def statement(goal: Goal) -> Term:
 
 
 def on(goal: Goal, condition: Term, decisive: bool = False) -> Reduction:
-    formula, arms = statement(goal), list(search.arms(goal.ctx, condition))
+    formula, arms = statement(goal), list(dispatch.arms(goal.ctx, condition))
 
     def finish(*bounds: Bound) -> Bound:
         pairs = zip(arms, bounds, strict=True)

@@ -8,12 +8,11 @@ from math import lcm
 
 from flint import fmpq
 
-from specbound.checks.tactics import hypotheses, lemmas, normal_form, ring, signs
-from specbound.checks.tactics.context import Bound, Context, relation_for
-from specbound.checks.tactics.facts import assumed, axiom, by_cases
-from specbound.checks.tactics.goal_tree import Goal, Reduction
-from specbound.checks.tactics.moves import cases
-from specbound.checks.tactics.polynomials import (
+from specbound.checks.tactics.algebra import hypotheses, lemmas, normal_form, ring, signs
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.core.context import Bound, Context, relation_for
+from specbound.checks.tactics.core.facts import assumed, axiom, by_cases
+from specbound.checks.tactics.core.polynomials import (
     ONE,
     ZERO,
     Atom,
@@ -25,9 +24,10 @@ from specbound.checks.tactics.polynomials import (
     times,
     total,
 )
-from specbound.checks.tactics.readable import readable_term
-from specbound.theory.printing import show
-from specbound.theory.terms import exp, log, node
+from specbound.checks.tactics.core.readable import readable_term
+from specbound.checks.tactics.moves import cases
+from specbound.theory.logic.terms import exp, log, node
+from specbound.theory.syntax.printing import show
 
 _MAX_POWER = 24
 

@@ -8,22 +8,15 @@ from fractions import Fraction
 from functools import reduce
 from operator import add
 
-from specbound.checks.tactics import (
-    calculus,
-    integrals,
-    majorants,
-    normal_form,
-    ring,
-    search,
-    signs,
-    sum_forms,
-)
-from specbound.checks.tactics.context import Bound
-from specbound.checks.tactics.facts import Fact, axiom
-from specbound.checks.tactics.goal_tree import Goal, Reduction
+from specbound.checks.tactics.algebra import normal_form, ring, signs, sum_forms
+from specbound.checks.tactics.analysis import calculus, integrals, majorants
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.core.context import Bound
+from specbound.checks.tactics.core.facts import Fact, axiom
+from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, total
 from specbound.checks.tactics.moves import bounding, sliding
-from specbound.checks.tactics.polynomials import ONE, Atom, Poly, total
-from specbound.theory.terms import Term, apply, as_term, function, node, substitute
+from specbound.checks.tactics.search import dispatch
+from specbound.theory.logic.terms import Term, apply, as_term, function, node, substitute
 
 _TAIL_FACTORS = (2, 3, 4, 10)
 # A sum is compared with the integral over the step before each index, after it, or around it.
@@ -87,7 +80,7 @@ def _sum_above(
         return None
     if primitive is None:
         return sum_forms.law("nonnegative", whole, *limits, span.everywhere(pointwise)), []
-    counted = search.shallow(ctx, whole.args[1] <= whole.args[2] + 1)
+    counted = dispatch.shallow(ctx, whole.args[1] <= whole.args[2] + 1)
     lower = shape.over(pointwise.formula.args[0])
     above = sum_forms.law("le", lower, *limits, span.everywhere(pointwise), g=whole.args[0])
     value = counted and axiom(
@@ -111,7 +104,7 @@ def _integral_above(
         low,
         high,
     )
-    exists = known and search.shallow(ctx, node("integrable", *own.args))
+    exists = known and dispatch.shallow(ctx, node("integrable", *own.args))
     if not known or not exists:
         return None
     both = (exists, known[0]) if flip else (known[0], exists)
@@ -123,12 +116,12 @@ def _integral_above(
         values = {"a": low, "b": high, "g": function(span.index, shape.pieces[position])}
         laws = [
             calculus.by_axiom(
-                ctx, "integral_scale", search.shallow, f=atom.term.args[0], c=weight.term, **values
+                ctx, "integral_scale", dispatch.shallow, f=atom.term.args[0], c=weight.term, **values
             )
         ]
         if position:
             before = function(span.index, reduce(add, shape.pieces[:position]))
-            laws.append(calculus.by_axiom(ctx, "integral_add", search.shallow, f=before, **values))
+            laws.append(calculus.by_axiom(ctx, "integral_add", dispatch.shallow, f=before, **values))
         if not all(laws):
             return None
         equations += [(as_term(1), law) for law in laws if law]
@@ -190,7 +183,9 @@ def _by_mean_value(shape: _Shape, primitive: Term) -> Reduction | None:
     k, (remainder, each) = span.index, direct.subgoals
     step = sum_forms.between(span.ctx, "open", k, k + 1)
     f = function(step.index, step.index * shape.body - apply(primitive, step.index))
-    derivative = not each.hopeless and calculus.smooth(step.ctx, "derivative", f, step.index, search.evident)
+    derivative = not each.hopeless and calculus.smooth(
+        step.ctx, "derivative", f, step.index, dispatch.evident
+    )
     if not derivative:
         return None
     rate = derivative.formula.args[2]

@@ -7,24 +7,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from specbound.checks.tactics import (
-    calculus,
-    hypotheses,
-    normal_form,
-    ring,
-    sampling,
-    search,
-    signs,
-    sum_forms,
-)
-from specbound.checks.tactics.context import Bound, Context, relation_for
-from specbound.checks.tactics.facts import Fact, axiom, by_cases
-from specbound.checks.tactics.goal_tree import Goal, Reduction, complexity
+from specbound.checks.tactics.algebra import hypotheses, normal_form, ring, sampling, signs, sum_forms
+from specbound.checks.tactics.analysis import calculus
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction, complexity
+from specbound.checks.tactics.core.context import Bound, Context, relation_for
+from specbound.checks.tactics.core.facts import Fact, axiom, by_cases
+from specbound.checks.tactics.core.polynomials import ONE, ZERO, Atom, Poly, raised, single, times
+from specbound.checks.tactics.core.readable import readable_term
 from specbound.checks.tactics.moves import bounding, cases
-from specbound.checks.tactics.polynomials import ONE, ZERO, Atom, Poly, raised, single, times
-from specbound.checks.tactics.readable import readable_term
-from specbound.theory.printing import show
-from specbound.theory.terms import Term, exp, function, log, node, substitute
+from specbound.checks.tactics.search import dispatch
+from specbound.theory.logic.terms import Term, exp, function, log, node, substitute
+from specbound.theory.syntax.printing import show
 
 
 def root(ctx: Context, poly: Poly, x: Atom, depth: int = 4) -> Poly | None:
@@ -91,7 +84,7 @@ def _divisors(goal: Goal, x: Atom) -> list[Poly]:
 def _transported(span: sum_forms.Range, x: Term, ctx: Context) -> Context:
     """The interval's context, in which the moving point has the hypotheses that x has."""
     about_x = [hypothesis for hypothesis in ctx.hypotheses if x.symbol in hypothesis.fact.formula.free]
-    moved = [search.evident(span.ctx, substitute(h.fact.formula, {x.symbol: span.index})) for h in about_x]
+    moved = [dispatch.evident(span.ctx, substitute(h.fact.formula, {x.symbol: span.index})) for h in about_x]
     inner = hypotheses.extend(span.ctx, [fact for fact in moved if fact])
     if not all(moved):
         return inner
@@ -110,7 +103,7 @@ def _arm(goal: Goal, ctx: Context, value: Poly, x: Term, anchor: Poly, side: int
         return None
     span = sum_forms.between(ctx, "open", low, high)
     inner = _transported(span, x, ctx)
-    derivative = calculus.smooth(inner, "derivative", f, span.index, search.at_depth(0))
+    derivative = calculus.smooth(inner, "derivative", f, span.index, dispatch.at_depth(0))
     if derivative is None:
         return None
     rate = derivative.formula.args[2]
@@ -145,7 +138,7 @@ def _towards(goal: Goal, divisor: Poly, value: Poly, x: Term, anchor: Poly, side
     ctx = goal.ctx
     splits: list[tuple[Fact | None, Context, int]] = [(None, ctx, side)]
     if not side:
-        arms = zip(search.arms(ctx, x <= anchor.term), (-1, 1), strict=True)
+        arms = zip(dispatch.arms(ctx, x <= anchor.term), (-1, 1), strict=True)
         splits = [(case, inner, direction) for (case, inner), direction in arms]
     parts = []
     for _, inner, direction in splits:

@@ -17,11 +17,11 @@ from specbound.checks.coq.project import Project
 from specbound.checks.coq.verdict import ALLOWED_ASSUMPTIONS, judge
 from specbound.checks.kernel import AXIOMS, Citation, Ledger, Line, Proof, Rejected, obligations
 from specbound.checks.tactics import find_proof
-from specbound.theory.problem import Problem
-from specbound.theory.reading import read_claim as formula
-from specbound.theory.reading import read_problem
-from specbound.theory.reading import read_term as term
-from specbound.theory.terms import Family, node, var
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Family, node, var
+from specbound.theory.syntax.reading import read_claim as formula
+from specbound.theory.syntax.reading import read_problem
+from specbound.theory.syntax.reading import read_term as term
 
 ONE = Fraction(1)
 

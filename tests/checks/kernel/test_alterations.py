@@ -11,10 +11,10 @@ import pytest
 
 from specbound.checks.kernel import AXIOMS, Certificate, Rejected, replay, rules
 from specbound.checks.tactics import find_proof
-from specbound.numerics.rigorous import Truth, truth
-from specbound.theory.problem import Problem
-from specbound.theory.reading import read_problem
-from specbound.theory.terms import COMPARISONS, Term, alike, as_term, subterms, variables
+from specbound.numerics.terms.rigorous import Truth, truth
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import COMPARISONS, Term, alike, as_term, subterms, variables
+from specbound.theory.syntax.reading import read_problem
 
 CLAIMS = {
     "2*x*y <= x^2 + y^2": [],

@@ -10,7 +10,7 @@ from scipy.integrate import fixed_quad
 
 from specbound.checks.kernel import AXIOMS
 from specbound.checks.kernel.sorts import FORMULA, check_sort
-from specbound.theory.terms import forall
+from specbound.theory.logic.terms import forall
 
 VALUES = [-2.0, -1.0, -0.5, 0.0, 0.0, 0.5, 1.0, 1.0, 2.0, 3.0]
 # What an inner quantifier ranges over: every jump and pole of the functions below, and points beside them.

@@ -17,10 +17,10 @@ from specbound.checks.kernel import (
     obligations,
     replay,
 )
-from specbound.theory.printing import show
-from specbound.theory.problem import Problem
-from specbound.theory.reading import read_claim, read_problem, read_term
-from specbound.theory.terms import node, variables
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import node, variables
+from specbound.theory.syntax.printing import show
+from specbound.theory.syntax.reading import read_claim, read_problem, read_term
 
 x, y = variables("x y")
 CITED = Citation("cited", read_claim("f[0] <= 1"))

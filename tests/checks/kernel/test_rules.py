@@ -8,8 +8,8 @@ import pytest
 
 from specbound.checks.kernel import AXIOMS, Line, Malformed, Rejected
 from specbound.checks.kernel.rules import Scope
-from specbound.theory.reading import read_claim, read_term
-from specbound.theory.terms import PI, Term, forall, function, node, var, variables
+from specbound.theory.logic.terms import PI, Term, forall, function, node, var, variables
+from specbound.theory.syntax.reading import read_claim, read_term
 
 SYMBOLS = frozenset({("x", 0), ("y", 0), ("a", 0), ("f", 1)})
 x, y, k = variables("x y k")

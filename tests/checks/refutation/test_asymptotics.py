@@ -6,10 +6,10 @@ import pytest
 from specbound.checks.refutation.asymptotics.limits import PARAMETER, Limits
 from specbound.checks.refutation.asymptotics.summation import closed_form
 from specbound.checks.refutation.witnesses import at
-from specbound.numerics.floats import compile_term
-from specbound.numerics.rigorous import Truth, Undecided, Undefined, truth
-from specbound.theory.reading import read_claim, read_term
-from specbound.theory.terms import as_term, ceil, exp, log, maximum, sqrt
+from specbound.numerics.terms.floats import compile_term
+from specbound.numerics.terms.rigorous import Truth, Undecided, Undefined, truth
+from specbound.theory.logic.terms import as_term, ceil, exp, log, maximum, sqrt
+from specbound.theory.syntax.reading import read_claim, read_term
 
 
 def along(text, read=read_term):

@@ -8,8 +8,8 @@ import pytest
 
 from specbound.checks.refutation import find_point, refute
 from specbound.checks.refutation.witnesses import at, holds, negation
-from specbound.numerics.multiprecision import compile_precise
-from specbound.theory.reading import read_problem, read_term
+from specbound.numerics.terms.multiprecision import compile_precise
+from specbound.theory.syntax.reading import read_problem, read_term
 
 DATA = Path(__file__).parents[2] / "data"
 

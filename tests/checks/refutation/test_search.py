@@ -6,9 +6,9 @@ import pytest
 
 from specbound.checks.refutation import find_point, find_repair, find_undefined, refute
 from specbound.checks.refutation.witnesses import written
-from specbound.theory.printing import show
-from specbound.theory.reading import read_problem
-from specbound.theory.terms import as_term
+from specbound.theory.logic.terms import as_term
+from specbound.theory.syntax.printing import show
+from specbound.theory.syntax.reading import read_problem
 
 
 def problem(claim, assume="", constants=()):

@@ -6,13 +6,13 @@ from functools import partial
 
 import pytest
 
-from specbound.checks.verification import layers, small_classes
+from specbound.checks.experiments import small_classes, sympy_against_mpmath
 from specbound.checks.verification.plan import select
 from specbound.checks.verification.run import verify
-from specbound.theory.derivation import steps
-from specbound.theory.hints import Hint
-from specbound.theory.reading import read_term
-from specbound.theory.terms import Term
+from specbound.theory.logic.hints import Hint
+from specbound.theory.logic.terms import Term
+from specbound.theory.syntax.reading import read_term
+from specbound.theory.transformer.derivation import steps
 
 
 def rewritten(item, old, new):
@@ -116,7 +116,7 @@ def failures(provider, derivation):
 )
 def test_a_weaker_statement_disagrees_with_the_evaluator(step, old, new):
     """These may still be true, so only the second copy of the formulas can notice them."""
-    assert failures(layers, mutant(step, old, new)[-1:]) == [(step,)]
+    assert failures(sympy_against_mpmath, mutant(step, old, new)[-1:]) == [(step,)]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from specbound.checks.verification.run import verify
-from specbound.theory.derivation import network_facts
+from specbound.theory.transformer.generalization import network_facts
 
 SIDE_STEPS = ("peeling", "leading-factor", "grid-rounding", "index-convexity", "rank-criterion")
 

@@ -8,12 +8,12 @@ import pytest
 from specbound import InputError
 from specbound.checks.verification import claims
 from specbound.checks.verification.run import verify
-from specbound.theory.derivation import classical
-from specbound.theory.derivation.entropy import ENTROPY
-from specbound.theory.derivation.monotone import monotone_claim
-from specbound.theory.hints import Use
-from specbound.theory.reading import read_claim
-from specbound.theory.statement import Claim, Step
+from specbound.theory.library.monotone import monotone_claim
+from specbound.theory.logic.hints import Use
+from specbound.theory.logic.statement import Claim, Step
+from specbound.theory.syntax.reading import read_claim
+from specbound.theory.transformer.covering import classical
+from specbound.theory.transformer.covering.entropy import ENTROPY
 
 
 def step(name, claim, *given, uses=(), source=""):

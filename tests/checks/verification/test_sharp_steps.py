@@ -5,13 +5,19 @@ from fractions import Fraction
 
 import pytest
 
-from specbound.checks.verification import certify_formulas, layers, sharp_instances, small_classes
+from specbound.checks.experiments import (
+    certify_formulas,
+    sharp_instances,
+    small_classes,
+    sympy_against_mpmath,
+)
 from specbound.checks.verification.run import verify
 from specbound.numerics.certification import uniform_cover
-from specbound.theory.derivation import sharp, steps
-from specbound.theory.derivation.sharp import facts
-from specbound.theory.statement import Definition
-from specbound.theory.terms import as_term, substitute, var
+from specbound.theory.logic.statement import Definition
+from specbound.theory.logic.terms import as_term, substitute, var
+from specbound.theory.transformer import sharp
+from specbound.theory.transformer.derivation import steps
+from specbound.theory.transformer.sharp import facts
 
 STEPS = {step.id: step for step in sharp.STEPS}
 LEADS = (
@@ -109,7 +115,7 @@ def test_a_bound_that_is_too_small_is_not_proved(name):
 
 
 def test_the_evaluator_agrees_with_every_quantity():
-    checks = list(layers.cross_checks(sharp.STEPS))
+    checks = list(sympy_against_mpmath.cross_checks(sharp.STEPS))
     assert {check.status for check in checks} == {"passed"}
     assert all(any(quantity.name in check.detail for check in checks) for _, quantity in QUANTITIES)
 
@@ -117,7 +123,7 @@ def test_the_evaluator_agrees_with_every_quantity():
 def test_the_evaluator_notices_a_changed_quantity():
     for step, quantity in QUANTITIES:
         changed = replace(quantity, value=quantity.value * (1 + Fraction(1, 10**40)))
-        (check,) = layers.cross_checks((replace(step, quantities=(changed,)),))
+        (check,) = sympy_against_mpmath.cross_checks((replace(step, quantities=(changed,)),))
         assert check.status == "failed", quantity.name
 
 

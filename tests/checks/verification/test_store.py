@@ -6,10 +6,10 @@ import pytest
 
 from specbound import InputError
 from specbound.checks.verification import run, store
-from specbound.theory.derivation import steps
-from specbound.theory.hints import Use
-from specbound.theory.reading import read_claim
-from specbound.theory.statement import Claim, Step
+from specbound.theory.logic.hints import Use
+from specbound.theory.logic.statement import Claim, Step
+from specbound.theory.syntax.reading import read_claim
+from specbound.theory.transformer.derivation import steps
 
 
 def derivation(fact="mass[x] >= 1", lemma="2*mass[x] >= 2"):

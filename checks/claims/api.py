@@ -1,0 +1,132 @@
+"""`prove`, and assertions for a test suite."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+from specbound import InputError
+from specbound.checks.claims.decision import DEFAULT_TIMEOUT, decide
+from specbound.checks.claims.task import Task
+from specbound.checks.claims.verdict import Verdict
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Term, generic, node, substitute
+from specbound.theory.syntax.printing import show
+from specbound.theory.syntax.reading import read_problem, read_term
+from specbound.theory.syntax.reading.notation import read
+from specbound.theory.syntax.reading.problems import expression_of, harmonized
+
+# Text, or a sympy expression. sympy is not imported for the sake of an annotation.
+Formula: TypeAlias = Any
+
+
+def prove(
+    claim: Formula,
+    assume: Formula | Iterable[Formula] = (),
+    constants: Formula | Iterable[Formula] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Verdict:
+    """Prove or refute a claim, given as text (plain, Unicode or LaTeX) or as a sympy relation.
+
+    `constants` are the variables on which the constant of a `<~` may depend. What a sympy symbol
+    declares, such as `positive=True`, counts as an assumption. Raises `InputError` on what cannot be
+    read and on contradictory assumptions.
+
+    >>> prove("log(1 + x) <= x", assume="x > -1").status
+    'proved'
+    """
+    return decide(Task(_problem([claim], _listed(assume), _listed(constants))), timeout)
+
+
+def assert_proved(
+    claim: Formula,
+    assume: Formula | Iterable[Formula] = (),
+    constants: Formula | Iterable[Formula] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Verdict:
+    """`prove`, but anything short of a proof raises `AssertionError` with the witness or the reason."""
+    __tracebackhide__ = True
+    return _demand(prove(claim, assume, constants, timeout))
+
+
+def assert_monotone(
+    expression: Formula,
+    variable: Formula,
+    direction: Literal["increasing", "decreasing"],
+    assume: Formula | Iterable[Formula] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Verdict:
+    """`assert_proved` for: the expression is weakly increasing, or decreasing, in the variable."""
+    __tracebackhide__ = True
+    if direction not in ("increasing", "decreasing"):
+        raise InputError(f'the direction is "increasing" or "decreasing"; got {direction!r}')
+    return _demand(decide(Task(_problem([expression, variable], _listed(assume), [], direction)), timeout))
+
+
+def _demand(verdict: Verdict) -> Verdict:
+    __tracebackhide__ = True
+    if not verdict:
+        raise AssertionError(str(verdict))
+    return verdict
+
+
+def _listed(formulas: Formula | Iterable[Formula]) -> list[Formula]:
+    is_collection = isinstance(formulas, Iterable) and not isinstance(formulas, str | bytes)
+    return list(formulas) if is_collection and not hasattr(formulas, "free_symbols") else [formulas]
+
+
+def _problem(
+    claim: list[Formula], assume: list[Formula], constants: list[Formula], direction: str = ""
+) -> Problem:
+    """Everything goes through the reader, so that sympy input meets the same checks and limits as text."""
+    foreign = [formula for formula in (*claim, *assume) if not isinstance(formula, str | Term)]
+    declared: tuple[Term, ...] = ()
+    if foreign:
+        from specbound.theory.syntax.sympy_bridge import hypotheses_of
+
+        declared = hypotheses_of(*[formula for formula in foreign if hasattr(formula, "free_symbols")])
+    # Whether sympy's sums are in order may follow from the other assumptions.
+    simple = [formula for formula in assume if not _has_limits(formula)]
+    first = [text for formula in simple for text in _texts(formula, declared)] if foreign else []
+    known = (*declared, *read_problem("0 == 0", first).assume)
+    given = [*map(show, declared), *[text for formula in assume for text in _texts(formula, known)]]
+    known = read_problem("0 == 0", given).assume if foreign else ()
+    parts = [_text(part, known) for part in claim]
+    text = _monotonicity(direction, parts) if direction else parts[0]
+    return read_problem(text, dict.fromkeys(given), [_text(name, ()) for name in constants])
+
+
+def _has_limits(formula: Formula) -> bool:
+    return hasattr(formula, "free_symbols") and bool(formula.find(lambda part: hasattr(part, "limits")))
+
+
+def _monotonicity(direction: str, parts: list[str]) -> str:
+    readings = list(map(read, parts))
+    return show(node(direction, *harmonized(list(map(expression_of, readings)), readings)))
+
+
+def _texts(formula: Formula, known: tuple[Term, ...]) -> list[str]:
+    """An assumption as text. sympy turns one that its symbols already declare into True."""
+    if type(formula).__name__ == "BooleanTrue":
+        return []
+    is_conjunction = type(formula).__name__ == "And"
+    return [_text(part, known) for part in (formula.args if is_conjunction else [formula])]
+
+
+def _text(formula: Formula, known: tuple[Term, ...]) -> str:
+    if isinstance(formula, str):
+        return formula
+    if not isinstance(formula, Term):
+        from specbound.theory.syntax.sympy_bridge import from_sympy
+
+        formula = from_sympy(formula, known)
+    renamed = {(name, arity): _renamed(name, arity) for name, arity in formula.free}
+    if len(set(renamed.values())) < len(renamed):
+        raise InputError(f"two symbols of {show(formula)} are spellings of the same name")
+    return show(substitute(formula, renamed))
+
+
+def _renamed(name: str, arity: int) -> Term:
+    """A sympy symbol may be named in LaTeX or Unicode, as in `Symbol(r"\\varepsilon")`."""
+    variable = read_term(name)
+    if variable.op != "sym" or variable.args:
+        raise InputError(f"the symbol {name!r} cannot be the name of a variable")
+    return generic(variable.name, arity)

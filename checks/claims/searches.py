@@ -1,0 +1,77 @@
+"""What the worker process does. Each function ends by its `deadline`, a value of `time.monotonic`."""
+
+import contextlib
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+from specbound.checks import refutation, tactics
+from specbound.checks.claims.task import Task
+from specbound.checks.kernel import Certificate, Citation, Ledger, Proof, replay
+from specbound.checks.refutation import Counterexample, find_point, find_undefined
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Term, as_term, log, var
+
+__all__ = ["find_point", "find_undefined", "is_contradictory", "load", "prove", "refute", "repair", "warm_up"]
+
+# The ledger of the derivation being checked, which grows by a step at a time.
+_loaded: list[Ledger] = [Ledger()]
+
+
+class Attempt(NamedTuple):
+    """`certificate` is set only once the kernel has accepted it."""
+
+    certificate: Certificate | None = None
+    assumes: tuple[str, ...] = ()
+    undefined: Term | None = None
+    timed_out: bool = False
+    tried: str = ""
+
+
+def warm_up() -> None:
+    """Decide a small claim, so that late imports and the lemma library are not charged to a user's."""
+    x = var("x")
+    problem = Problem(log(x) <= x, (x >= 1,))
+    refute(problem, True, time.monotonic() + 5)
+    prove(Task(problem), time.monotonic() + 5)
+
+
+def load(support: tuple[Citation | Proof, ...]) -> Ledger:
+    held = [_loaded[0][name].source for name in _loaded[0]]
+    if held != list(support[: len(held)]):
+        _loaded[0], held = Ledger(), []
+    for entry in support[len(held) :]:
+        _loaded[0].admit(entry)
+    return _loaded[0]
+
+
+def refute(problem: Problem, quick: bool, deadline: float) -> Counterexample | None:
+    return refutation.refute(problem, deadline, quick=quick)
+
+
+def repair(problem: Problem, counterexample: Counterexample, deadline: float) -> str | None:
+    found = refutation.find_repair(problem, counterexample, deadline)
+    return None if found is None else found.text
+
+
+def is_contradictory(assumptions: tuple[Term, ...], deadline: float) -> bool:
+    proof = tactics.find_contradiction(assumptions, deadline)
+    if proof is not None:
+        replay(Certificate((), replace(proof, problem=Problem(as_term(1) <= 0, assumptions))))
+    return proof is not None
+
+
+def prove(task: Task, deadline: float) -> Attempt:
+    ledger = load(task.support)
+    proof = None
+    if any(hint.values for hint in task.hints) and task.problem.claim.op != "lesssim":
+        with contextlib.suppress(tactics.ProofFailed):
+            proof = tactics.follow_outline(task.name, task.problem, task.hints, ledger)
+    if proof is None:
+        search = tactics.find_proof(task.problem, deadline, ledger, task.uses, task.name)
+        if search.proof is None:
+            return Attempt(undefined=search.undefined, timed_out=search.timed_out, tried=search.tried)
+        proof = search.proof
+    # The name and the problem are the caller's, whatever the search returned.
+    theorem = ledger.admit(replace(proof, name=task.name, problem=task.problem))
+    return Attempt(ledger.certificate(task.name), tuple(sorted(theorem.assumes)))

@@ -1,0 +1,1 @@
+"""Normal forms, signs and linear arithmetic."""

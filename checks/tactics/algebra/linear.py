@@ -1,0 +1,232 @@
+"""Linear arithmetic over monomials, with products of known facts chosen by what the goal needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from specbound.checks.tactics.algebra import atom_facts, hypotheses, lemmas, ring, signs
+from specbound.checks.tactics.core.context import Bound, Context, relation_for, remembered
+from specbound.checks.tactics.core.facts import Fact, combine
+from specbound.checks.tactics.core.polynomials import ONE, Atom, Monomial, Poly, raised, single, times
+from specbound.checks.tactics.core.simplex import vanishing_combination
+from specbound.theory.logic.terms import Term, node
+
+# How far to go. The short facts as they are, and also times monomials: these two serve the sign oracle.
+# Then all facts in the same two ways, and lastly their pairs, powers and logarithms as well.
+PLAIN, SHORT, LINEAR, PRODUCTS, WIDE = range(5)
+_MAX_COLUMNS = {PLAIN: 60, SHORT: 40, LINEAR: 300, PRODUCTS: 120, WIDE: 220}
+_ROUNDS = {PLAIN: 6, SHORT: 3, LINEAR: 16, PRODUCTS: 4, WIDE: 5}
+_SHORT_ATOMS = 4
+
+# A monomial, and whether a column should have it with a positive coefficient.
+Need = tuple[Monomial, bool]
+
+
+@dataclass(frozen=True)
+class _Column:
+    """A product of inequalities, or an equation times `multiplier`."""
+
+    poly: Poly
+    factors: tuple[Bound, ...]
+    multiplier: Poly | None = None
+
+    @property
+    def strict(self) -> bool:
+        return all(factor.strict for factor in self.factors)
+
+
+def _divides(factor: Monomial, monomial: Monomial) -> bool:
+    exponents = dict(monomial)
+    return all(
+        atom in exponents and (exponents[atom] >= exponent if exponent > 0 else exponents[atom] <= exponent)
+        for atom, exponent in factor
+    )
+
+
+@remembered()
+def _by_atom(ctx: Context, everything: bool) -> dict[Atom | None, list[Bound]]:
+    """The hypotheses by the atoms that they have, and under None those that are false outright."""
+    index: dict[Atom | None, list[Bound]] = {}
+    for known in hypotheses.bounds(ctx) if everything else ctx.short_bounds:
+        value = known.poly.value
+        if value is not None and not {"le": value >= 0, "lt": value > 0, "eq": value == 0}[known.relation]:
+            index.setdefault(None, []).append(known)
+        for atom in known.poly.atoms:
+            index.setdefault(atom, []).append(known)
+    return index
+
+
+class _Program:
+    def __init__(self, ctx: Context, level: int, conjectures: Sequence[Bound]) -> None:
+        self.ctx, self.level = ctx, level
+        self.columns: dict[tuple[Poly, bool], _Column] = {}
+        self._by_atom: dict[Atom, list[Bound]] = {}
+        self._visited: set[Atom] = set()
+        self._needs: set[Need] = set()
+        self._waiting: list[Need] = []
+        self.goal_atoms: set[Atom] = set()
+        self._hypotheses = _by_atom(ctx, level >= LINEAR) or {}
+        for known in self._hypotheses.get(None, ()):
+            self.add_as_it_is(known)
+        for known in conjectures:
+            self._index(known)
+
+    def _index(self, known: Bound) -> None:
+        for atom in known.poly.atoms:
+            listed = self._by_atom.setdefault(atom, [])
+            if not any(other.poly == known.poly and other.relation == known.relation for other in listed):
+                listed.append(known)
+
+    def add(self, column: _Column) -> None:
+        if (column.poly, column.strict) not in self.columns:
+            self.columns[column.poly, column.strict] = column
+            self.want(-column.poly)
+
+    def add_as_it_is(self, known: Bound) -> None:
+        if known.relation == "eq":
+            self.add(_Column(known.poly, (known,), ONE))
+            self.add(_Column(-known.poly, (known,), -ONE))
+        else:
+            self.add(_Column(known.poly, (known,)))
+
+    def want(self, poly: Poly) -> None:
+        for monomial, coefficient in poly:
+            if monomial and (monomial, coefficient > 0) not in self._needs:
+                self._needs.add((monomial, coefficient > 0))
+                self._waiting.append((monomial, coefficient > 0))
+
+    def _facts_on(self, monomial: Monomial) -> list[Bound]:
+        for atom, _ in monomial:
+            if atom not in self._visited:
+                self._visited.add(atom)
+                extra = lemmas.for_atom(self.ctx, atom) if self.level == WIDE else None
+                for known in [*(atom_facts.about(self.ctx, atom) or ()), *(extra or ())]:
+                    self._index(known)
+        tables = (self._hypotheses, self._by_atom)
+        facts = list(
+            dict.fromkeys(k for atom, _ in monomial for table in tables for k in table.get(atom, ()))
+        )
+        if self.level < LINEAR:
+            most = _SHORT_ATOMS * (2 if self.ctx.unfolds_at_once else 1)
+            facts = [k for k in facts if len(k.poly.atoms) <= most or self.goal_atoms >= {*k.poly.atoms}]
+        if self.level not in (PLAIN, LINEAR):
+            facts += lemmas.enclosures(self.ctx, tuple(f for f in monomial if not f[0].term.free)) or ()
+        if self.level == WIDE:
+            facts += [new for known in facts for new in lemmas.powers_for(self.ctx, known, monomial)]
+        return facts
+
+    def _multiples(self, known: Bound, monomial: Monomial, positive: bool) -> Iterator[_Column]:
+        shared, terms = {atom for atom, _ in monomial}, known.poly.terms
+        if self.level in (PLAIN, LINEAR):
+            terms = {monomial: terms[monomial]} if monomial in terms else {}
+        for own, coefficient in terms.items():
+            if own != monomial:
+                loosely = self.level == WIDE and len(known.poly) > 1 and any(a in shared for a, _ in own)
+                if not own or not (loosely or _divides(own, monomial)):
+                    continue
+            quotient = times(monomial, raised(own, -1))
+            if any(e < 0 and not signs.strict_sign(self.ctx, atom.poly) for atom, e in quotient):
+                continue
+            direction = 1 if (coefficient > 0) == positive else -1
+            if known.relation == "eq":
+                multiplier = single(quotient, direction)
+                yield _Column((known.poly * multiplier).tidy, (known,), multiplier)
+            elif not quotient:
+                yield from [_Column(known.poly.tidy, (known,))] if direction > 0 else ()
+            elif (signed := signs.monomial_sign(self.ctx, quotient)) and signed[0] == direction:
+                yield _Column((known.poly.shifted(quotient) * direction).tidy, (known, signed[1]))
+
+    def _pairs(self, facts: list[Bound], monomial: Monomial, positive: bool) -> Iterator[_Column]:
+        small = [known for known in facts if known.relation != "eq" and len(known.poly) <= 3]
+        for position, first in enumerate(small):
+            for own, coefficient in first.poly:
+                if not own or own == monomial or not _divides(own, monomial):
+                    continue
+                rest = times(monomial, raised(own, -1))
+                for second in small[position:]:
+                    other = second.poly.terms.get(rest)
+                    if other is not None and (coefficient * other > 0) == positive:
+                        yield _Column((first.poly * second.poly).tidy, (first, second))
+
+    def grow(self) -> bool:
+        """One round of columns for the open needs. Returns whether there were any."""
+        waiting, self._waiting, before = self._waiting, [], len(self.columns)
+        for monomial, positive in waiting:
+            lone = (
+                len(monomial) == 1 and monomial[0][1] == 1 and monomial[0][0].kind in ("sym", "floor", "ceil")
+            )
+            signed = None if self.level == PLAIN and lone else signs.monomial_sign(self.ctx, monomial)
+            if signed and (signed[0] > 0) == positive:
+                self.columns.setdefault(
+                    (signed[1].poly, signed[1].strict), _Column(signed[1].poly.tidy, signed[1:])
+                )
+            if len(self.columns) > _MAX_COLUMNS[self.level]:
+                continue
+            facts = self._facts_on(monomial)
+            self.ctx.effort.spend(1 + len(facts))
+            for known in facts:
+                for column in self._multiples(known, monomial, positive):
+                    self.add(column)
+            for column in self._pairs(facts, monomial, positive) if self.level == WIDE else ():
+                self.add(column)
+        return len(self.columns) > before
+
+    def solve(self, poly: Poly, strict: bool) -> tuple[Bound, list[Bound]] | None:
+        columns = [_Column(ONE, ()), *self.columns.values()]
+        vectors = [column.poly.terms for column in columns] + [(-poly).terms]
+        self.ctx.effort.spend(len(columns))
+        strictness = [column.strict for column in columns] + [not strict]
+        weights = vanishing_combination(vectors, strictness, self.ctx.effort.spend)  # type: ignore[arg-type]
+        if weights is None:
+            return None
+        scale = weights.pop(len(columns), fmpq(0))
+        used = [(weight / (scale or 1), columns[index]) for index, weight in weights.items()]
+        products = [(weight, column.factors) for weight, column in used if column.multiplier is None]
+        equations = [(c.multiplier * weight, c.factors[0]) for weight, c in used if c.multiplier is not None]
+        result = ring.derived(self.ctx, poly * (1 if scale else 0), products, equations)
+        if not scale:
+            absurdity = result
+
+            def derive(formula: Term) -> Fact:
+                return Fact(formula, "absurd", [absurdity.fact], name="the hypotheses contradict each other")
+
+            result = Bound(poly, relation_for(strict), derive)
+        return result, [factor for _, column in used for factor in column.factors]
+
+
+def search(
+    ctx: Context, poly: Poly, strict: bool, level: int, conjectures: Sequence[Bound] = ()
+) -> tuple[Bound, list[Bound]] | None:
+    """A bound on `poly`, and the facts that it uses."""
+    program = _Program(ctx, level, conjectures)
+    program.want(poly)
+    program.goal_atoms = {*poly.atoms}
+    for round_number in range(_ROUNDS[level]):
+        grown = program.grow()
+        last = not grown or round_number == _ROUNDS[level] - 1
+        # Most goals need one or two rounds, and their small programs give the shortest proofs.
+        worth_solving = last or (level >= PRODUCTS and round_number > 0)
+        if worth_solving and program.columns and (result := program.solve(poly, strict)):
+            return result
+        if last:
+            break
+    return None
+
+
+def combination(ctx: Context, poly: Poly, strict: bool, level: int) -> Bound | None:
+    result = search(ctx, poly, strict, level)
+    return result[0] if result else None
+
+
+def contradiction(ctx: Context, level: int = PRODUCTS) -> Fact | None:
+    """`0 < 0` from the hypotheses."""
+    program = _Program(ctx, level, ())
+    for known in hypotheses.bounds(ctx):
+        program.add_as_it_is(known)
+    for _ in range(3):
+        program.grow()
+    result = program.solve(-ONE, True)
+    return combine(node("lt", 0, 0), result[0].fact, ring.UNIT.fact) if result else None

@@ -1,0 +1,1 @@
+"""Derivatives and integrals, and the tree of goals that moves extend."""

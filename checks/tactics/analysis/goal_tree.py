@@ -1,0 +1,205 @@
+"""Inequalities as goals of an AND-OR search, deepened step by step.
+
+A move is a function from a goal to its reductions. A reduction lists subgoals and says how their
+bounds give the goal's. Subgoals that fail at a sample point are dropped before any work is done on them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from specbound.checks.tactics.algebra import linear, normal_form, ring, sampling, signs
+from specbound.checks.tactics.core.context import Bound, Context
+from specbound.checks.tactics.core.facts import Fact
+from specbound.checks.tactics.core.polynomials import Atom, Poly, TooLarge
+from specbound.theory.logic.terms import BIG_OPERATORS, Term, canonical
+
+_MAX_TERMS = 120
+_COMPLEXITY_PRICE = 0.09
+_RANK_PRICE = 0.15
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """`finish` gets one bound for each subgoal. A `decisive` reduction is the only one worth trying."""
+
+    subgoals: Sequence[Goal]
+    finish: Callable[..., Bound | None]
+    note: str = ""
+    decisive: bool = False
+
+
+@dataclass(frozen=True)
+class Move:
+    """Before a reduction that is costly to set up, a move may yield the complexity that it expects of it."""
+
+    reductions: Callable[[Goal], Iterable[Reduction | int]]
+    cost: float
+    # Samples treat a sum over a family as an unknown, so they cannot rule out a move that opens it.
+    opens_big_operators: bool = False
+    for_sums: bool = False
+
+
+@dataclass
+class _Supply:
+    source: Iterator[Reduction | int]
+    seen: list[tuple[Reduction, float]] = field(default_factory=list)
+    next_price: float = 0
+
+
+def _undefined(ctx: Context, atom: Atom) -> bool:
+    """Such as `log(0)`, which a move leaves when it goes to an endpoint where the goal has no value."""
+    argument = (
+        atom.args[-1 if atom.kind == "div" else 0] if atom.kind in ("div", "log", "pow", "sqrt") else None
+    )
+    if argument is None or argument:
+        return False
+    return atom.kind != "pow" or signs.strict_sign(ctx, atom.args[1]) < 0
+
+
+def complexity(poly: Poly) -> int:
+    """A guess at how hard the sum's sign is, once it is factored."""
+    weights = {"sym": 2, "base": 2, "sum": 14, "product": 18, "integral": 14}
+    numerator = poly.cleared[0]
+    if all(coefficient > 0 for _, coefficient in numerator) and all(a.kind != "log" for a in numerator.atoms):
+        return 0
+    atoms = [atom for atom in numerator.deep_atoms if atom.term.free]
+    nesting = sum(
+        len(argument) + 2 * any(a.args for a in argument.atoms) for a in atoms for argument in a.args
+    )
+    terms = len(numerator.grouped(lambda atom: bool(atom.term.free)))
+    return sum(weights.get(atom.kind, 3) for atom in atoms) + nesting + terms
+
+
+class Goal:
+    """`0 <= poly`, or `0 < poly`."""
+
+    def __init__(self, ctx: Context, poly: Poly, strict: bool) -> None:
+        self.ctx, self.poly, self.strict = ctx, poly, strict
+        self.result: Bound | None = None
+        self._failed_at = -1.0
+        self._active = False
+        self._reductions: dict[Move, _Supply] = {}
+        self._dead: set[int] = set()
+
+    @staticmethod
+    def of(ctx: Context, poly: Poly, strict: bool) -> Goal:
+        key = (Goal, poly, strict)
+        if key not in ctx.passing:
+            ctx.passing[key] = Goal(ctx, poly, strict)
+        return ctx.passing[key]
+
+    @staticmethod
+    def stated(ctx: Context, formula: Term) -> Goal:
+        return Goal.of(ctx, normal_form.normalize(ctx, ring.gap_term(formula)), formula.op in ("lt", "gt"))
+
+    def like(self, poly: Poly, strict: bool | None = None) -> Goal:
+        return Goal.of(self.ctx, poly, self.strict if strict is None else strict)
+
+    def from_fact(self, fact: Fact) -> Bound:
+        """This goal's bound, from a comparison with the same normal form."""
+        return Bound(
+            self.poly, canonical(fact.formula).op, lambda formula: ring.restate(self.ctx, fact, formula)
+        )
+
+    @property
+    def samples(self) -> sampling.Samples:
+        return sampling.samples(self.ctx, self.poly)
+
+    @cached_property
+    def fails_at_samples(self) -> bool:
+        if self.poly.value is not None and self.samples.size:
+            return self.poly.value < 0 or (self.strict and not self.poly.value)
+        return self.samples.refute(self.poly) or (self.strict and self.samples.touch_zero(self.poly))
+
+    @cached_property
+    def has_unknown_sums(self) -> bool:
+        return any(atom.kind in BIG_OPERATORS and not atom.body for atom in self.poly.deep_atoms)
+
+    @cached_property
+    def complexity(self) -> int:
+        return complexity(self.poly)
+
+    def rule_out(self) -> None:
+        """Keep the search from coming back to this goal by another road."""
+        self._active = True
+
+    @cached_property
+    def hopeless(self) -> bool:
+        if len(self.poly) > _MAX_TERMS or any(_undefined(self.ctx, atom) for atom in self.poly.deep_atoms):
+            return True
+        return self.fails_at_samples and not self.has_unknown_sums
+
+    def _detour(self, move: Move) -> float:
+        """While an explicit sum or integral is there, the way forward is mostly to remove it."""
+        elsewhere = move.cost > 0.3 and not move.for_sums
+        return 1.5 if elsewhere and any(atom.body for atom in self.poly.atoms) else 0
+
+    def _price(self, move: Move, rank: int, hardest: int) -> float:
+        """What a reduction takes from the depth: less if it simplifies, and more if it comes late."""
+        change = _COMPLEXITY_PRICE * (hardest - self.complexity)
+        change = change if move.cost else min(change, 0.3)
+        return max(move.cost + self._detour(move) + _RANK_PRICE * rank + change, min(move.cost, 0.1))
+
+    def _reductions_by(self, move: Move, depth: float) -> Iterator[tuple[Reduction, float]]:
+        if move not in self._reductions:
+            self._reductions[move] = _Supply(iter(move.reductions(self)))
+        supply = self._reductions[move]
+        yield from list(supply.seen)
+        with suppress(TooLarge):
+            while supply.next_price <= depth and (item := next(supply.source, None)) is not None:
+                rank = len(supply.seen)
+                if isinstance(item, int):
+                    supply.next_price = self._price(move, rank, item)
+                elif not any(subgoal.hopeless for subgoal in item.subgoals):
+                    hardest = max((subgoal.complexity for subgoal in item.subgoals), default=0)
+                    supply.seen.append((item, 0 if item.decisive else self._price(move, rank, hardest)))
+                    yield supply.seen[-1]
+
+    def _by_moves(self, moves: Sequence[Move], depth: float) -> Bound | None:
+        for move in moves:
+            if move.cost + self._detour(move) > depth or (
+                self.fails_at_samples and not move.opens_big_operators
+            ):
+                continue
+            for reduction, price in self._reductions_by(move, depth):
+                self.ctx.effort.spend(1)
+                if (
+                    price > depth
+                    or id(reduction) in self._dead
+                    or any(sub._active for sub in reduction.subgoals)
+                ):
+                    continue
+                if all(subgoal.solve(moves, depth - price) for subgoal in reduction.subgoals):
+                    result = reduction.finish(*[subgoal.result for subgoal in reduction.subgoals])
+                    if result and (result.strict or not self.strict):
+                        return result.with_note(reduction.note)
+                    self._dead.add(id(reduction))
+                elif reduction.decisive:
+                    return None
+        return None
+
+    def _directly(self) -> Bound | None:
+        result = signs.bound(self.ctx, self.poly, self.strict)
+        # In an outline the hypotheses are the argument, so they are tried in full before any sampling.
+        for level in () if self.ctx.unfolds_at_once else (linear.LINEAR, linear.PRODUCTS, linear.WIDE):
+            result = result or linear.combination(self.ctx, self.poly, self.strict, level)
+        return result
+
+    def solve(self, moves: Sequence[Move], depth: float) -> Bound | None:
+        if self.result or depth <= self._failed_at or self._active:
+            return self.result
+        self._active = True
+        try:
+            self.result = self._directly() if self._failed_at < 0 else None
+            if not self.result and not self.hopeless:
+                self.result = self._by_moves(moves, depth)
+        except TooLarge:
+            pass
+        finally:
+            self._active = False
+        self._failed_at = depth
+        return self.result

@@ -1,0 +1,1 @@
+"""Facts, contexts and polynomials: the data on which every tactic works."""

@@ -1,0 +1,184 @@
+"""What is known at one place in a proof. `hypotheses.py` extends a context by making a new one."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from specbound.checks.tactics.core.caching import cached_property
+from specbound.checks.tactics.core.facts import Fact, deferred
+from specbound.checks.tactics.core.polynomials import Atom, Poly
+from specbound.theory.logic.terms import Symbol, Term, canonical, fresh_name, node, var
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_ABSENT = object()
+_NO_ENTRY = (None, _ABSENT)
+
+
+class Exhausted(Exception):
+    """The search has used its time or its allowance of work."""
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """A derivation is laid out recursively, and is far deeper than a term."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 4000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+@dataclass
+class Effort:
+    """What one search shares: its atoms, and its budget in seconds and in units of work."""
+
+    deadline: float = float("inf")
+    allowance: float = float("inf")
+    spent: int = 0
+    atoms: dict[Term, Atom] = field(default_factory=dict)
+
+    opening: set[Term] = field(default_factory=set)
+
+    @contextmanager
+    def inside(self, term: Term) -> Iterator[None]:
+        """Marks a sum whose body is being normalized, since a hypothesis met there may hold the same sum."""
+        self.opening.add(term)
+        try:
+            yield
+        finally:
+            self.opening.discard(term)
+
+    def spend(self, work: int) -> None:
+        self.spent += work
+        if self.spent > self.allowance or time.monotonic() > self.deadline:
+            raise Exhausted
+
+    def atom(self, term: Term, kind: str = "", args: tuple[Poly, ...] = ()) -> Atom:
+        key = canonical(term)
+        if key not in self.atoms:
+            self.atoms[key] = Atom(term, kind or term.op, args)
+        return self.atoms[key]
+
+
+class Bound:
+    """`0 <= poly`, `0 < poly` or `0 == poly`, as `relation` says, with the means to derive it."""
+
+    def __init__(self, poly: Poly, relation: str, derive: Callable[[Term], Fact], note: str = "") -> None:
+        self.poly, self.relation, self.strict = poly, relation, relation == "lt"
+        self._derive, self._note = derive, note
+
+    def with_note(self, note: str) -> Bound:
+        """The same bound, marked as a step that a reader of the proof should see."""
+        return Bound(self.poly, self.relation, lambda _: self.fact, note) if note else self
+
+    @cached_property
+    def fact(self) -> Fact:
+        formula = node(self.relation, 0, self.poly.term)
+        return deferred(formula, lambda: self._derive(formula), self._note)
+
+
+def relation_for(strict: bool) -> str:
+    return "lt" if strict else "le"
+
+
+@dataclass(frozen=True, eq=False)
+class Hypothesis:
+    """A comparison and its normal forms. It is `settled` if no unknown sign stood in their way."""
+
+    fact: Fact
+    bounds: tuple[Bound, ...]
+    settled: bool
+    subjects: frozenset[Symbol]
+
+
+class Context:
+    def __init__(self, effort: Effort, symbols: frozenset[Symbol]) -> None:
+        self.effort, self.symbols = effort, symbols
+        self.facts: dict[Term, Fact] = {}
+        self.hypotheses: tuple[Hypothesis, ...] = ()
+        # Long comparisons, which the sign oracle ignores and which are normalized only when needed.
+        self.bulky: tuple[Fact, ...] = ()
+        self.universals: tuple[Fact, ...] = ()
+        self.integers: tuple[Fact, ...] = ()
+        self.nonzeros: tuple[Fact, ...] = ()
+        # Equations for a variable, a family or one term. Those in `unfolded` are applied as rewrites.
+        self.definitions: dict[Symbol | Term, Fact] = {}
+        self.unfolded: frozenset[Symbol | Term] = frozenset()
+        self.unfolds_at_once = False
+        # Results that are good in every extension; that stand until more is known of their symbols;
+        # and that are for this context alone.
+        self.lasting: dict[Hashable, Any] = {}
+        self.normal_forms: dict[Term, Any] = {}
+        self.tentative: dict[Hashable, tuple[frozenset[Symbol], Any]] = {}
+        self.passing: dict[Hashable, Any] = {}
+        self.doubts = 0
+
+    def child(self, informed: Collection[Symbol] | None = ()) -> Context:
+        """A copy to extend, with facts about the `informed` symbols. None stands for all of them."""
+        child = copy(self)
+        child.lasting, child.normal_forms, child.passing = dict(self.lasting), dict(self.normal_forms), {}
+        entries = () if informed is None else self.tentative.items()
+        child.tentative = {key: entry for key, entry in entries if entry[0].isdisjoint(informed or ())}
+        return child
+
+    def fresh(self, name: str) -> Term:
+        return var(fresh_name(name, self.symbols))
+
+    @property
+    def short_bounds(self) -> list[Bound]:
+        return [bound for hypothesis in self.hypotheses for bound in hypothesis.bounds]
+
+
+def _subject(argument: Any) -> frozenset[Symbol]:
+    if isinstance(argument, tuple):
+        return frozenset().union(*[atom.term.free for atom, _ in argument])
+    return argument.term.free if isinstance(argument, Atom) else argument.free
+
+
+def remembered(
+    lasting: Callable[[Any], bool] = lambda result: False, inherited: bool = False
+) -> Callable[[_Function], _Function]:
+    """Cache a function of a context. A call that meets itself gets None, which cuts circular reasoning.
+
+    A result that is not `lasting` may still be `inherited`, until more is known of its first argument.
+    """
+
+    def decorate(compute: _Function) -> _Function:
+        @wraps(compute)
+        def cached(ctx: Context, *arguments: Hashable) -> Any:
+            key = (compute, *arguments)
+            result = ctx.lasting.get(key, _ABSENT)
+            if result is _ABSENT:
+                result = ctx.tentative.get(key, _NO_ENTRY)[1] if inherited else _ABSENT
+            if result is _ABSENT:
+                result = ctx.passing.get(key, _ABSENT)
+            if result is not _ABSENT:
+                return result
+            ctx.passing[key] = None
+            try:
+                result = compute(ctx, *arguments)
+            finally:
+                del ctx.passing[key]
+            if lasting(result):
+                ctx.lasting[key] = result
+            elif inherited:
+                ctx.tentative[key] = _subject(arguments[0]), result
+            else:
+                ctx.passing[key] = result
+            return result
+
+        return cast(_Function, cached)
+
+    return decorate
+
+
+def found(result: object) -> bool:
+    return result is not None

@@ -1,0 +1,229 @@
+"""Derivations as a graph of facts, and their layout as the lines of a proof.
+
+Nothing here is trusted. A fact may be deferred, so that a search pays only for those that it keeps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from specbound.checks.kernel import AXIOMS, Line
+from specbound.theory.logic.terms import (
+    Symbol,
+    Term,
+    TermLike,
+    as_term,
+    eq,
+    fresh_name,
+    function,
+    implies,
+    integer,
+    substitute,
+    var,
+)
+
+
+class Unjustified(Exception):
+    """A step that the search took for granted could not be written out."""
+
+
+@dataclass(eq=False)
+class Fact:
+    formula: Term
+    rule: str
+    facts: Sequence[Fact] = ()
+    terms: Sequence[Term] = ()
+    name: str = ""
+    products: Sequence[tuple[Fraction, Sequence[Fact]]] = ()
+    premises: Sequence[Fact] = ()
+    derive: Callable[[], Fact] | None = None
+
+
+def assumed(formula: Term) -> Fact:
+    return Fact(formula, "assume")
+
+
+def deferred(formula: Term, derive: Callable[[], Fact], note: str = "") -> Fact:
+    return Fact(formula, "deferred", name=note, derive=derive)
+
+
+def noted(fact: Fact, note: str) -> Fact:
+    """The same fact, marked as a step that a reader of the proof should see."""
+    return deferred(fact.formula, lambda: fact, note)
+
+
+def recall(name: str, formula: Term) -> Fact:
+    return Fact(formula, "recall", name=name)
+
+
+def instantiate(fact: Fact, terms: Sequence[Term], premises: Sequence[Fact]) -> Fact:
+    formula, waiting, values = fact.formula, list(terms), {}
+    for _ in range(len(terms) + len(premises)):
+        if formula.op == "forall":
+            values[formula.symbol] = waiting.pop(0)
+        formula = formula.args[-1]
+    return Fact(substitute(formula, values), "instantiate", (fact, *premises), terms)
+
+
+def prefix(formula: Term) -> tuple[list[Symbol], list[Term], Term]:
+    """A formula's bound symbols, its premises and its conclusion."""
+    bound, premises = [], []
+    while formula.op in ("forall", "implies"):
+        if formula.op == "forall":
+            bound.append(formula.symbol)
+        else:
+            premises.append(formula.args[0])
+        formula = formula.args[-1]
+    return bound, premises, formula
+
+
+def axiom(name: str, /, *premises: Fact, **values: TermLike) -> Fact:
+    terms = [as_term(values[symbol]) for symbol, _ in prefix(AXIOMS[name])[0]]
+    return instantiate(recall(name, AXIOMS[name]), terms, premises)
+
+
+def axiom_premises(name: str, values: Mapping[str, TermLike]) -> list[Term]:
+    bound, premises, _ = prefix(AXIOMS[name])
+    replacements = {symbol: as_term(values[symbol[0]]) for symbol in bound}
+    return [substitute(premise, replacements) for premise in premises]
+
+
+def combine(formula: Term, *inequalities: Fact, equations: Sequence[tuple[TermLike, Fact]] = ()) -> Fact:
+    """A plain sum, with no rewriting: each inequality once, each equation times its multiplier."""
+    multipliers = [as_term(multiplier) for multiplier, _ in equations]
+    products = [(Fraction(1), [fact]) for fact in inequalities]
+    return Fact(formula, "combine", [fact for _, fact in equations], multipliers, products=products)
+
+
+def weakened(fact: Fact) -> Fact:
+    """`a <= b` from `a < b` or from itself."""
+    return combine(Term("le", fact.formula.args), fact) if fact.formula.op == "lt" else fact
+
+
+def chain(*equations: Fact) -> Fact:
+    """`a == c` from `a == b` and `b == c`."""
+    formula = eq(equations[0].formula.args[0], equations[-1].formula.args[1])
+    return equations[0] if len(equations) == 1 else combine(formula, equations=[(1, e) for e in equations])
+
+
+def flipped(equation: Fact) -> Fact:
+    return combine(eq(*reversed(equation.formula.args)), equations=[(-1, equation)])
+
+
+def congruent(term: Term, equations: Mapping[int, Fact]) -> Fact:
+    """The term equals itself with the arguments at these positions rewritten."""
+    steps = []
+    for position, equation in equations.items():
+        hole, (old, new) = var(fresh_name("z", term.free)), equation.formula.args
+        before, after = term.args[:position], term.args[position + 1 :]
+        outer = function(hole, term.with_args([*before, hole, *after]))
+        steps.append(axiom("congruence", equation, f=outer, x=old, y=new))
+        term = steps[-1].formula.args[1]
+    return chain(*steps) if steps else combine(eq(term, term))
+
+
+def whole_number(value: TermLike) -> Fact:
+    return Fact(integer(value), "enclose")
+
+
+def introduce(formula: Term, premises: Sequence[Fact], conclusion: Fact) -> Fact:
+    return Fact(formula, "introduce", [conclusion], premises=premises)
+
+
+def negation(inequality: Term) -> Term:
+    opposites = {"le": "lt", "lt": "le", "ge": "gt", "gt": "ge"}
+    return Term(opposites[inequality.op], inequality.args[::-1])
+
+
+def by_cases(first: tuple[Fact, Fact], second: tuple[Fact, Fact]) -> Fact:
+    """Each case is an assumed condition and the comparison that follows from it."""
+    arms = [introduce(implies([case.formula], fact.formula), [case], fact) for case, fact in (first, second)]
+    return Fact(first[1].formula, "cases", arms)
+
+
+@dataclass
+class _Block:
+    symbols: frozenset[Symbol]
+    premises: Sequence[Fact]
+    entries: list[Fact] = field(default_factory=list)
+    by_formula: dict[Term, Fact] = field(default_factory=dict)
+
+
+class _Layout:
+    """Places each fact once, in the outermost block that has its assumptions and symbols."""
+
+    def __init__(self) -> None:
+        self._needs: dict[Fact, tuple[frozenset[Fact], frozenset[Symbol]]] = {}
+        self._resolved: dict[Fact, Fact] = {}
+        self._blocks: dict[Fact, _Block] = {}
+
+    def _resolve(self, fact: Fact) -> Fact:
+        if fact.derive is None:
+            return fact
+        if fact not in self._resolved:
+            self._resolved[fact] = actual = self._resolve(fact.derive())
+            if fact.name and actual.rule not in ("recall", "assume"):
+                actual.name = actual.name or fact.name
+        return self._resolved[fact]
+
+    def _needed(self, fact: Fact) -> tuple[frozenset[Fact], frozenset[Symbol]]:
+        fact = self._resolve(fact)
+        if fact not in self._needs:
+            below = [
+                self._needed(child) for child in [*fact.facts, *(f for _, p in fact.products for f in p)]
+            ]
+            assumptions = frozenset([fact] if fact.rule == "assume" else []).union(*[a for a, _ in below])
+            symbols = fact.formula.free.union(*[s for _, s in below], *[term.free for term in fact.terms])
+            if fact.rule == "introduce":
+                assumptions, symbols = assumptions - {*fact.premises}, symbols - {*prefix(fact.formula)[0]}
+            self._needs[fact] = assumptions, symbols
+        return self._needs[fact]
+
+    def place(self, fact: Fact, blocks: list[_Block]) -> Fact:
+        """A copy of the fact that is in scope in the innermost block, and refers to placed facts only."""
+        if fact.rule == "assume":
+            return fact
+        for block in blocks:
+            if fact.formula in block.by_formula:
+                return block.by_formula[fact.formula]
+        fact = self._resolve(fact)
+        if fact.rule == "assume":
+            return fact
+        assumptions, symbols = self._needed(fact)
+        while len(blocks) > 1 and assumptions.isdisjoint(blocks[-1].premises):
+            if not symbols.isdisjoint(blocks[-1].symbols):
+                break
+            blocks = blocks[:-1]
+        inner = blocks
+        if fact.rule == "introduce":
+            inner = [*blocks, _Block(frozenset(prefix(fact.formula)[0]), fact.premises)]
+        facts = [self.place(child, inner) for child in fact.facts]
+        products = [(weight, [self.place(f, inner) for f in factors]) for weight, factors in fact.products]
+        placed = Fact(fact.formula, fact.rule, facts, fact.terms, fact.name, products)
+        if inner is not blocks:
+            self._blocks[placed] = inner[-1]
+        blocks[-1].entries.append(placed)
+        blocks[-1].by_formula[fact.formula] = placed
+        return placed
+
+    def number(self, block: _Block, positions: dict[Fact, int], start: int) -> tuple[Line, ...]:
+        positions.update({premise: start + offset for offset, premise in enumerate(block.premises)})
+        start += len(block.premises)
+        lines: list[Line] = []
+        for fact in block.entries:
+            here = start + len(lines)
+            inner = self.number(self._blocks[fact], positions, here) if fact in self._blocks else ()
+            facts = tuple(positions[child] for child in fact.facts)
+            products = tuple((w, tuple(positions[f] for f in factors)) for w, factors in fact.products)
+            lines.append(Line(fact.rule, fact.formula, facts, tuple(fact.terms), fact.name, products, inner))
+            positions[fact] = here
+        return tuple(lines)
+
+
+def lay_out(assumptions: Sequence[Fact], results: Sequence[Fact]) -> tuple[Line, ...]:
+    layout, root = _Layout(), _Block(frozenset(), assumptions)
+    for result in results:
+        layout.place(result, [root])
+    return layout.number(root, {}, 0)

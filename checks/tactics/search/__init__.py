@@ -1,0 +1,1 @@
+"""The search itself, with or without an outline."""

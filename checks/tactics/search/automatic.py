@@ -1,0 +1,127 @@
+"""Proof search with no hints."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from specbound.checks.kernel import Proof, goals, obligations
+from specbound.checks.tactics.algebra import hypotheses
+from specbound.checks.tactics.core import matching
+from specbound.checks.tactics.core.context import Context, Effort, Exhausted, deep_recursion
+from specbound.checks.tactics.core.facts import Fact, Unjustified, assumed, lay_out, recall
+from specbound.checks.tactics.core.polynomials import TooLarge
+from specbound.checks.tactics.search import constants, contradictions, dispatch, outline
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Term, node
+
+_DEPTHS = (dispatch.EVIDENT, 0, 0.5, 1, *[1 + step / 3 for step in range(1, 25)])
+_OBLIGATION_DEPTH = 4
+_CONTRADICTION_WORK = 40_000
+_METHODS = "normal forms, linear arithmetic, cases, tangent bounds, derivatives and telescoping"
+
+
+@dataclass(frozen=True)
+class Search:
+    """`undefined` is the condition of definedness at which the search stopped, if it did."""
+
+    proof: Proof | None = None
+    undefined: Term | None = None
+    timed_out: bool = False
+    tried: str = _METHODS
+
+
+def _start(problem: Problem, effort: Effort) -> tuple[Context, list[Fact]]:
+    assumptions, ctx = (
+        [assumed(formula) for formula in problem.assume],
+        Context(effort, problem.free),
+    )
+    ctx.symbols |= {(name, 0) for name in problem.constants}
+    ctx.unfolds_at_once = True
+    return hypotheses.extend(ctx, assumptions), assumptions
+
+
+def _recalled(ctx: Context, problem: Problem, ledger: outline.Library, uses: Sequence[str]) -> Iterator[Fact]:
+    """Each lemma as it is, at the claim's own names, and wherever its terms match the claim's."""
+    for name in uses:
+        for statement in ledger[name].statements:
+            fact = recall(name, statement)
+            yield fact
+            for binding in [{}, *matching.bindings(statement, problem.claim)]:
+                values = outline.completed(ctx, statement, binding)
+                yield from filter(
+                    None, [matching.specialize(fact, values, lambda p: dispatch.shallow(ctx, p))]
+                )
+
+
+def _candidates(ctx: Context, problem: Problem) -> list[tuple[Term | None, list[Term]]]:
+    """Constants to try for a `<~`, each with what is then left to prove."""
+    links = problem.claim.args if problem.claim.op == "chain" else [problem.claim]
+    orders = [link for link in links if link.op == "lesssim"]
+    options: Sequence[Term | None] = constants.guesses(ctx, orders, problem.constants) if orders else [None]
+    done = obligations(problem.claim)
+    return [(option, [goal for goal in goals(problem, option) if goal not in done]) for option in options]
+
+
+def _search(
+    problem: Problem, effort: Effort, ledger: outline.Library | None, uses: Sequence[str], name: str
+) -> Search:
+    ctx, assumptions = _start(problem, effort)
+    if ledger is not None and uses:
+        ctx = hypotheses.extend(ctx, list(dict.fromkeys(_recalled(ctx, problem, ledger, uses))))
+    results = []
+    for obligation in obligations(problem.claim):
+        fact = dispatch.evident(ctx, obligation)
+        if fact is None:
+            fact = dispatch.deepening(ctx, obligation, _OBLIGATION_DEPTH)
+            if fact is None:
+                return Search(undefined=obligation)
+            ctx = hypotheses.extend(ctx, [fact])
+        results.append(fact)
+    candidates = _candidates(ctx, problem)
+    proved: dict[Term, Fact | None] = {}
+    for depth in _DEPTHS:
+        for rank, (constant, remaining) in enumerate(candidates):
+            # The first constant is the least, which is worth having only if it comes cheaply.
+            handicap = 0 if len(candidates) == 1 else 0.6 * (rank - 1) if rank else 1
+            for goal in remaining:
+                proved[goal] = proved.get(goal) or dispatch.prove(
+                    ctx, goal, max(depth - handicap, min(depth, 1))
+                )
+                if not proved[goal]:
+                    break
+            else:
+                facts = [*results, *filter(None, (proved[goal] for goal in remaining))]
+                return Search(Proof(name, problem, lay_out(assumptions, facts), constant))
+    return Search()
+
+
+def find_proof(
+    problem: Problem,
+    deadline: float,
+    ledger: outline.Library | None = None,
+    uses: Sequence[str] = (),
+    name: str = "claim",
+) -> Search:
+    """Look for a proof until `time.monotonic()` passes the deadline. The kernel has yet to check it."""
+    try:
+        with deep_recursion():
+            return _search(problem, Effort(deadline), ledger, uses, name)
+    except Exhausted:
+        return Search(timed_out=True)
+    except (TooLarge, RecursionError):
+        return Search(tried="normal forms, which grew too large")
+    except Unjustified:
+        return Search(tried=f"{_METHODS}; an argument was found but could not be written out")
+
+
+def find_contradiction(assumptions: Sequence[Term], deadline: float) -> Proof | None:
+    """A proof of `1 <= 0`."""
+    problem = Problem(node("le", 1, 0), tuple(assumptions))
+    try:
+        with deep_recursion():
+            ctx, given = _start(problem, Effort(deadline, _CONTRADICTION_WORK))
+            fact = contradictions.refute_region(ctx, problem.claim)
+            return Proof("contradiction", problem, lay_out(given, [fact])) if fact else None
+    except (Exhausted, TooLarge, RecursionError, Unjustified):
+        return None

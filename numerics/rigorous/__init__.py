@@ -1,7 +1,0 @@
-"""Rigorous values of terms and formulas: exact fractions where possible, otherwise Arb balls."""
-
-from specbound.numerics.rigorous.balls import Undecided, Undefined, Value, sign, to_ball
-from specbound.numerics.rigorous.formulas import Truth, truth
-from specbound.numerics.rigorous.values import Point, enclose
-
-__all__ = ["Point", "Truth", "Undecided", "Undefined", "Value", "enclose", "sign", "to_ball", "truth"]

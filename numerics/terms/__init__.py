@@ -1,0 +1,1 @@
+"""Values of terms in floats, mpmath and Arb."""

@@ -1,0 +1,86 @@
+"""Turn a term into nested closures over some approximate arithmetic. Nothing here is rigorous."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term
+
+# For each `op` its function. "num" takes a Fraction; a big operator takes a function and two limits.
+Arithmetic: TypeAlias = Mapping[str, Callable[..., Any]]
+_Closure: TypeAlias = Callable[[list[Any]], Any]
+
+
+def compile_with(arithmetic: Arithmetic, term: Term, names: Sequence[str | Symbol]) -> Callable[..., Any]:
+    """A function of one argument for each name. It returns "undefined" when an operation raises.
+
+    A bare name stands for a variable or a family alike; `(name, indices)` tells `C` from `C[k]`.
+    """
+    positions = {name: position for position, name in enumerate(names)}
+    slots = {}
+    for symbol in term.free:
+        if symbol not in positions and symbol[0] not in positions:
+            raise KeyError(f"no value for {symbol[0]}")
+        slots[symbol] = positions[symbol if symbol in positions else symbol[0]]
+    closure = _Compiler(arithmetic, slots, len(names)).compile(term)
+    undefined = arithmetic["undefined"]()
+
+    def evaluate(*values: Any) -> Any:
+        try:
+            return closure([*values])
+        except (ArithmeticError, ValueError):
+            return undefined
+
+    return evaluate
+
+
+class _Compiler:
+    def __init__(self, arithmetic: Arithmetic, slots: Mapping[Symbol, int], size: int) -> None:
+        self.arithmetic, self.slots, self.size = arithmetic, slots, size
+        self.done: dict[Term, _Closure] = {}
+
+    def compile(self, term: Term) -> _Closure:
+        if term not in self.done:
+            self.done[term] = self._build(term)
+        return self.done[term]
+
+    def _build(self, term: Term) -> _Closure:
+        if term.op == "sym":
+            return self._symbol(term)
+        if term.op not in self.arithmetic:
+            raise TypeError(f"{term.op} is not a number")
+        operation = self.arithmetic[term.op]
+        if term.op in ("num", "pi"):
+            constant = operation(term.value) if term.op == "num" else operation()
+            return lambda values: constant
+        if term.op in BIG_OPERATORS:
+            return self._big_operator(term, operation)
+        first = self.compile(term.args[0])
+        if len(term.args) == 1:
+            return lambda values: operation(first(values))
+        second = self.compile(term.args[1])
+        return lambda values: operation(first(values), second(values))
+
+    def _symbol(self, term: Term) -> _Closure:
+        slot = self.slots[term.symbol]
+        if not term.args:
+            return lambda values: values[slot]
+        indices = [self.compile(index) for index in term.args]
+        return lambda values: values[slot](*[index(values) for index in indices])
+
+    def _big_operator(self, term: Term, operation: Callable[..., Any]) -> _Closure:
+        binder, low, high = term.args[0], self.compile(term.args[1]), self.compile(term.args[2])
+        inner = _Compiler(self.arithmetic, {**self.slots, binder.symbol: self.size}, self.size + 1)
+        body = inner.compile(binder.args[0])
+        return lambda values: operation(lambda x: body([*values, x]), low(values), high(values))
+
+
+def whole_number(limit: Any) -> int:
+    if limit != int(limit):
+        raise ValueError("the limits of a sum or product must be integers")
+    return int(limit)
+
+
+def pieces(low: Any, high: Any) -> list[tuple[int, Any, Any]]:
+    """Cut `low < high` at -1, 0 and 1 into `(sign, a, b)` with `0 <= a < b`, each covering `sign*[a, b]`."""
+    cuts = [low, *[low * 0 + cut for cut in (-1, 0, 1) if low < cut < high], high]
+    return [(1, a, b) if a >= 0 else (-1, -b, -a) for a, b in zip(cuts, cuts[1:], strict=False)]

@@ -1,0 +1,1 @@
+"""Vocabulary and general facts that any derivation may use."""

@@ -1,0 +1,1 @@
+"""Terms, problems, statements and proof outlines. Nothing here knows the paper."""

@@ -1,0 +1,23 @@
+"""A claim with its assumptions: the unit that is proved, refuted and certified."""
+
+from dataclasses import dataclass
+
+from specbound.theory.logic.terms import Symbol, Term
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`claim` holds wherever every assumption is defined and true.
+
+    An assumption is a formula, never a chain. `constants` names the variables on which the
+    constant of a `<~` may depend.
+    """
+
+    claim: Term
+    assume: tuple[Term, ...] = ()
+    constants: tuple[str, ...] = ()
+
+    @property
+    def free(self) -> frozenset[Symbol]:
+        """The symbols of the claim and of the assumptions."""
+        return self.claim.free.union(*[assumption.free for assumption in self.assume])

@@ -1,0 +1,338 @@
+"""Frozen terms and formulas, kept exactly as written. Part of the trusted base.
+
+Nothing is simplified on construction: `x/x` stays a quotient, so its domain is not lost. Terms are
+interned, so `==` is identity. Python's arithmetic operators build terms and `<= < >= >` build
+formulas; an equation is `eq(a, b)`.
+
+    kind       op                                       args
+    number     num                                      none; `value` holds it
+               sym                                      a variable has none, a family `C[k]` its indices
+               pi add sub mul div neg pow sqrt log exp abs floor ceil min max
+               sum product integral                     a function, the lower and the upper limit
+    function   lambda                                   the body, in which `name` is bound
+    formula    le lt ge gt eq ne integer
+               power_defined                            base, exponent
+               continuous                               function, point
+               derivative                               function, point, slope
+               integrable                               function, lower limit, upper limit
+               implies                                  premise, conclusion
+               forall                                   the body; binds `name`, with `value` indices
+    claim      chain                                    the comparisons of `a <= b <= c`
+               lesssim                                  both sides of `a <~ b`
+               increasing decreasing                    expression, variable
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+
+from specbound.theory.logic.work import spend
+
+# A name and its number of indices: the variable `C` and the family `C[k]` are different symbols.
+Symbol: TypeAlias = tuple[str, int]
+TermLike: TypeAlias = "Term | int | Fraction"
+
+COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
+BIG_OPERATORS = ("sum", "product", "integral")
+_ZERO = Fraction(0)
+_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def exact(value: Fraction) -> Fraction:
+    """The number in Python's own integers. A `Fraction` made of numpy's keeps them, and overflows."""
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value
+    return Fraction(int(value.numerator), int(value.denominator))
+
+
+class Term:
+    __slots__ = ("op", "args", "name", "value", "free", "size", "__weakref__")
+    op: str
+    args: tuple[Term, ...]
+    name: str
+    value: Fraction
+    free: frozenset[Symbol]
+    size: int
+
+    def __new__(cls, op: str, args: tuple[Term, ...] = (), name: str = "", value: Fraction = _ZERO) -> Term:
+        key = (op, args, name, value.numerator, value.denominator)
+        term = _interned.get(key)
+        if term is None:
+            term = object.__new__(cls)
+            free: frozenset[Symbol] = frozenset().union(*[arg.free for arg in args])
+            if op == "sym":
+                free |= {(name, len(args))}
+            elif op in ("lambda", "forall"):
+                free -= {(name, int(value))}
+            size, value = 1 + sum([arg.size for arg in args]), exact(value)
+            spend(20 + len(free) + len(args) * len(free) // 32)
+            for field, content in zip(cls.__slots__, (op, args, name, value, free, size), strict=False):
+                object.__setattr__(term, field, content)
+            _interned[key] = term
+        return term
+
+    def __setattr__(self, field: str, content: object) -> None:
+        raise AttributeError("terms are immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, self.args, self.name, self.value)
+
+    def __bool__(self) -> bool:
+        # Without this, Python would read `0 < p <= 2` as `p <= 2` and drop a hypothesis.
+        raise TypeError("a term has no truth value; write a chain as separate comparisons")
+
+    def __repr__(self) -> str:
+        if self.op == "num":
+            return str(self.value)
+        head = self.name if self.op == "sym" else f"{self.op} {self.name}".strip()
+        return f"{head}({', '.join(map(repr, self.args))})" if self.args else head
+
+    @property
+    def symbol(self) -> Symbol:
+        """The symbol that a `sym` names or a binder binds."""
+        return self.name, len(self.args) if self.op == "sym" else int(self.value)
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        return Term(self.op, tuple(args), self.name, self.value)
+
+    def __add__(self, other: TermLike) -> Term:
+        return node("add", self, other)
+
+    def __radd__(self, other: TermLike) -> Term:
+        return node("add", other, self)
+
+    def __sub__(self, other: TermLike) -> Term:
+        return node("sub", self, other)
+
+    def __rsub__(self, other: TermLike) -> Term:
+        return node("sub", other, self)
+
+    def __mul__(self, other: TermLike) -> Term:
+        return node("mul", self, other)
+
+    def __rmul__(self, other: TermLike) -> Term:
+        return node("mul", other, self)
+
+    def __truediv__(self, other: TermLike) -> Term:
+        return node("div", self, other)
+
+    def __rtruediv__(self, other: TermLike) -> Term:
+        return node("div", other, self)
+
+    def __pow__(self, other: TermLike) -> Term:
+        return node("pow", self, other)
+
+    def __rpow__(self, other: TermLike) -> Term:
+        return node("pow", other, self)
+
+    def __neg__(self) -> Term:
+        return node("neg", self)
+
+    def __abs__(self) -> Term:
+        return node("abs", self)
+
+    def __le__(self, other: TermLike) -> Term:
+        return node("le", self, other)
+
+    def __lt__(self, other: TermLike) -> Term:
+        return node("lt", self, other)
+
+    def __ge__(self, other: TermLike) -> Term:
+        return node("ge", self, other)
+
+    def __gt__(self, other: TermLike) -> Term:
+        return node("gt", self, other)
+
+
+def as_term(value: TermLike) -> Term:
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, bool) or not isinstance(value, int | Fraction):
+        raise TypeError(f"expected a term, an int or a Fraction, got {value!r}")
+    return Term("num", value=Fraction(value))
+
+
+def node(op: str, *args: TermLike) -> Term:
+    return Term(op, tuple(map(as_term, args)))
+
+
+def var(name: str) -> Term:
+    return Term("sym", name=name)
+
+
+def variables(names: str) -> tuple[Term, ...]:
+    return tuple(map(var, names.split()))
+
+
+class Family:
+    """An uninterpreted function: `Family("C")[k]` is the term `C[k]`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __getitem__(self, indices: TermLike | tuple[TermLike, ...]) -> Term:
+        listed = indices if isinstance(indices, tuple) else (indices,)
+        return Term("sym", tuple(map(as_term, listed)), self.name)
+
+
+PI = Term("pi")
+
+
+def sqrt(x: TermLike) -> Term:
+    return node("sqrt", x)
+
+
+def log(x: TermLike) -> Term:
+    return node("log", x)
+
+
+def exp(x: TermLike) -> Term:
+    return node("exp", x)
+
+
+def floor(x: TermLike) -> Term:
+    return node("floor", x)
+
+
+def ceil(x: TermLike) -> Term:
+    return node("ceil", x)
+
+
+def minimum(first: TermLike, *others: TermLike) -> Term:
+    return reduce(lambda a, b: node("min", a, b), others, as_term(first))
+
+
+def maximum(first: TermLike, *others: TermLike) -> Term:
+    return reduce(lambda a, b: node("max", a, b), others, as_term(first))
+
+
+def function(variable: Term, body: TermLike) -> Term:
+    return Term("lambda", (as_term(body),), variable.name)
+
+
+def Sum(body: TermLike, index: Term, low: TermLike, high: TermLike) -> Term:
+    return node("sum", function(index, body), low, high)
+
+
+def Product(body: TermLike, index: Term, low: TermLike, high: TermLike) -> Term:
+    return node("product", function(index, body), low, high)
+
+
+def Integral(body: TermLike, variable: Term, low: TermLike, high: TermLike) -> Term:
+    return node("integral", function(variable, body), low, high)
+
+
+def eq(left: TermLike, right: TermLike) -> Term:
+    return node("eq", left, right)
+
+
+def integer(x: TermLike) -> Term:
+    return node("integer", x)
+
+
+def implies(premises: Iterable[Term], conclusion: Term) -> Term:
+    return reduce(lambda body, premise: node("implies", premise, body), reversed(list(premises)), conclusion)
+
+
+def forall(bound: Iterable[Term | Symbol], premises: Iterable[Term], conclusion: Term) -> Term:
+    """For all `bound`, the premises imply the conclusion. `f[x]` in `bound` binds the family `f`."""
+    body = implies(premises, conclusion)
+    for item in reversed(list(bound)):
+        name, arity = item.symbol if isinstance(item, Term) else item
+        body = Term("forall", (body,), name, Fraction(arity))
+    return body
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Each distinct subterm once, parents first, those under binders included."""
+    seen, stack = set(), [term]
+    while stack:
+        current = stack.pop()
+        if current not in seen:
+            seen.add(current)
+            yield current
+            stack.extend(reversed(current.args))
+
+
+def fresh_name(name: str, taken: Iterable[Symbol]) -> str:
+    names = {used for used, _ in taken}
+    spend(len(names))
+    candidates = (f"{name}_{count}" if count else name for count in range(len(names) + 1))
+    return next(candidate for candidate in candidates if candidate not in names)
+
+
+def generic(name: str, arity: int) -> Term:
+    """The symbol as a replacement in `substitute`: a variable, or a function that indexes the family."""
+    indices = [var(f"{name}_{position}") for position in range(arity)]
+    return reduce(
+        lambda body, index: function(index, body), reversed(indices), Term("sym", (*indices,), name)
+    )
+
+
+def apply(replacement: Term, *arguments: Term) -> Term:
+    """A function's value at the arguments."""
+    for argument in arguments:
+        if replacement.op != "lambda":
+            raise TypeError("too many arguments for this function")
+        replacement = substitute(replacement.args[0], {replacement.symbol: argument})
+    return replacement
+
+
+def substitute(term: Term, replacements: Mapping[Symbol, Term]) -> Term:
+    """Replace free symbols at once, renaming binders to avoid capture.
+
+    A family with n indices is replaced by n nested functions.
+    """
+    active = {symbol: new for symbol, new in replacements.items() if symbol in term.free}
+    done: dict[Term, Term] = {}
+
+    def visit(current: Term) -> Term:
+        if current.free.isdisjoint(active):
+            return current
+        if current not in done:
+            if current.op in ("lambda", "forall"):
+                done[current] = _substitute_under_binder(current, active)
+            elif current.op == "sym" and current.symbol in active:
+                done[current] = apply(active[current.symbol], *map(visit, current.args))
+            else:
+                done[current] = current.with_args(map(visit, current.args))
+        return done[current]
+
+    result = visit(term)
+    spend(2 + len(replacements) // 4 + len(done) * (3 + len(active) // 4))
+    return result
+
+
+def _substitute_under_binder(binder: Term, replacements: Mapping[Symbol, Term]) -> Term:
+    inner = {symbol: new for symbol, new in replacements.items() if symbol in binder.free}
+    incoming = frozenset().union(*[new.free for new in inner.values()])
+    name, arity = binder.symbol
+    spend(len(incoming) * len(inner) // 32)
+    if binder.symbol in incoming:
+        name = fresh_name(name, incoming | binder.args[0].free)
+        inner[binder.symbol] = generic(name, arity)
+    return Term(binder.op, (substitute(binder.args[0], inner),), name, binder.value)
+
+
+def alike(first: Term, second: Term) -> bool:
+    """Whether two terms differ at most in bound names, and in `a >= b` for `b <= a`."""
+    return first is second or (first.size == second.size and canonical(first) is canonical(second))
+
+
+@lru_cache(maxsize=1 << 16)
+def canonical(term: Term) -> Term:
+    """One representative of all the terms that are `alike`."""
+    spend(3)
+    args = tuple(map(canonical, term.args))
+    if term.op in ("ge", "gt"):
+        return Term("le" if term.op == "ge" else "lt", args[::-1])
+    if term.op in ("lambda", "forall"):
+        # The size is the same for all alike terms and grows outwards, and no valid name holds "#".
+        name = f"#bound{term.size}"
+        body = substitute(args[0], {term.symbol: generic(name, int(term.value))})
+        return Term(term.op, (body,), name, term.value)
+    return term.with_args(args) if args else term

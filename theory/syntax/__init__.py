@@ -1,0 +1,1 @@
+"""Formulas to and from text, LaTeX and sympy. Nothing here knows the paper."""

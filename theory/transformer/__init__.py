@@ -1,0 +1,1 @@
+"""The paper's derivation, and our sharper bounds."""

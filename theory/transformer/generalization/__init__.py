@@ -1,0 +1,1 @@
+"""Theorem 3.1: from one layer to the generalization gap."""

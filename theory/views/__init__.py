@@ -1,0 +1,1 @@
+"""What users get of the derivation: sympy quantities, regime tables and manuscripts."""

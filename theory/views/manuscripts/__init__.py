@@ -1,0 +1,1 @@
+"""Steps, theorems and tables as they would stand in a paper."""
