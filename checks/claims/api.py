@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 from specbound import InputError
 from specbound.checks.claims.decision import DEFAULT_TIMEOUT, decide
-from specbound.checks.claims.task import Task
+from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Verdict
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, generic, node, substitute
@@ -33,7 +33,7 @@ def prove(
     >>> prove("log(1 + x) <= x", assume="x > -1").status
     'proved'
     """
-    return decide(Task(_problem([claim], _listed(assume), _listed(constants))), timeout)
+    return decide(ProofTask(_problem([claim], _listed(assume), _listed(constants))), timeout)
 
 
 def assert_proved(
@@ -58,7 +58,9 @@ def assert_monotone(
     __tracebackhide__ = True
     if direction not in ("increasing", "decreasing"):
         raise InputError(f'the direction is "increasing" or "decreasing"; got {direction!r}')
-    return _demand(decide(Task(_problem([expression, variable], _listed(assume), [], direction)), timeout))
+    return _demand(
+        decide(ProofTask(_problem([expression, variable], _listed(assume), [], direction)), timeout)
+    )
 
 
 def _demand(verdict: Verdict) -> Verdict:

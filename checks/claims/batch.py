@@ -10,7 +10,7 @@ from typing import Any
 from specbound import InputError
 from specbound._files import read_text
 from specbound.checks.claims.decision import DEFAULT_TIMEOUT, checked_timeout, decide
-from specbound.checks.claims.task import Task
+from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Verdict
 from specbound.theory.logic.problem import Problem
 from specbound.theory.syntax.reading import read_problem
@@ -63,7 +63,7 @@ def _decide_line(number: int, text: str, timeout: float) -> BatchResult:
         row = _row(text)
         if isinstance(row.get("id"), str | int):
             name = row["id"]
-        return BatchResult(name, number, decide(Task(_problem(row)), timeout))
+        return BatchResult(name, number, decide(ProofTask(_problem(row)), timeout))
     except InputError as error:
         return BatchResult(name, number, error=f"line {number}: {error}")
 

@@ -5,9 +5,9 @@ import time
 from typing import Any
 
 from specbound import InputError
-from specbound.checks.claims.task import Task
+from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Status, Verdict
-from specbound.checks.claims.worker import Crash, Exhausted, Overrun, Worker, shared_worker
+from specbound.checks.claims.worker import Crash, OutOfMemory, Overrun, Worker, shared_worker
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.reading.problems import reading_warnings
 
@@ -32,7 +32,7 @@ def checked_timeout(timeout: float) -> float:
     return timeout
 
 
-def decide(task: Task, timeout: float = DEFAULT_TIMEOUT, repair: bool = True) -> Verdict:
+def decide(task: ProofTask, timeout: float = DEFAULT_TIMEOUT, repair: bool = True) -> Verdict:
     """Raises `InputError` if the assumptions are shown to contradict each other."""
     checked_timeout(timeout)
     worker = shared_worker()
@@ -44,7 +44,7 @@ def decide(task: Task, timeout: float = DEFAULT_TIMEOUT, repair: bool = True) ->
 
 
 class _Decision:
-    def __init__(self, task: Task, worker: Worker, timeout: float, repair: bool) -> None:
+    def __init__(self, task: ProofTask, worker: Worker, timeout: float, repair: bool) -> None:
         self.task, self.worker, self.timeout, self.wants_repair = task, worker, timeout, repair
         self.start = time.monotonic()
         self.end = self.start + timeout
@@ -82,7 +82,7 @@ class _Decision:
             return self.worker.call(f"{_SEARCHES}:{function}", (*arguments, now + seconds), kill_at)
         except Overrun:
             self.tried[label] = "stopped at its time limit"
-        except Exhausted:
+        except OutOfMemory:
             self.tried[label] = "ran out of memory"
         except Crash as crash:
             self.tried[label], self.fault = "crashed", f"the {label} search crashed: {crash}"

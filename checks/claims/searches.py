@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from specbound.checks import refutation, tactics
-from specbound.checks.claims.task import Task
+from specbound.checks.claims.task import ProofTask
 from specbound.checks.kernel import Certificate, Citation, Ledger, Proof, replay
 from specbound.checks.refutation import Counterexample, find_point, find_undefined
 from specbound.theory.logic.problem import Problem
@@ -33,7 +33,7 @@ def warm_up() -> None:
     x = var("x")
     problem = Problem(log(x) <= x, (x >= 1,))
     refute(problem, True, time.monotonic() + 5)
-    prove(Task(problem), time.monotonic() + 5)
+    prove(ProofTask(problem), time.monotonic() + 5)
 
 
 def load(support: tuple[Citation | Proof, ...]) -> Ledger:
@@ -61,7 +61,7 @@ def is_contradictory(assumptions: tuple[Term, ...], deadline: float) -> bool:
     return proof is not None
 
 
-def prove(task: Task, deadline: float) -> Attempt:
+def prove(task: ProofTask, deadline: float) -> Attempt:
     ledger = load(task.support)
     proof = None
     if any(hint.values for hint in task.hints) and task.problem.claim.op != "lesssim":

@@ -9,7 +9,7 @@ from specbound.theory.logic.terms import Term, fresh_name, substitute, var
 
 
 @dataclass(frozen=True)
-class Task:
+class ProofTask:
     """`support` is a ledger's entries, and `uses` names some of them; `hints` instantiates those.
 
     A counterexample must also satisfy `cited`. None is sought unless the task is `refutable`, which it is

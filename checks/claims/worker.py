@@ -25,7 +25,7 @@ class Overrun(Exception):
     """The task passed its deadline, and the process was killed."""
 
 
-class Exhausted(Exception):
+class OutOfMemory(Exception):
     """The task ran out of memory or stack."""
 
 
@@ -93,7 +93,7 @@ class Worker:
         self._is_ready = True
 
     def call(self, task: str, arguments: tuple[Any, ...], deadline: float) -> Any:
-        """The value of `task`, written "module:function", or `Overrun`, `Exhausted` or `Crash`."""
+        """The value of `task`, written "module:function", or `Overrun`, `OutOfMemory` or `Crash`."""
         self.await_ready(deadline)
         assert self._process and self._process.stdin
         with contextlib.suppress(OSError):
@@ -117,7 +117,7 @@ class Worker:
         code = self.stop(patience=1 if outcome == "died" else 0)
         # GMP and FLINT abort when an allocation fails, and the system kills a process that takes too much.
         if outcome == "exhausted" or code in (-6, -9):
-            raise Exhausted
+            raise OutOfMemory
         raise Crash(f"the search process ended with code {code}")
 
     def stop(self, patience: float = 0) -> int | None:

@@ -61,7 +61,7 @@ class RegimeBound:
         return f"{self.name}, {self.bound} [{self.provenance}]: {exact}, of order {order}"
 
     def _repr_latex_(self) -> str:
-        from specbound.theory.views.manuscripts.tables import bound_display
+        from specbound.theory.views.regime_latex import bound_display
 
         return bound_display(self)
 
@@ -92,7 +92,7 @@ class RegimeTable:
         return "\n".join(map(repr, self))
 
     def _repr_latex_(self) -> str:
-        from specbound.theory.views.manuscripts.tables import order_array
+        from specbound.theory.views.regime_latex import order_array
 
         return f"$${order_array(self)}$$"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from specbound import InputError
 from specbound.checks.claims.decision import decide
 from specbound.checks.claims.derivation_files.report import CheckedStep, Unread, located
-from specbound.checks.claims.task import Task
+from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Verdict
 from specbound.checks.kernel import Proof
 from specbound.theory.logic.problem import Problem
@@ -63,7 +63,7 @@ def check_tex(text: str, timeout: float) -> Iterator[CheckedStep | Unread]:
         yield _decided(item, proofs, timeout) if isinstance(item, _Link) else item
 
 
-def _with_earlier_steps(task: Task, proofs: list[Proof], timeout: float) -> Verdict:
+def _with_earlier_steps(task: ProofTask, proofs: list[Proof], timeout: float) -> Verdict:
     """Try the step alone, since more facts slow the search, and then with the last few that were proved."""
     recent = [
         proof for proof in proofs[-_RECENT_STEPS:] if set(proof.problem.assume) <= set(task.problem.assume)
@@ -79,7 +79,7 @@ def _with_earlier_steps(task: Task, proofs: list[Proof], timeout: float) -> Verd
 
 def _decided(link: _Link, proofs: list[Proof], timeout: float) -> CheckedStep:
     try:
-        verdict = _with_earlier_steps(Task(link.problem, f"step {len(proofs) + 1}"), proofs, timeout)
+        verdict = _with_earlier_steps(ProofTask(link.problem, f"step {len(proofs) + 1}"), proofs, timeout)
     except InputError as error:
         raise InputError(f"line {link.line}: {error}; a `% forget` comment drops earlier ones") from None
     if verdict.certificate:

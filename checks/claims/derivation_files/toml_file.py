@@ -8,7 +8,7 @@ from specbound.checks.claims.decision import decide
 from specbound.checks.claims.derivation_files.report import CheckedStep, located
 from specbound.checks.claims.derivation_files.shipped import Shipped
 from specbound.checks.claims.derivation_files.toml_format import Entry, Reference, read_entries
-from specbound.checks.claims.task import Task
+from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Verdict
 from specbound.checks.kernel import Citation, Proof
 from specbound.theory.logic.hints import Use
@@ -80,7 +80,7 @@ class _Derivation:
             bound = {variable.symbol for variable in lemma.quantified}
             premises = [premise for premise in lemma.problem.assume if premise.free & bound]
             closed = all(formula.free <= bound for formula in (lemma.problem.claim, *premises))
-            verdict = decide(Task(lemma.problem), self.timeout) if closed else None
+            verdict = decide(ProofTask(lemma.problem), self.timeout) if closed else None
             if verdict is not None and verdict.status == "refuted":
                 self.facts[lemma.id] = _Fact(lemma, (), ())
                 return CheckedStep(lemma.id, lemma.line, verdict, lemma.source)
@@ -97,7 +97,7 @@ class _Derivation:
         lemmas = tuple(dict.fromkeys(lemma for fact in own for lemma in fact.lemmas))
         hints = [hint for reference in step.uses for hint in self._hints(reference)]
         cited = tuple(formula for lemma in lemmas for formula in _as_assumptions(lemma, step))
-        task = Task(step.problem, f"step {step.id}", tuple(self.support), cited=cited)
+        task = ProofTask(step.problem, f"step {step.id}", tuple(self.support), cited=cited)
         task = replace(task, uses=tuple(dict.fromkeys(str(hint.fact) for hint in hints)), hints=tuple(hints))
         refuse_unmoving(task.region)
         verdict = decide(replace(task, refutable=not self.shipped.interprets(task.region)), self.timeout)

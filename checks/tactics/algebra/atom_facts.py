@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from specbound.checks.tactics.algebra import integers, normal_form, ring, signs, sum_forms
 from specbound.checks.tactics.core import matching
-from specbound.checks.tactics.core.context import Bound, Context, relation_for, remembered
+from specbound.checks.tactics.core.context import Context, PolyBound, relation_for, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, power
 from specbound.theory.logic.terms import BIG_OPERATORS, COMPARISONS, Term, as_term, node
 
 
-def _against(ctx: Context, atom: Atom, level: int, law: str, value: str) -> Bound | None:
+def _against(ctx: Context, atom: Atom, level: int, law: str, value: str) -> PolyBound | None:
     """Compare an increasing function with its value where its argument is `level`."""
     known = signs.sign(ctx, atom.args[0] - level)
     positive = law == "log" and signs.bound(ctx, atom.args[0], True)
@@ -29,14 +29,14 @@ def _against(ctx: Context, atom: Atom, level: int, law: str, value: str) -> Boun
         ordered = axiom(f"{law}_{gap.relation}", *premises, x=ends[0], y=ends[1])
         return ring.conclude(ctx, formula, [(1, [ordered])], [(-direction, axiom(value))])
 
-    return Bound((atom.poly - (1 - level)) * direction, gap.relation, derive)
+    return PolyBound((atom.poly - (1 - level)) * direction, gap.relation, derive)
 
 
-def _from_axiom(poly: Poly, ctx: Context, fact: Fact) -> Bound:
-    return Bound(poly, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula))
+def _from_axiom(poly: Poly, ctx: Context, fact: Fact) -> PolyBound:
+    return PolyBound(poly, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula))
 
 
-def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> Bound | None:
+def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> PolyBound | None:
     """`poly` is the atom or its negative."""
     result, upward = None, poly == atom.poly
     if atom.kind == "exp" and upward:
@@ -51,7 +51,7 @@ def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> Bound | 
         signed = signs.compare(ctx, node(relation_for(strict), *[as_term(0), value][:: 1 if upward else -1]))
         if signed:
             equations = [(-1 if upward else 1, equation)]
-            result = Bound(
+            result = PolyBound(
                 poly, relation_for(strict), lambda f: ring.conclude(ctx, f, [(1, [signed])], equations)
             )
     return result if result and result.poly == poly else None
@@ -71,7 +71,7 @@ def _extremum(ctx: Context, atom: Atom) -> Iterator[Fact]:
             yield _beyond_level(ctx, atom, level, direction, [item[1] for item in known if item])
 
 
-def _beyond_level(ctx: Context, atom: Atom, level: int, direction: int, arguments: list[Bound]) -> Fact:
+def _beyond_level(ctx: Context, atom: Atom, level: int, direction: int, arguments: list[PolyBound]) -> Fact:
     relation = "lt" if all(argument.strict for argument in arguments) else "le"
     formula = node(relation, *[as_term(level), atom.term][::direction])
 
@@ -119,7 +119,7 @@ _FACTS: dict[str, Callable[[Context, Atom], Iterator[Fact]]] = {
 
 
 @remembered(inherited=True)
-def about(ctx: Context, atom: Atom) -> list[Bound] | None:
+def about(ctx: Context, atom: Atom) -> list[PolyBound] | None:
     if atom.kind == "exp":
         unit = _against(ctx, atom, 0, "exp", "exp_zero")
         return [unit] if unit else []

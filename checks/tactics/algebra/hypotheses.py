@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 
 from specbound.checks.tactics.algebra import integers, normal_form, ring, signs
-from specbound.checks.tactics.core.context import Bound, Context, Hypothesis, remembered
+from specbound.checks.tactics.core.context import Context, Hypothesis, PolyBound, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, chain, flipped, prefix
 from specbound.checks.tactics.core.polynomials import raised, single
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, canonical, eq, node, subterms
@@ -51,7 +51,7 @@ def _as_definition(ctx: Context, fact: Fact) -> tuple[Defined, Fact] | None:
     return None if _mentions(ctx, right, defined) else (defined, fact)
 
 
-def solved(ctx: Context, equation: Bound) -> Fact | None:
+def solved(ctx: Context, equation: PolyBound) -> Fact | None:
     """The equation solved for a variable that occurs only linearly, with a number as its coefficient."""
     for atom in equation.poly.atoms:
         parts = equation.poly.linear_in(atom) if atom.kind == "sym" and not atom.args else None
@@ -76,7 +76,9 @@ def _normalized(ctx: Context, fact: Fact) -> Hypothesis:
                 inverse = single(raised(content, -1))
                 equation = first.fact
                 bounds.append(
-                    Bound(numerator, "eq", lambda f: ring.conclude(ctx, f, (), [(inverse.term, equation)]))
+                    PolyBound(
+                        numerator, "eq", lambda f: ring.conclude(ctx, f, (), [(inverse.term, equation)])
+                    )
                 )
         elif content and all(signs.strict_sign(ctx, atom.poly) > 0 for atom, _ in content):
             inverse_sign = signs.monomial_sign(ctx, raised(content, -1))
@@ -119,7 +121,7 @@ def _with(ctx: Context, hypothesis: Hypothesis, new: frozenset[Symbol] = frozens
 
 
 @remembered()
-def _bulky_bounds(ctx: Context) -> list[Bound]:
+def _bulky_bounds(ctx: Context) -> list[PolyBound]:
     found = []
     for fact in ctx.bulky:
         key = (_bulky_bounds, fact, normal_form.normalize(ctx, ring.gap_term(fact.formula)))
@@ -129,7 +131,7 @@ def _bulky_bounds(ctx: Context) -> list[Bound]:
     return found
 
 
-def bounds(ctx: Context) -> list[Bound]:
+def bounds(ctx: Context) -> list[PolyBound]:
     """Every comparison among the hypotheses, in normal form."""
     return [*ctx.short_bounds, *(_bulky_bounds(ctx) or ())]
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, ring, signs, sum_forms
 from specbound.checks.tactics.core import matching
-from specbound.checks.tactics.core.context import Bound, Context, found, remembered
+from specbound.checks.tactics.core.context import Context, PolyBound, found, remembered
 from specbound.checks.tactics.core.facts import axiom, congruent
 from specbound.checks.tactics.core.polynomials import Atom, Monomial, Poly, single
 from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
@@ -22,7 +22,7 @@ def sides(poly: Poly) -> tuple[Poly, Poly]:
 
 
 @remembered(found)
-def enclosures(ctx: Context, monomial: Monomial) -> list[Bound] | None:
+def enclosures(ctx: Context, monomial: Monomial) -> list[PolyBound] | None:
     """Close rational bounds on a closed monomial such as `log(2)`."""
     if not monomial:
         return []
@@ -44,7 +44,7 @@ def enclosures(ctx: Context, monomial: Monomial) -> list[Bound] | None:
 
 
 @remembered(found)
-def logarithm(ctx: Context, known: Bound) -> Bound | None:
+def logarithm(ctx: Context, known: PolyBound) -> PolyBound | None:
     larger, smaller = sides(known.poly)
     positive = signs.bound(ctx, smaller, True) if larger and smaller else None
     if positive is None:
@@ -57,7 +57,7 @@ def logarithm(ctx: Context, known: Bound) -> Bound | None:
 
 
 @remembered(found)
-def _power(ctx: Context, known: Bound, exponent: Fraction) -> Bound | None:
+def _power(ctx: Context, known: PolyBound, exponent: Fraction) -> PolyBound | None:
     larger, smaller = sides(known.poly)
     positive = signs.bound(ctx, smaller, True) if larger and smaller else None
     if positive is None:
@@ -68,7 +68,7 @@ def _power(ctx: Context, known: Bound, exponent: Fraction) -> Bound | None:
     return ring.as_bound(ctx, axiom("power_le", *premises, exponent_sign, x=x, y=y, z=exponent))
 
 
-def powers_for(ctx: Context, known: Bound, monomial: Monomial) -> Iterator[Bound]:
+def powers_for(ctx: Context, known: PolyBound, monomial: Monomial) -> Iterator[PolyBound]:
     """A comparison of two monomials, raised so that an atom has the power that it has in `monomial`."""
     if len(known.poly) != 2 or known.relation == "eq" or not known.poly.free:
         return
@@ -79,7 +79,7 @@ def powers_for(ctx: Context, known: Bound, monomial: Monomial) -> Iterator[Bound
             yield result
 
 
-def _equal_atoms(ctx: Context, atom: Atom) -> Iterator[Bound]:
+def _equal_atoms(ctx: Context, atom: Atom) -> Iterator[PolyBound]:
     """Congruence: the same family at arguments that the equations make equal."""
     in_equations = {a for known in hypotheses.bounds(ctx) if known.relation == "eq" for a in known.poly.atoms}
     others = {
@@ -101,7 +101,7 @@ def _equal_atoms(ctx: Context, atom: Atom) -> Iterator[Bound]:
 
 
 @remembered()
-def for_atom(ctx: Context, atom: Atom) -> list[Bound] | None:
+def for_atom(ctx: Context, atom: Atom) -> list[PolyBound] | None:
     if atom.kind == "log":
         inner = [k for a in atom.args[0].atoms for k in (atom_facts.about(ctx, a) or ())]
         related = [k for k in [*hypotheses.bounds(ctx), *inner] if not k.poly.free.isdisjoint(atom.term.free)]

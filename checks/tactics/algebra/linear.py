@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, lemmas, ring, signs
-from specbound.checks.tactics.core.context import Bound, Context, relation_for, remembered
+from specbound.checks.tactics.core.context import Context, PolyBound, relation_for, remembered
 from specbound.checks.tactics.core.facts import Fact, combine
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Monomial, Poly, raised, single, times
 from specbound.checks.tactics.core.simplex import vanishing_combination
@@ -30,7 +30,7 @@ class _Column:
     """A product of inequalities, or an equation times `multiplier`."""
 
     poly: Poly
-    factors: tuple[Bound, ...]
+    factors: tuple[PolyBound, ...]
     multiplier: Poly | None = None
 
     @property
@@ -47,9 +47,9 @@ def _divides(factor: Monomial, monomial: Monomial) -> bool:
 
 
 @remembered()
-def _by_atom(ctx: Context, everything: bool) -> dict[Atom | None, list[Bound]]:
+def _by_atom(ctx: Context, everything: bool) -> dict[Atom | None, list[PolyBound]]:
     """The hypotheses by the atoms that they have, and under None those that are false outright."""
-    index: dict[Atom | None, list[Bound]] = {}
+    index: dict[Atom | None, list[PolyBound]] = {}
     for known in hypotheses.bounds(ctx) if everything else ctx.short_bounds:
         value = known.poly.value
         if value is not None and not {"le": value >= 0, "lt": value > 0, "eq": value == 0}[known.relation]:
@@ -60,10 +60,10 @@ def _by_atom(ctx: Context, everything: bool) -> dict[Atom | None, list[Bound]]:
 
 
 class _Program:
-    def __init__(self, ctx: Context, level: int, conjectures: Sequence[Bound]) -> None:
+    def __init__(self, ctx: Context, level: int, conjectures: Sequence[PolyBound]) -> None:
         self.ctx, self.level = ctx, level
         self.columns: dict[tuple[Poly, bool], _Column] = {}
-        self._by_atom: dict[Atom, list[Bound]] = {}
+        self._by_atom: dict[Atom, list[PolyBound]] = {}
         self._visited: set[Atom] = set()
         self._needs: set[Need] = set()
         self._waiting: list[Need] = []
@@ -74,7 +74,7 @@ class _Program:
         for known in conjectures:
             self._index(known)
 
-    def _index(self, known: Bound) -> None:
+    def _index(self, known: PolyBound) -> None:
         for atom in known.poly.atoms:
             listed = self._by_atom.setdefault(atom, [])
             if not any(other.poly == known.poly and other.relation == known.relation for other in listed):
@@ -85,7 +85,7 @@ class _Program:
             self.columns[column.poly, column.strict] = column
             self.want(-column.poly)
 
-    def add_as_it_is(self, known: Bound) -> None:
+    def add_as_it_is(self, known: PolyBound) -> None:
         if known.relation == "eq":
             self.add(_Column(known.poly, (known,), ONE))
             self.add(_Column(-known.poly, (known,), -ONE))
@@ -98,7 +98,7 @@ class _Program:
                 self._needs.add((monomial, coefficient > 0))
                 self._waiting.append((monomial, coefficient > 0))
 
-    def _facts_on(self, monomial: Monomial) -> list[Bound]:
+    def _facts_on(self, monomial: Monomial) -> list[PolyBound]:
         for atom, _ in monomial:
             if atom not in self._visited:
                 self._visited.add(atom)
@@ -118,7 +118,7 @@ class _Program:
             facts += [new for known in facts for new in lemmas.powers_for(self.ctx, known, monomial)]
         return facts
 
-    def _multiples(self, known: Bound, monomial: Monomial, positive: bool) -> Iterator[_Column]:
+    def _multiples(self, known: PolyBound, monomial: Monomial, positive: bool) -> Iterator[_Column]:
         shared, terms = {atom for atom, _ in monomial}, known.poly.terms
         if self.level in (PLAIN, LINEAR):
             terms = {monomial: terms[monomial]} if monomial in terms else {}
@@ -139,7 +139,7 @@ class _Program:
             elif (signed := signs.monomial_sign(self.ctx, quotient)) and signed[0] == direction:
                 yield _Column((known.poly.shifted(quotient) * direction).tidy, (known, signed[1]))
 
-    def _pairs(self, facts: list[Bound], monomial: Monomial, positive: bool) -> Iterator[_Column]:
+    def _pairs(self, facts: list[PolyBound], monomial: Monomial, positive: bool) -> Iterator[_Column]:
         small = [known for known in facts if known.relation != "eq" and len(known.poly) <= 3]
         for position, first in enumerate(small):
             for own, coefficient in first.poly:
@@ -174,7 +174,7 @@ class _Program:
                 self.add(column)
         return len(self.columns) > before
 
-    def solve(self, poly: Poly, strict: bool) -> tuple[Bound, list[Bound]] | None:
+    def solve(self, poly: Poly, strict: bool) -> tuple[PolyBound, list[PolyBound]] | None:
         columns = [_Column(ONE, ()), *self.columns.values()]
         vectors = [column.poly.terms for column in columns] + [(-poly).terms]
         self.ctx.effort.spend(len(columns))
@@ -193,13 +193,13 @@ class _Program:
             def derive(formula: Term) -> Fact:
                 return Fact(formula, "absurd", [absurdity.fact], name="the hypotheses contradict each other")
 
-            result = Bound(poly, relation_for(strict), derive)
+            result = PolyBound(poly, relation_for(strict), derive)
         return result, [factor for _, column in used for factor in column.factors]
 
 
 def search(
-    ctx: Context, poly: Poly, strict: bool, level: int, conjectures: Sequence[Bound] = ()
-) -> tuple[Bound, list[Bound]] | None:
+    ctx: Context, poly: Poly, strict: bool, level: int, conjectures: Sequence[PolyBound] = ()
+) -> tuple[PolyBound, list[PolyBound]] | None:
     """A bound on `poly`, and the facts that it uses."""
     program = _Program(ctx, level, conjectures)
     program.want(poly)
@@ -216,7 +216,7 @@ def search(
     return None
 
 
-def combination(ctx: Context, poly: Poly, strict: bool, level: int) -> Bound | None:
+def combination(ctx: Context, poly: Poly, strict: bool, level: int) -> PolyBound | None:
     result = search(ctx, poly, strict, level)
     return result[0] if result else None
 

@@ -17,7 +17,7 @@ from flint import fmpq
 from specbound.checks.kernel.expansion import MAX_EXPONENT, is_expanded_power
 from specbound.checks.tactics.algebra import integers, positivity, ring, signs, sum_forms
 from specbound.checks.tactics.core import matching
-from specbound.checks.tactics.core.context import Bound, Context
+from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.facts import (
     Fact,
     Unjustified,
@@ -262,7 +262,7 @@ def _argument(ctx: Context, term: Term) -> Poly:
     """The normal form of a term whose sign matters. The sign may be plain only in the term as written."""
     poly = normalize(ctx, term)
     if len(poly) > 1 and (fact := positivity.nonnegative(ctx, term)):
-        signs.record(ctx, Bound(poly, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula)))
+        signs.record(ctx, PolyBound(poly, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula)))
     return poly
 
 

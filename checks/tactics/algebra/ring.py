@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from specbound.checks.kernel.expansion import MAX_EXPONENT
 from specbound.checks.tactics.algebra import normal_form, signs
-from specbound.checks.tactics.core.context import Bound, Context, relation_for, remembered
+from specbound.checks.tactics.core.context import Context, PolyBound, relation_for, remembered
 from specbound.checks.tactics.core.facts import Fact, Unjustified, axiom, combine, deferred, whole_number
 from specbound.checks.tactics.core.polynomials import (
     ONE,
@@ -207,19 +207,19 @@ def restate(ctx: Context, fact: Fact, formula: Term) -> Fact:
     return conclude(ctx, formula, [(1, [fact])])
 
 
-def as_bound(ctx: Context, fact: Fact) -> Bound:
+def as_bound(ctx: Context, fact: Fact) -> PolyBound:
     """A comparison in normal form."""
     poly = normal_form.normalize(ctx, gap_term(fact.formula))
-    return Bound(poly, canonical(fact.formula).op, lambda formula: restate(ctx, fact, formula))
+    return PolyBound(poly, canonical(fact.formula).op, lambda formula: restate(ctx, fact, formula))
 
 
 def derived(
     ctx: Context,
     poly: Poly,
-    products: Sequence[tuple[Scalar, Sequence[Bound]]],
-    equations: Sequence[tuple[Poly, Bound]] = (),
+    products: Sequence[tuple[Scalar, Sequence[PolyBound]]],
+    equations: Sequence[tuple[Poly, PolyBound]] = (),
     note: str = "",
-) -> Bound:
+) -> PolyBound:
     """The bound on `poly` that is this combination of bounds, as strict as they allow."""
     strict = any(all(factor.strict for factor in factors) for _, factors in products)
 
@@ -227,10 +227,10 @@ def derived(
         inequalities = [(weight, [factor.fact for factor in factors]) for weight, factors in products]
         return _write_out(ctx, formula, inequalities, [(m.term, e.fact) for m, e in equations], raw=False)
 
-    return Bound(poly, relation_for(strict), derive, note)
+    return PolyBound(poly, relation_for(strict), derive, note)
 
 
-def product_bound(ctx: Context, *factors: Bound, weight: Scalar = 1) -> Bound:
+def product_bound(ctx: Context, *factors: PolyBound, weight: Scalar = 1) -> PolyBound:
     if len(factors) == 1 and weight == 1:
         return factors[0]
     poly = constant(weight)
@@ -239,7 +239,7 @@ def product_bound(ctx: Context, *factors: Bound, weight: Scalar = 1) -> Bound:
     return derived(ctx, poly.tidy, [(weight, factors)])
 
 
-def divided(ctx: Context, poly: Poly, divisor: Bound, multiple: Bound) -> Bound:
+def divided(ctx: Context, poly: Poly, divisor: PolyBound, multiple: PolyBound) -> PolyBound:
     """A bound on `poly` from one on `divisor * poly`, for a positive divisor."""
 
     def derive(formula: Term) -> Fact:
@@ -247,11 +247,11 @@ def divided(ctx: Context, poly: Poly, divisor: Bound, multiple: Bound) -> Bound:
         scaled = _write_out(ctx, node(relation, 0, c * x), [(1, [multiple.fact])], (), raw=False)
         return axiom(f"cancel_{relation}", divisor.fact, scaled, c=c, x=x)
 
-    return Bound(poly, multiple.relation, derive)
+    return PolyBound(poly, multiple.relation, derive)
 
 
 def positive_number(value: Fraction | int) -> Fact:
     return Fact(node("lt", 0, value), "combine", products=[(Fraction(value), [])])
 
 
-UNIT = Bound(ONE, "lt", lambda formula: positive_number(1))
+UNIT = PolyBound(ONE, "lt", lambda formula: positive_number(1))

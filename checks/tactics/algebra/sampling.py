@@ -9,15 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, integers, normal_form, signs
-from specbound.checks.tactics.core.context import Bound, Context
+from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.facts import assumed
 from specbound.checks.tactics.core.polynomials import Atom, Monomial, Poly
-from specbound.theory.logic.terms import BIG_OPERATORS
 
 Array: TypeAlias = NDArray[np.float64]
 # Values, with an estimate of their rounding error.
 Estimate: TypeAlias = tuple[Array, Array]
 
+_COMPUTED = frozenset(
+    ["pi", "base", "abs", "min", "max", "floor", "ceil", "log", "div", "exp", "sqrt", "pow"]
+)
 _POINTS = 320
 _ROUNDING = 4e-16
 _SAFETY = 200
@@ -35,13 +37,13 @@ def _as_float(value: object) -> float:
         return float("nan")
 
 
-class Samples:
+class SamplePoints:
     def __init__(self, leaves: dict[Atom, Estimate], size: int) -> None:
         self.leaves, self.size = leaves, size
         self._atoms, self._monomials = dict(leaves), dict[Monomial, Estimate]()
 
-    def moved(self, leaf: Atom, values: Estimate) -> Samples:
-        return Samples({**self.leaves, leaf: values}, self.size)
+    def moved(self, leaf: Atom, values: Estimate) -> SamplePoints:
+        return SamplePoints({**self.leaves, leaf: values}, self.size)
 
     def _atom(self, atom: Atom) -> Estimate:
         if atom not in self._atoms and atom.body:
@@ -56,7 +58,7 @@ class Samples:
         nodes = low + (high - low) * _NODES if atom.kind == "integral" else low + np.arange(_LONGEST_SUM)
         count = nodes.shape[1]
         leaves = {leaf: (np.repeat(v, count), np.repeat(e, count)) for leaf, (v, e) in self.leaves.items()}
-        inner = Samples({**leaves, index: (nodes.ravel(), abs(nodes.ravel()) * _ROUNDING)}, nodes.size)
+        inner = SamplePoints({**leaves, index: (nodes.ravel(), abs(nodes.ravel()) * _ROUNDING)}, nodes.size)
         values, errors = (part.reshape(nodes.shape) for part in inner.estimate(body))
         if atom.kind == "integral":
             parts = np.where(nodes > low, values, 0) * _WEIGHTS * (high - low)
@@ -72,6 +74,8 @@ class Samples:
         return np.where(short, result, np.nan), error
 
     def _apply(self, kind: str, arguments: list[Estimate]) -> Estimate:
+        if kind not in _COMPUTED:
+            raise ValueError(f"samples cannot compute {kind}")
         if kind == "pi":
             return np.full(self.size, np.pi), np.full(self.size, _ROUNDING)
         (x, dx), (y, dy) = arguments[0], arguments[-1]
@@ -139,7 +143,7 @@ class Samples:
         found = self.signs(poly)
         return -1 if not (found > 0).any() and (found < 0).any() else 0 if (found < 0).any() else 1
 
-    def inside(self, constraints: Sequence[Bound]) -> NDArray[np.bool_]:
+    def inside(self, constraints: Sequence[PolyBound]) -> NDArray[np.bool_]:
         kept = np.ones(self.size, dtype=bool)
         for known in constraints:
             value, error = self.estimate(known.poly)
@@ -150,8 +154,8 @@ class Samples:
 
 
 def is_leaf(atom: Atom) -> bool:
-    """Whether samples treat the atom as an unknown, rather than compute it."""
-    return atom.kind == "sym" or (atom.kind in BIG_OPERATORS and atom.body is None)
+    """Whether samples treat the atom as an unknown, as they do with any operator that they cannot compute."""
+    return atom.kind not in _COMPUTED and atom.body is None
 
 
 def _leaves(poly: Poly) -> list[Atom]:
@@ -178,7 +182,7 @@ def _draw(random: np.random.Generator, low: Array, high: Array, whole: bool) -> 
     return np.clip(np.round(value), np.ceil(low - 1e-9), np.floor(high + 1e-9)) if whole else value
 
 
-def _generate(ctx: Context, leaves: list[Atom], constraints: list[Bound]) -> Samples:
+def _generate(ctx: Context, leaves: list[Atom], constraints: list[PolyBound]) -> SamplePoints:
     """Gibbs sampling: each leaf in turn is drawn between the limits that are linear in it."""
     random, blank = np.random.default_rng(0), np.full(_POINTS, np.nan)
     limits: dict[Atom, list[tuple[Poly, Poly, str]]] = {leaf: [] for leaf in leaves}
@@ -192,7 +196,7 @@ def _generate(ctx: Context, leaves: list[Atom], constraints: list[Bound]) -> Sam
     unlimited = {
         leaf: sum(leaf in _leaves(k.poly) for k in constraints) - len(limits[leaf]) for leaf in leaves
     }
-    current = best = Samples(dict.fromkeys(leaves, (blank, blank)), _POINTS)
+    current = best = SamplePoints(dict.fromkeys(leaves, (blank, blank)), _POINTS)
     kept = np.zeros(_POINTS, dtype=bool)
     for sweep in range(5):
         ctx.effort.spend(10 * len(leaves) + 4 * len(constraints))
@@ -208,13 +212,13 @@ def _generate(ctx: Context, leaves: list[Atom], constraints: list[Bound]) -> Sam
         if kept.sum() > _POINTS * 0.6:
             break
         if sweep % 2:
-            current = Samples(
+            current = SamplePoints(
                 {a: (np.where(kept, v, np.nan), e) for a, (v, e) in current.leaves.items()}, _POINTS
             )
-    return Samples({leaf: (v[kept], e[kept]) for leaf, (v, e) in best.leaves.items()}, int(kept.sum()))
+    return SamplePoints({leaf: (v[kept], e[kept]) for leaf, (v, e) in best.leaves.items()}, int(kept.sum()))
 
 
-def samples(ctx: Context, *polys: Poly) -> Samples:
+def samples(ctx: Context, *polys: Poly) -> SamplePoints:
     """Points at which these sums can be evaluated. There are none if the region was too hard to hit."""
     wanted = {leaf for poly in polys for leaf in _leaves(poly)}
     known = ctx.passing.get(samples)
@@ -227,7 +231,7 @@ def samples(ctx: Context, *polys: Poly) -> Samples:
             # The body of a sum or an integral may still hold a variable that has since been given a value.
             if leaf.term in ctx.unfolded:
                 gap = leaf.poly - normal_form.normalize(ctx, leaf.term)
-                constraints.append(Bound(gap, "eq", assumed))
+                constraints.append(PolyBound(gap, "eq", assumed))
                 continue
             signed = (
                 signs.sign(ctx, leaf.poly) if leaf.args or leaf.kind != "sym" or ctx.definitions else None
@@ -235,7 +239,7 @@ def samples(ctx: Context, *polys: Poly) -> Samples:
             constraints += [*(atom_facts.about(ctx, leaf) or ()), *(signed[1:] if signed else ())]
         leaves = sorted(wanted.union(*[_leaves(bound.poly) for bound in constraints]))
         if len(leaves) > _MAX_LEAVES:
-            known = Samples(dict.fromkeys(leaves, (np.zeros(0), np.zeros(0))), 0)
+            known = SamplePoints(dict.fromkeys(leaves, (np.zeros(0), np.zeros(0))), 0)
         else:
             with np.errstate(all="ignore"):
                 known = _generate(ctx, leaves, constraints)

@@ -8,7 +8,7 @@ from operator import mul
 from specbound.checks.kernel.enclosure import sufficient_precision
 from specbound.checks.kernel.expansion import MAX_EXPONENT
 from specbound.checks.tactics.algebra import atom_facts, linear, normal_form, positivity, ring
-from specbound.checks.tactics.core.context import Bound, Context, found, remembered
+from specbound.checks.tactics.core.context import Context, PolyBound, found, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, combine
 from specbound.checks.tactics.core.polynomials import (
     Atom,
@@ -25,7 +25,7 @@ from specbound.checks.tactics.core.polynomials import (
 from specbound.theory.logic.terms import Term, alike, as_term, canonical, eq, exp, log, node
 
 # A sign, and the bound on the quantity times that sign.
-Signed = tuple[int, Bound]
+Signed = tuple[int, PolyBound]
 
 
 def enclosable(poly: Poly) -> Term | None:
@@ -44,22 +44,22 @@ def enclosable(poly: Poly) -> Term | None:
     return result
 
 
-def by_enclosure(ctx: Context, poly: Poly) -> Bound | None:
+def by_enclosure(ctx: Context, poly: Poly) -> PolyBound | None:
     term = enclosable(poly)
     if term is None or sufficient_precision(as_term(0), term, True, {}) is None:
         return None
     enclosed = Fact(node("lt", 0, term), "enclose")
-    return Bound(poly, "lt", lambda formula: ring.restate(ctx, enclosed, formula))
+    return PolyBound(poly, "lt", lambda formula: ring.restate(ctx, enclosed, formula))
 
 
-def square(ctx: Context, poly: Poly) -> Bound:
+def square(ctx: Context, poly: Poly) -> PolyBound:
     """The square of a sum, which is positive if the sum is known not to vanish."""
     distinct = nonzero(ctx, poly)
     if distinct:
         fact = axiom("square_positive", distinct, x=poly.term, y=0)
     else:
         fact = axiom("square_nonnegative", x=poly.term)
-    return Bound((poly * poly).tidy, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula))
+    return PolyBound((poly * poly).tidy, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula))
 
 
 def _factor_sign(ctx: Context, atom: Atom, exponent: Exponent) -> Signed | None:
@@ -67,7 +67,7 @@ def _factor_sign(ctx: Context, atom: Atom, exponent: Exponent) -> Signed | None:
     if known and exponent == 1:
         return known
     if known and known[0] > 0 and known[1].strict:
-        return 1, Bound(
+        return 1, PolyBound(
             power(atom, exponent),
             "lt",
             lambda _: axiom("power_positive", known[1].fact, x=atom.term, y=exponent),
@@ -99,7 +99,7 @@ def monomial_sign(ctx: Context, monomial: Monomial) -> Signed | None:
     return direction, ring.derived(ctx, single(monomial, direction), [(1, bounds)])
 
 
-def _term_by_term(ctx: Context, poly: Poly) -> Bound | None:
+def _term_by_term(ctx: Context, poly: Poly) -> PolyBound | None:
     products = []
     for monomial, coefficient in poly:
         known = monomial_sign(ctx, monomial) if monomial else (1, ring.UNIT)
@@ -109,7 +109,7 @@ def _term_by_term(ctx: Context, poly: Poly) -> Bound | None:
     return ring.derived(ctx, poly, products)
 
 
-def _by_factors(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
+def _by_factors(ctx: Context, poly: Poly, strict: bool) -> PolyBound | None:
     scale, content, sums = poly.factors
     if not scale:
         return None if strict else ring.derived(ctx, poly, [])
@@ -126,11 +126,11 @@ def _by_factors(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
 
 
 @remembered(found, inherited=True)
-def bound(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
+def bound(ctx: Context, poly: Poly, strict: bool) -> PolyBound | None:
     """`0 <= poly`, or `0 < poly`, from signs, linear arithmetic and a few products."""
     ctx.effort.spend(2)
     if poly.value is not None:
-        products: list[tuple[Scalar, list[Bound]]] = [(poly.value, [])] if poly.value else []
+        products: list[tuple[Scalar, list[PolyBound]]] = [(poly.value, [])] if poly.value else []
         return ring.derived(ctx, poly, products) if poly.value > 0 or not (strict or poly.value) else None
     # An enclosure of exp(1) would be restated by means of its own positivity.
     exponential = poly.atom is not None and poly.atom.kind == "exp"
@@ -152,11 +152,11 @@ def bound(ctx: Context, poly: Poly, strict: bool) -> Bound | None:
     return None
 
 
-def _known(ctx: Context, poly: Poly, strict: bool = True) -> Bound | None:
+def _known(ctx: Context, poly: Poly, strict: bool = True) -> PolyBound | None:
     return ctx.lasting.get((bound.__wrapped__, poly, strict))  # type: ignore[attr-defined]
 
 
-def record(ctx: Context, result: Bound) -> None:
+def record(ctx: Context, result: PolyBound) -> None:
     ctx.lasting.setdefault((bound.__wrapped__, result.poly, result.strict), result)  # type: ignore[attr-defined]
 
 

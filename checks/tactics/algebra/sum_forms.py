@@ -8,10 +8,10 @@ from functools import reduce
 from operator import add
 
 from specbound.checks.tactics.algebra import hypotheses, integers, normal_form, ring, signs
+from specbound.checks.tactics.core import subgoals
 from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact, assumed, axiom, chain, combine, instantiate, introduce
 from specbound.checks.tactics.core.polynomials import Atom, Poly, single, total
-from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import (
     BIG_OPERATORS,
     Term,
@@ -184,7 +184,7 @@ def sign(ctx: Context, term: Term, strict: bool) -> Fact | None:
         return None
     if term.op == "integral":
         zero = term.with_args([function(span.index, 0), low, high])
-        needed = [dispatch.evident(ctx, node("integrable", *t.args)) for t in (zero, term)]
+        needed = [subgoals.evident(ctx, node("integrable", *t.args)) for t in (zero, term)]
         ordered = signs.compare(ctx, low <= high)
         if strict or not ordered or not all(needed):
             return None

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from specbound.checks.kernel import AXIOMS
 from specbound.checks.tactics.algebra import hypotheses, normal_form, sum_forms
-from specbound.checks.tactics.core import matching
+from specbound.checks.tactics.core import matching, subgoals
 from specbound.checks.tactics.core.context import Context
 from specbound.checks.tactics.core.facts import Fact, axiom, axiom_premises, flipped, introduce
 from specbound.checks.tactics.core.polynomials import ONE, ZERO, Atom, Poly, power, single, times, total
-from specbound.checks.tactics.search import dispatch
+from specbound.checks.tactics.core.subgoals import Attempt
 from specbound.theory.logic.terms import Term, TermLike, apply, canonical, forall, function, node, substitute
 
-Prover = Callable[[Context, Term], Fact | None]
 
-
-def by_axiom(ctx: Context, name: str, prove: Prover, *given: Fact, **values: TermLike) -> Fact | None:
+def by_axiom(ctx: Context, name: str, prove: Attempt, *given: Fact, **values: TermLike) -> Fact | None:
     """Instantiate an axiom, proving the premises that come after those given."""
     premises = list(given)
     for premise in axiom_premises(name, values)[len(given) :]:
@@ -47,7 +43,7 @@ def _ways(body: Term, variable: Term) -> list[tuple[str, int, dict[str, Term]]]:
 class _Smoothness:
     """Proves `continuous` or `derivative` formulas at one point."""
 
-    def __init__(self, ctx: Context, kind: str, variable: Term, point: Term, prove: Prover) -> None:
+    def __init__(self, ctx: Context, kind: str, variable: Term, point: Term, prove: Attempt) -> None:
         self.ctx, self.kind, self.variable, self.point, self.prove = ctx, kind, variable, point, prove
         self._done: dict[Term, Fact | None] = {}
 
@@ -111,7 +107,7 @@ class _Smoothness:
         return axiom("continuous_congruence", everywhere, inner, f=f, g=g, x=self.point)
 
 
-def smooth(ctx: Context, kind: str, f: Term, point: Term, prove: Prover) -> Fact | None:
+def smooth(ctx: Context, kind: str, f: Term, point: Term, prove: Attempt) -> Fact | None:
     """`continuous(f, point)`, or `derivative(f, point, slope)` with the slope that the rules give."""
     variable = ctx.fresh("s")
     inner = hypotheses.extend(ctx, [], [variable.symbol])
@@ -126,7 +122,7 @@ def with_slope(ctx: Context, derivative: Fact, slope: Term, equation: Fact | Non
 
 def continuous_on(ctx: Context, kind: str, f: Term, low: Term, high: Term) -> Fact | None:
     span = sum_forms.between(ctx, kind, low, high)
-    fact = smooth(span.ctx, "continuous", f, span.index, dispatch.shallow)
+    fact = smooth(span.ctx, "continuous", f, span.index, subgoals.shallow)
     return fact and span.everywhere(fact)
 
 

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from specbound.checks.tactics.algebra import linear, normal_form, ring, sampling, signs
-from specbound.checks.tactics.core.context import Bound, Context
+from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.core.polynomials import Atom, Poly, TooLarge
-from specbound.theory.logic.terms import BIG_OPERATORS, Term, canonical
+from specbound.theory.logic.terms import Term, canonical
 
 _MAX_TERMS = 120
 _COMPLEXITY_PRICE = 0.09
@@ -27,7 +27,7 @@ class Reduction:
     """`finish` gets one bound for each subgoal. A `decisive` reduction is the only one worth trying."""
 
     subgoals: Sequence[Goal]
-    finish: Callable[..., Bound | None]
+    finish: Callable[..., PolyBound | None]
     note: str = ""
     decisive: bool = False
 
@@ -79,7 +79,7 @@ class Goal:
 
     def __init__(self, ctx: Context, poly: Poly, strict: bool) -> None:
         self.ctx, self.poly, self.strict = ctx, poly, strict
-        self.result: Bound | None = None
+        self.result: PolyBound | None = None
         self._failed_at = -1.0
         self._active = False
         self._reductions: dict[Move, _Supply] = {}
@@ -99,14 +99,14 @@ class Goal:
     def like(self, poly: Poly, strict: bool | None = None) -> Goal:
         return Goal.of(self.ctx, poly, self.strict if strict is None else strict)
 
-    def from_fact(self, fact: Fact) -> Bound:
+    def from_fact(self, fact: Fact) -> PolyBound:
         """This goal's bound, from a comparison with the same normal form."""
-        return Bound(
+        return PolyBound(
             self.poly, canonical(fact.formula).op, lambda formula: ring.restate(self.ctx, fact, formula)
         )
 
     @property
-    def samples(self) -> sampling.Samples:
+    def samples(self) -> sampling.SamplePoints:
         return sampling.samples(self.ctx, self.poly)
 
     @cached_property
@@ -117,7 +117,7 @@ class Goal:
 
     @cached_property
     def has_unknown_sums(self) -> bool:
-        return any(atom.kind in BIG_OPERATORS and not atom.body for atom in self.poly.deep_atoms)
+        return any(atom.kind != "sym" and sampling.is_leaf(atom) for atom in self.poly.deep_atoms)
 
     @cached_property
     def complexity(self) -> int:
@@ -159,7 +159,7 @@ class Goal:
                     supply.seen.append((item, 0 if item.decisive else self._price(move, rank, hardest)))
                     yield supply.seen[-1]
 
-    def _by_moves(self, moves: Sequence[Move], depth: float) -> Bound | None:
+    def _by_moves(self, moves: Sequence[Move], depth: float) -> PolyBound | None:
         for move in moves:
             if move.cost + self._detour(move) > depth or (
                 self.fails_at_samples and not move.opens_big_operators
@@ -182,14 +182,14 @@ class Goal:
                     return None
         return None
 
-    def _directly(self) -> Bound | None:
+    def _directly(self) -> PolyBound | None:
         result = signs.bound(self.ctx, self.poly, self.strict)
         # In an outline the hypotheses are the argument, so they are tried in full before any sampling.
         for level in () if self.ctx.unfolds_at_once else (linear.LINEAR, linear.PRODUCTS, linear.WIDE):
             result = result or linear.combination(self.ctx, self.poly, self.strict, level)
         return result
 
-    def solve(self, moves: Sequence[Move], depth: float) -> Bound | None:
+    def solve(self, moves: Sequence[Move], depth: float) -> PolyBound | None:
         if self.result or depth <= self._failed_at or self._active:
             return self.result
         self._active = True

@@ -8,6 +8,7 @@ from operator import add
 
 from specbound.checks.tactics.algebra import normal_form, signs, sum_forms
 from specbound.checks.tactics.analysis import calculus
+from specbound.checks.tactics.core import subgoals
 from specbound.checks.tactics.core.context import Context
 from specbound.checks.tactics.core.facts import Fact, axiom
 from specbound.checks.tactics.core.polynomials import (
@@ -22,7 +23,6 @@ from specbound.checks.tactics.core.polynomials import (
     single,
     total,
 )
-from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import Term, apply, as_term, function, log, substitute
 
 _MAX_STEPS = 6
@@ -123,9 +123,9 @@ def fundamental(
 ) -> tuple[Fact, Fact] | None:
     """That the integrand, the primitive's derivative, is integrable, and its integral's value."""
     span = sum_forms.between(ctx, "half-open", low, high)
-    ordered = dispatch.shallow(ctx, low <= high)
-    derivative = ordered and calculus.smooth(span.ctx, "derivative", primitive, span.index, dispatch.shallow)
-    start = derivative and calculus.smooth(ctx, "continuous", primitive, low, dispatch.shallow)
+    ordered = subgoals.shallow(ctx, low <= high)
+    derivative = ordered and calculus.smooth(span.ctx, "derivative", primitive, span.index, subgoals.shallow)
+    start = derivative and calculus.smooth(ctx, "continuous", primitive, low, subgoals.shallow)
     inside = start and calculus.continuous_on(ctx, "half-open", integrand, low, high)
     if not (ordered and derivative and start and inside):
         return None
@@ -154,13 +154,13 @@ def value(ctx: Context, integrand: Term, low: Term, high: Term) -> Fact | None:
     if primitive is None:
         return None
     values = {"f": integrand, "g": primitive, "a": low, "b": high}
-    return calculus.by_axiom(ctx, "integral_antiderivative_inside", dispatch.shallow, **values)
+    return calculus.by_axiom(ctx, "integral_antiderivative_inside", subgoals.shallow, **values)
 
 
 def integrable(ctx: Context, formula: Term, depth: float) -> Fact | None:
     """By continuity up to the lower limit, by an antiderivative, or as a root of something integrable."""
     f, low, high = formula.args
-    prove = dispatch.at_depth(depth)
+    prove = subgoals.at_depth(depth)
     if fact := calculus.by_axiom(ctx, "integrable_continuous", prove, f=f, a=low, b=high):
         return fact
     if depth < 1:

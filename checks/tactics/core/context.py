@@ -17,11 +17,13 @@ from specbound.checks.tactics.core.polynomials import Atom, Poly
 from specbound.theory.logic.terms import Symbol, Term, canonical, fresh_name, node, var
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+# Proves a formula within a depth. A context carries one, so that no tactic imports the search above it.
+Prover = Callable[["Context", Term, float], Fact | None]
 _ABSENT = object()
 _NO_ENTRY = (None, _ABSENT)
 
 
-class Exhausted(Exception):
+class BudgetSpent(Exception):
     """The search has used its time or its allowance of work."""
 
 
@@ -59,7 +61,7 @@ class Effort:
     def spend(self, work: int) -> None:
         self.spent += work
         if self.spent > self.allowance or time.monotonic() > self.deadline:
-            raise Exhausted
+            raise BudgetSpent
 
     def atom(self, term: Term, kind: str = "", args: tuple[Poly, ...] = ()) -> Atom:
         key = canonical(term)
@@ -68,16 +70,16 @@ class Effort:
         return self.atoms[key]
 
 
-class Bound:
+class PolyBound:
     """`0 <= poly`, `0 < poly` or `0 == poly`, as `relation` says, with the means to derive it."""
 
     def __init__(self, poly: Poly, relation: str, derive: Callable[[Term], Fact], note: str = "") -> None:
         self.poly, self.relation, self.strict = poly, relation, relation == "lt"
         self._derive, self._note = derive, note
 
-    def with_note(self, note: str) -> Bound:
+    def with_note(self, note: str) -> PolyBound:
         """The same bound, marked as a step that a reader of the proof should see."""
-        return Bound(self.poly, self.relation, lambda _: self.fact, note) if note else self
+        return PolyBound(self.poly, self.relation, lambda _: self.fact, note) if note else self
 
     @cached_property
     def fact(self) -> Fact:
@@ -94,14 +96,14 @@ class Hypothesis:
     """A comparison and its normal forms. It is `settled` if no unknown sign stood in their way."""
 
     fact: Fact
-    bounds: tuple[Bound, ...]
+    bounds: tuple[PolyBound, ...]
     settled: bool
     subjects: frozenset[Symbol]
 
 
 class Context:
-    def __init__(self, effort: Effort, symbols: frozenset[Symbol]) -> None:
-        self.effort, self.symbols = effort, symbols
+    def __init__(self, effort: Effort, symbols: frozenset[Symbol], prover: Prover) -> None:
+        self.effort, self.symbols, self.prover = effort, symbols, prover
         self.facts: dict[Term, Fact] = {}
         self.hypotheses: tuple[Hypothesis, ...] = ()
         # Long comparisons, which the sign oracle ignores and which are normalized only when needed.
@@ -133,7 +135,7 @@ class Context:
         return var(fresh_name(name, self.symbols))
 
     @property
-    def short_bounds(self) -> list[Bound]:
+    def short_bounds(self) -> list[PolyBound]:
         return [bound for hypothesis in self.hypotheses for bound in hypothesis.bounds]
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 
+from specbound.checks.tactics.core import subgoals
 from specbound.checks.tactics.core.context import Context, found, remembered
 from specbound.checks.tactics.core.facts import Fact, instantiate, prefix
-from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term, alike, canonical, substitute, subterms
 
 Binding = dict[Symbol, Term]
@@ -59,7 +59,7 @@ def specialize(
 
 @remembered(found)
 def _instance(ctx: Context, fact: Fact, values: tuple[tuple[Symbol, Term], ...]) -> Fact | None:
-    return specialize(fact, dict(values), lambda premise: dispatch.evident(ctx, premise))
+    return specialize(fact, dict(values), lambda premise: subgoals.evident(ctx, premise))
 
 
 def instance(ctx: Context, fact: Fact, binding: Binding) -> Fact | None:

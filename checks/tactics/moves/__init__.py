@@ -1,7 +1,9 @@
 """The general moves of the search, in the order in which they are tried. A cost is a share of the depth."""
 
-from specbound.checks.tactics.algebra import linear
-from specbound.checks.tactics.analysis.goal_tree import Move
+from specbound.checks.tactics.algebra import linear, ring
+from specbound.checks.tactics.analysis.goal_tree import Goal, Move
+from specbound.checks.tactics.core.context import Context
+from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.moves import (
     algebra,
     bounding,
@@ -12,6 +14,7 @@ from specbound.checks.tactics.moves import (
     ranges,
     sliding,
 )
+from specbound.theory.logic.terms import Term
 
 ALL = (
     Move(algebra.linear_arithmetic(linear.PRODUCTS), 0),
@@ -45,3 +48,8 @@ ALL = (
     Move(bounding.drop_term, 2),
     Move(cases.on_signs, 2, opens_big_operators=True),
 )
+
+
+def solve(ctx: Context, formula: Term, depth: float) -> Fact | None:
+    result = Goal.stated(ctx, formula).solve(ALL, depth)
+    return ring.restate(ctx, result.fact, formula) if result else None

@@ -8,15 +8,15 @@ from math import lcm
 
 from specbound.checks.tactics.algebra import integers, linear, ring, signs
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.core.context import Bound
+from specbound.checks.tactics.core.context import PolyBound
 from specbound.checks.tactics.core.polynomials import ZERO, Monomial, Poly, Scalar, power
 from specbound.checks.tactics.moves import cases
 
 
 def _product(
-    goal: Goal, weight: Scalar, known: list[Bound], unknown: list[Poly], decisive: bool
+    goal: Goal, weight: Scalar, known: list[PolyBound], unknown: list[Poly], decisive: bool
 ) -> Reduction:
-    def finish(*bounds: Bound) -> Bound:
+    def finish(*bounds: PolyBound) -> PolyBound:
         return ring.derived(goal.ctx, goal.poly, [(weight, [*known, *bounds])])
 
     return Reduction([goal.like(part) for part in unknown], finish, decisive=decisive)
@@ -67,7 +67,7 @@ def _each_nonnegative(goal: Goal, groups: dict[Monomial, Poly]) -> Iterator[Redu
     if len(groups) < 2 or len(known) < len(groups):
         return
 
-    def finish(*bounds: Bound) -> Bound:
+    def finish(*bounds: PolyBound) -> PolyBound:
         return ring.derived(
             goal.ctx, goal.poly, [(1, [a, b]) for (_, a), b in zip(known, bounds, strict=True)]
         )
@@ -91,7 +91,7 @@ def collect(goal: Goal) -> Iterator[Reduction]:
 
 
 def _discriminant(goal: Goal, root: Poly, a: Poly, b: Poly, c: Poly) -> Reduction:
-    def finish(leading: Bound, rest: Bound) -> Bound:
+    def finish(leading: PolyBound, rest: PolyBound) -> PolyBound:
         square = signs.square(goal.ctx, (a * root * 2 + b).tidy)
         multiple = ring.derived(goal.ctx, (goal.poly * a * 4).tidy, [(1, [square]), (1, [rest])])
         return ring.divided(goal.ctx, goal.poly, ring.product_bound(goal.ctx, leading, weight=4), multiple)
@@ -115,7 +115,7 @@ def round_up(goal: Goal) -> Iterator[Reduction]:
     if goal.strict or not integers.whole(goal.ctx, whole.term):
         return
 
-    def finish(above: Bound) -> Bound | None:
+    def finish(above: PolyBound) -> PolyBound | None:
         fact = integers.strengthened(goal.ctx, above.fact)
         if fact is None:
             return None

@@ -10,9 +10,9 @@ from math import gcd, lcm
 import numpy as np
 
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, lemmas, linear, normal_form, ring, signs
-from specbound.checks.tactics.algebra.sampling import Samples
+from specbound.checks.tactics.algebra.sampling import SamplePoints
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.core.context import Bound, Context
+from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.polynomials import ZERO, Atom, Poly, power, raised, single, times, total
 from specbound.checks.tactics.core.readable import readable
 from specbound.checks.tactics.moves import cases
@@ -75,7 +75,7 @@ def _substituted(
 
     note = f"since {show(readable(node('le', 0, ((root - limit) * direction).term)))}"
 
-    def finish(first: Bound, second: Bound, rest: Bound) -> Bound:
+    def finish(first: PolyBound, second: PolyBound, rest: PolyBound) -> PolyBound:
         return ring.derived(goal.ctx, goal.poly, [(1, [first, second]), (1, [rest])])
 
     for strict_step in (False, True) if goal.strict else (False,):
@@ -104,8 +104,8 @@ def substitute_bound(goal: Goal) -> Iterator[Reduction]:
                 yield from _substituted(goal, power(atom, unit), degrees, direction, limit)
 
 
-def _less_multiple(goal: Goal, known: Bound, multiplier: Bound) -> Reduction:
-    def finish(rest: Bound) -> Bound:
+def _less_multiple(goal: Goal, known: PolyBound, multiplier: PolyBound) -> Reduction:
+    def finish(rest: PolyBound) -> PolyBound:
         return ring.derived(goal.ctx, goal.poly, [(1, [multiplier, known]), (1, [rest])])
 
     rest = (goal.poly - multiplier.poly * known.poly).tidy
@@ -148,7 +148,7 @@ def round_above(value: float) -> Fraction:
     return Fraction(int(np.ceil(value * grain)), grain)
 
 
-def largest_ratio(samples: Samples, top: Poly, bottom: Poly) -> float:
+def largest_ratio(samples: SamplePoints, top: Poly, bottom: Poly) -> float:
     with np.errstate(all="ignore"):
         (above, above_error), (below, below_error) = samples.estimate(top), samples.estimate(bottom)
         ratios = (above / below)[(below > 1e4 * below_error) & (above > 1e4 * above_error)]
@@ -161,7 +161,7 @@ def dominate(goal: Goal) -> Iterator[Reduction]:
     larger, smaller = lemmas.sides(goal.poly)
     if len(goal.poly) < 3 or len(larger) * len(smaller) > _MAX_PAIRS:
         return
-    guesses: dict[Bound, Goal] = {}
+    guesses: dict[PolyBound, Goal] = {}
     for top in map(single, smaller.terms):
         for bottom in map(single, larger.terms):
             ratio = largest_ratio(goal.samples, top, bottom)
@@ -177,7 +177,7 @@ def dominate(goal: Goal) -> Iterator[Reduction]:
 
 
 def _as_sum(goal: Goal, part: Poly) -> Reduction:
-    def finish(*bounds: Bound) -> Bound:
+    def finish(*bounds: PolyBound) -> PolyBound:
         return ring.derived(goal.ctx, goal.poly, [(1, [bound]) for bound in bounds])
 
     return Reduction([goal.like(part, False), goal.like(goal.poly - part)], finish, "drop a nonnegative part")

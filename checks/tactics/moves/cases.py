@@ -5,13 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from specbound.checks.tactics.algebra import hypotheses, integers, lemmas, normal_form, ring, signs
+from specbound.checks.tactics.algebra import (
+    hypotheses,
+    integers,
+    lemmas,
+    linear,
+    normal_form,
+    ring,
+    scopes,
+    signs,
+)
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.core.context import Bound, Context, relation_for
+from specbound.checks.tactics.core.context import Context, PolyBound, relation_for
 from specbound.checks.tactics.core.facts import Fact, Unjustified, by_cases
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, single
 from specbound.checks.tactics.core.readable import readable
-from specbound.checks.tactics.search import contradictions, dispatch
 from specbound.theory.logic.terms import Term, node
 from specbound.theory.syntax.printing import show
 
@@ -23,9 +31,9 @@ def statement(goal: Goal) -> Term:
 
 
 def on(goal: Goal, condition: Term, decisive: bool = False) -> Reduction:
-    formula, arms = statement(goal), list(dispatch.arms(goal.ctx, condition))
+    formula, arms = statement(goal), list(scopes.arms(goal.ctx, condition))
 
-    def finish(*bounds: Bound) -> Bound:
+    def finish(*bounds: PolyBound) -> PolyBound:
         pairs = zip(arms, bounds, strict=True)
         return goal.from_fact(
             by_cases(*[(case, ring.restate(ctx, b.fact, formula)) for (case, ctx), b in pairs])
@@ -47,9 +55,17 @@ def given(goal: Goal, ctx: Context, note: str) -> Reduction:
     )
 
 
+def _absurdity(ctx: Context) -> Fact | None:
+    """`0 < 0`, where linear arithmetic or the sign oracle sees it."""
+    for known in ctx.short_bounds:
+        if known.relation != "eq" and (opposite := signs.bound(ctx, -known.poly, not known.strict)):
+            return ring.conclude(ctx, node("lt", 0, 0), [(1, [known.fact]), (1, [opposite.fact])])
+    return linear.contradiction(ctx)
+
+
 def impossible(goal: Goal) -> Iterator[Reduction]:
     """No sample point meets the hypotheses, so this case may never arise."""
-    if not goal.samples.size and (absurdity := contradictions.evident(goal.ctx)):
+    if not goal.samples.size and (absurdity := _absurdity(goal.ctx)):
         fact = Fact(statement(goal), "absurd", [absurdity])
         yield Reduction([], lambda: goal.from_fact(fact), "this case cannot occur")
 
@@ -80,7 +96,7 @@ def _blocked(ctx: Context, atom: Atom) -> Poly | None:
     return None
 
 
-def promise(subgoal: Goal) -> Bound:
+def promise(subgoal: Goal) -> PolyBound:
     """A subgoal's bound, to build on before it is found. It must be among the reduction's subgoals."""
 
     def derive(formula: Term) -> Fact:
@@ -88,7 +104,7 @@ def promise(subgoal: Goal) -> Bound:
             raise Unjustified("a subgoal was used but not proved")
         return ring.restate(subgoal.ctx, subgoal.result.fact, formula)
 
-    return Bound(subgoal.poly, relation_for(subgoal.strict), derive)
+    return PolyBound(subgoal.poly, relation_for(subgoal.strict), derive)
 
 
 def _with_lemma(goal: Goal, lemma: Goal) -> Iterator[Reduction]:

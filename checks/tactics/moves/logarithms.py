@@ -10,7 +10,7 @@ from flint import fmpq
 
 from specbound.checks.tactics.algebra import hypotheses, lemmas, normal_form, ring, signs
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.core.context import Bound, Context, relation_for
+from specbound.checks.tactics.core.context import Context, PolyBound, relation_for
 from specbound.checks.tactics.core.facts import assumed, axiom, by_cases
 from specbound.checks.tactics.core.polynomials import (
     ONE,
@@ -45,7 +45,7 @@ def _by_logarithms(goal: Goal, larger: Poly, smaller: Poly) -> Reduction:
     if not evident and (same := Goal.stated(inner, formula)).poly == goal.poly:
         same.rule_out()
 
-    def finish(_: Bound, ordered: Bound) -> Bound:
+    def finish(_: PolyBound, ordered: PolyBound) -> PolyBound:
         premise = ring.restate(inner, ordered.fact, node(relation, x, y))
         fact = ring.restate(inner, axiom(f"exp_{relation}", premise, x=x, y=y), formula)
         if not evident:
@@ -118,7 +118,7 @@ def _by_exponentials(goal: Goal, scaled: Poly, scale: Scalar) -> Iterator[Reduct
     larger, smaller = lemmas.sides(scaled)
     x, y = exp(smaller.term), exp(larger.term)
 
-    def finish(ordered: Bound) -> Bound:
+    def finish(ordered: PolyBound) -> PolyBound:
         premises = (
             axiom("exp_positive", x=smaller.term),
             ring.restate(ctx, ordered.fact, node(relation, x, y)),
@@ -151,7 +151,7 @@ def _tangent(goal: Goal, weight: Poly, point: Poly) -> Reduction:
     rest = (goal.poly - weight * slack).tidy
     distinct = signs.nonzero(ctx, point - 1) if goal.strict and rest.vanishes else None
 
-    def finish(positive: Bound, weighted: Bound, remainder: Bound) -> Bound:
+    def finish(positive: PolyBound, weighted: PolyBound, remainder: PolyBound) -> PolyBound:
         if distinct:
             square = axiom("square_positive", distinct, x=(point - 1).term, y=0)
             apart = axiom("ne_of_square", ring.restate(ctx, square, node("lt", 0, (x - 1) ** 2)), x=x, y=1)

@@ -11,11 +11,11 @@ from operator import add
 from specbound.checks.tactics.algebra import normal_form, ring, signs, sum_forms
 from specbound.checks.tactics.analysis import calculus, integrals, majorants
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.core.context import Bound
+from specbound.checks.tactics.core import subgoals
+from specbound.checks.tactics.core.context import PolyBound
 from specbound.checks.tactics.core.facts import Fact, axiom
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, total
 from specbound.checks.tactics.moves import bounding, sliding
-from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import Term, apply, as_term, function, node, substitute
 
 _TAIL_FACTORS = (2, 3, 4, 10)
@@ -28,7 +28,7 @@ class _Shape:
     """The goal is `scale * (rest + a sum of weight * atom)`, with atoms over one range and `scale > 0`."""
 
     goal: Goal
-    scale: Bound
+    scale: PolyBound
     weights: dict[Atom, Poly]
     rest: Poly
 
@@ -80,7 +80,7 @@ def _sum_above(
         return None
     if primitive is None:
         return sum_forms.law("nonnegative", whole, *limits, span.everywhere(pointwise)), []
-    counted = dispatch.shallow(ctx, whole.args[1] <= whole.args[2] + 1)
+    counted = subgoals.shallow(ctx, whole.args[1] <= whole.args[2] + 1)
     lower = shape.over(pointwise.formula.args[0])
     above = sum_forms.law("le", lower, *limits, span.everywhere(pointwise), g=whole.args[0])
     value = counted and axiom(
@@ -104,7 +104,7 @@ def _integral_above(
         low,
         high,
     )
-    exists = known and dispatch.shallow(ctx, node("integrable", *own.args))
+    exists = known and subgoals.shallow(ctx, node("integrable", *own.args))
     if not known or not exists:
         return None
     both = (exists, known[0]) if flip else (known[0], exists)
@@ -116,12 +116,12 @@ def _integral_above(
         values = {"a": low, "b": high, "g": function(span.index, shape.pieces[position])}
         laws = [
             calculus.by_axiom(
-                ctx, "integral_scale", dispatch.shallow, f=atom.term.args[0], c=weight.term, **values
+                ctx, "integral_scale", subgoals.shallow, f=atom.term.args[0], c=weight.term, **values
             )
         ]
         if position:
             before = function(span.index, reduce(add, shape.pieces[:position]))
-            laws.append(calculus.by_axiom(ctx, "integral_add", dispatch.shallow, f=before, **values))
+            laws.append(calculus.by_axiom(ctx, "integral_add", subgoals.shallow, f=before, **values))
         if not all(laws):
             return None
         equations += [(as_term(1), law) for law in laws if law]
@@ -153,7 +153,7 @@ def _against(shape: _Shape, primitive: Term | None) -> Reduction | None:
             else slope.term <= (raw if weights == [ONE] else shape.body)
         )
 
-    def finish(rest: Bound, each: Bound) -> Bound | None:
+    def finish(rest: PolyBound, each: PolyBound) -> PolyBound | None:
         pointwise = ring.restate(
             span.ctx, each.with_note("for each term" if is_sum else "for the integrand").fact, formula
         )
@@ -166,7 +166,9 @@ def _against(shape: _Shape, primitive: Term | None) -> Reduction | None:
             return None
         scaled = shape.rest + total(atom.poly * weight for atom, weight in shape.weights.items())
         products = [(1, [found[0]]), (1, [rest.fact])]
-        whole = Bound(scaled, rest.relation, lambda stated: ring.conclude(ctx, stated, products, found[1]))
+        whole = PolyBound(
+            scaled, rest.relation, lambda stated: ring.conclude(ctx, stated, products, found[1])
+        )
         return ring.derived(ctx, goal.poly, [(1, [shape.scale, whole])])
 
     note = f"compare the {shape.first.op} " + (
@@ -184,13 +186,13 @@ def _by_mean_value(shape: _Shape, primitive: Term) -> Reduction | None:
     step = sum_forms.between(span.ctx, "open", k, k + 1)
     f = function(step.index, step.index * shape.body - apply(primitive, step.index))
     derivative = not each.hopeless and calculus.smooth(
-        step.ctx, "derivative", f, step.index, dispatch.evident
+        step.ctx, "derivative", f, step.index, subgoals.evident
     )
     if not derivative:
         return None
     rate = derivative.formula.args[2]
 
-    def finish(rest: Bound, rising: Bound) -> Bound | None:
+    def finish(rest: PolyBound, rising: PolyBound) -> PolyBound | None:
         if (continuous := calculus.continuous_on(span.ctx, "closed", f, k, k + 1)) is None:
             return None
         slope = ring.restate(

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from specbound.checks.tactics.algebra import hypotheses, normal_form, ring, signs, sum_forms
 from specbound.checks.tactics.analysis import calculus, integrals
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.core.context import Bound, Context
+from specbound.checks.tactics.core import subgoals
+from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.facts import Fact, axiom, chain, combine, congruent, flipped
 from specbound.checks.tactics.core.polynomials import Atom, Poly, single
 from specbound.checks.tactics.core.readable import readable_term
 from specbound.checks.tactics.moves import cases, sliding
-from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import BIG_OPERATORS, Term, apply, eq, floor, function, node
 from specbound.theory.syntax.printing import show
 
@@ -22,8 +22,8 @@ _HEAD_LENGTHS = (4, 12, 36)
 def _as_exponential(ctx: Context, term: Term) -> Fact | None:
     """A product of positive terms is the exponential of a sum."""
     values = dict(zip("fab", term.args, strict=True))
-    positive = calculus.by_axiom(ctx, "product_positive", dispatch.shallow, **values)
-    law = positive and calculus.by_axiom(ctx, "product_log", dispatch.shallow, **values)
+    positive = calculus.by_axiom(ctx, "product_positive", subgoals.shallow, **values)
+    law = positive and calculus.by_axiom(ctx, "product_log", subgoals.shallow, **values)
     if not positive or not law:
         return None
     inverse = axiom("exp_log", positive, x=term)
@@ -60,11 +60,11 @@ def closed_form(goal: Goal) -> Iterator[Reduction]:
             return
 
 
-def _with_longer_head(goal: Goal, term: Term, weight: Bound, length: int) -> Reduction | None:
+def _with_longer_head(goal: Goal, term: Term, weight: PolyBound, length: int) -> Reduction | None:
     """Write out the first terms of a sum that is made longer by as many, so that they surely exist."""
     ctx, (f, low, high) = goal.ctx, term.args
     splits = [
-        calculus.by_axiom(ctx, "sum_split", dispatch.evident, f=f, a=low, b=high + length, c=cut)
+        calculus.by_axiom(ctx, "sum_split", subgoals.evident, f=f, a=low, b=high + length, c=cut)
         for cut in (high, low + (length - 1))
     ]
     extra = sum_forms.sign(ctx, node("sum", f, high + 1, high + length), False)
@@ -73,7 +73,7 @@ def _with_longer_head(goal: Goal, term: Term, weight: Bound, length: int) -> Red
     fact = combine(term <= splits[1].formula.args[1], extra, equations=[(1, splits[1]), (-1, splits[0])])
     slack = ring.as_bound(ctx, fact)
 
-    def finish(rest: Bound) -> Bound:
+    def finish(rest: PolyBound) -> PolyBound:
         return ring.derived(ctx, goal.poly, [(1, [weight, slack]), (1, [rest])])
 
     rest = goal.like((goal.poly - slack.poly * weight.poly).tidy)
@@ -111,9 +111,9 @@ def _cut_at(goal: Goal, atom: Atom, cut: Term) -> Reduction | None:
     if not all((goal.samples.signs(gap) > 0).any() for gap in gaps):
         return None
     for condition in inside:
-        if not dispatch.shallow(ctx, condition):
+        if not subgoals.shallow(ctx, condition):
             return cases.on(goal, condition)
-    equation = calculus.by_axiom(ctx, f"{atom.kind}_split", dispatch.shallow, f=f, a=low, b=high, c=cut)
+    equation = calculus.by_axiom(ctx, f"{atom.kind}_split", subgoals.shallow, f=f, a=low, b=high, c=cut)
     if not equation:
         return None
     return _rewritten(goal, atom, equation, f"cut the {atom.kind} at {show(readable_term(cut))}")

@@ -7,15 +7,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from specbound.checks.tactics.algebra import hypotheses, normal_form, ring, sampling, signs, sum_forms
+from specbound.checks.tactics.algebra import hypotheses, normal_form, ring, sampling, scopes, signs, sum_forms
 from specbound.checks.tactics.analysis import calculus
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction, complexity
-from specbound.checks.tactics.core.context import Bound, Context, relation_for
+from specbound.checks.tactics.core import subgoals
+from specbound.checks.tactics.core.context import Context, PolyBound, relation_for
 from specbound.checks.tactics.core.facts import Fact, axiom, by_cases
 from specbound.checks.tactics.core.polynomials import ONE, ZERO, Atom, Poly, raised, single, times
 from specbound.checks.tactics.core.readable import readable_term
 from specbound.checks.tactics.moves import bounding, cases
-from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import Term, exp, function, log, node, substitute
 from specbound.theory.syntax.printing import show
 
@@ -84,7 +84,7 @@ def _divisors(goal: Goal, x: Atom) -> list[Poly]:
 def _transported(span: sum_forms.Range, x: Term, ctx: Context) -> Context:
     """The interval's context, in which the moving point has the hypotheses that x has."""
     about_x = [hypothesis for hypothesis in ctx.hypotheses if x.symbol in hypothesis.fact.formula.free]
-    moved = [dispatch.evident(span.ctx, substitute(h.fact.formula, {x.symbol: span.index})) for h in about_x]
+    moved = [subgoals.evident(span.ctx, substitute(h.fact.formula, {x.symbol: span.index})) for h in about_x]
     inner = hypotheses.extend(span.ctx, [fact for fact in moved if fact])
     if not all(moved):
         return inner
@@ -103,13 +103,13 @@ def _arm(goal: Goal, ctx: Context, value: Poly, x: Term, anchor: Poly, side: int
         return None
     span = sum_forms.between(ctx, "open", low, high)
     inner = _transported(span, x, ctx)
-    derivative = calculus.smooth(inner, "derivative", f, span.index, dispatch.at_depth(0))
+    derivative = calculus.smooth(inner, "derivative", f, span.index, subgoals.at_depth(0))
     if derivative is None:
         return None
     rate = derivative.formula.args[2]
     slope = Goal.stated(inner, node(relation_for(strict_slope), 0, rate))
 
-    def finish(ordered: Bound, first: Bound, rising: Bound) -> Bound | None:
+    def finish(ordered: PolyBound, first: PolyBound, rising: PolyBound) -> PolyBound | None:
         continuous = calculus.continuous_on(ctx, "closed", f, low, high)
         if continuous is None:
             return None
@@ -129,7 +129,9 @@ def _arm(goal: Goal, ctx: Context, value: Poly, x: Term, anchor: Poly, side: int
         name = "mean_value_strict" if strict_slope else "mean_value"
         fact = axiom(name, *premises, f=f, g=function(span.index, rate), a=low, b=high)
         products = [(1, [fact]), (1, [first.with_note("the value at the starting point").fact])]
-        return Bound(value, relation_for(goal.strict), lambda formula: ring.conclude(ctx, formula, products))
+        return PolyBound(
+            value, relation_for(goal.strict), lambda formula: ring.conclude(ctx, formula, products)
+        )
 
     return Reduction([order, start, slope], finish)
 
@@ -138,7 +140,7 @@ def _towards(goal: Goal, divisor: Poly, value: Poly, x: Term, anchor: Poly, side
     ctx = goal.ctx
     splits: list[tuple[Fact | None, Context, int]] = [(None, ctx, side)]
     if not side:
-        arms = zip(dispatch.arms(ctx, x <= anchor.term), (-1, 1), strict=True)
+        arms = zip(scopes.arms(ctx, x <= anchor.term), (-1, 1), strict=True)
         splits = [(case, inner, direction) for (case, inner), direction in arms]
     parts = []
     for _, inner, direction in splits:
@@ -147,13 +149,13 @@ def _towards(goal: Goal, divisor: Poly, value: Poly, x: Term, anchor: Poly, side
             return None
         parts.append(part)
 
-    def finish(*bounds: Bound) -> Bound | None:
+    def finish(*bounds: PolyBound) -> PolyBound | None:
         results = [part.finish(*bounds[3 * i : 3 * i + 3]) for i, part in enumerate(parts)]
         positive, proved = signs.bound(ctx, divisor, True), [result for result in results if result]
         if not positive or len(proved) < len(parts):
             return None
         pairs = [(case, result.fact) for (case, _, _), result in zip(splits, proved, strict=True) if case]
-        whole = Bound(value, proved[0].relation, lambda _: by_cases(*pairs)) if pairs else proved[0]
+        whole = PolyBound(value, proved[0].relation, lambda _: by_cases(*pairs)) if pairs else proved[0]
         return ring.derived(ctx, goal.poly, [(1, [positive, whole])])
 
     return Reduction(

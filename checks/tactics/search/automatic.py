@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from specbound.checks.kernel import Proof, goals, obligations
 from specbound.checks.tactics.algebra import hypotheses
 from specbound.checks.tactics.core import matching
-from specbound.checks.tactics.core.context import Context, Effort, Exhausted, deep_recursion
+from specbound.checks.tactics.core.context import BudgetSpent, Context, Effort, deep_recursion
 from specbound.checks.tactics.core.facts import Fact, Unjustified, assumed, lay_out, recall
 from specbound.checks.tactics.core.polynomials import TooLarge
 from specbound.checks.tactics.search import constants, contradictions, dispatch, outline
@@ -32,10 +32,8 @@ class Search:
 
 
 def _start(problem: Problem, effort: Effort) -> tuple[Context, list[Fact]]:
-    assumptions, ctx = (
-        [assumed(formula) for formula in problem.assume],
-        Context(effort, problem.free),
-    )
+    assumptions = [assumed(formula) for formula in problem.assume]
+    ctx = dispatch.new_context(effort, problem.free)
     ctx.symbols |= {(name, 0) for name in problem.constants}
     ctx.unfolds_at_once = True
     return hypotheses.extend(ctx, assumptions), assumptions
@@ -107,7 +105,7 @@ def find_proof(
     try:
         with deep_recursion():
             return _search(problem, Effort(deadline), ledger, uses, name)
-    except Exhausted:
+    except BudgetSpent:
         return Search(timed_out=True)
     except (TooLarge, RecursionError):
         return Search(tried="normal forms, which grew too large")
@@ -123,5 +121,5 @@ def find_contradiction(assumptions: Sequence[Term], deadline: float) -> Proof | 
             ctx, given = _start(problem, Effort(deadline, _CONTRADICTION_WORK))
             fact = contradictions.refute_region(ctx, problem.claim)
             return Proof("contradiction", problem, lay_out(given, [fact])) if fact else None
-    except (Exhausted, TooLarge, RecursionError, Unjustified):
+    except (BudgetSpent, TooLarge, RecursionError, Unjustified):
         return None

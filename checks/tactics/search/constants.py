@@ -11,7 +11,7 @@ from operator import mul
 from specbound.checks.tactics.algebra import hypotheses, normal_form, sampling, signs
 from specbound.checks.tactics.core.context import Context
 from specbound.checks.tactics.moves.bounding import largest_ratio
-from specbound.theory.logic.terms import BIG_OPERATORS, Term, as_term, exp, subterms, var
+from specbound.theory.logic.terms import Term, as_term, exp, subterms, var
 
 _LARGEST = 1e15
 
@@ -48,7 +48,7 @@ def _ratio(ctx: Context, orders: Sequence[Term], shape: Term | None) -> float | 
         bottom = normal_form.normalize(ctx, order.args[1] if shape is None else shape * order.args[1])
         points = sampling.samples(ctx, top, bottom)
         if not points.size or any(
-            a.kind in BIG_OPERATORS and not a.body for a in (*top.deep_atoms, *bottom.deep_atoms)
+            a.kind != "sym" and sampling.is_leaf(a) for a in (*top.deep_atoms, *bottom.deep_atoms)
         ):
             return None
         ratios.append(largest_ratio(points, top, bottom))

@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
-from specbound.checks.tactics.algebra import hypotheses, integers, linear, normal_form, ring, signs
+from specbound.checks.tactics.algebra import hypotheses, integers, linear, normal_form, ring
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context
 from specbound.checks.tactics.core.facts import Fact, axiom, combine, negation, prefix, whole_number
 from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import Term, as_term, node
-
-
-def evident(ctx: Context) -> Fact | None:
-    """`0 < 0`, where linear arithmetic or the sign oracle sees it."""
-    for known in ctx.short_bounds:
-        if known.relation != "eq" and (opposite := signs.bound(ctx, -known.poly, not known.strict)):
-            return ring.conclude(ctx, node("lt", 0, 0), [(1, [known.fact]), (1, [opposite.fact])])
-    return linear.contradiction(ctx)
 
 
 def refute_region(ctx: Context, falsehood: Term) -> Fact | None:

@@ -2,67 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from specbound.checks.tactics import moves
-from specbound.checks.tactics.algebra import hypotheses, integers, normal_form, ring, signs
-from specbound.checks.tactics.analysis import calculus, integrals, same_shape
-from specbound.checks.tactics.analysis.goal_tree import Goal
+from specbound.checks.tactics.algebra import integers, normal_form, ring, signs
+from specbound.checks.tactics.algebra.scopes import opened, split
+from specbound.checks.tactics.analysis import calculus, integrals
 from specbound.checks.tactics.core import matching
-from specbound.checks.tactics.core.context import Context, found, remembered
-from specbound.checks.tactics.core.facts import Fact, assumed, axiom, by_cases, combine, introduce, negation
+from specbound.checks.tactics.core.context import Context, Effort, found, remembered
+from specbound.checks.tactics.core.facts import Fact, axiom, combine
+from specbound.checks.tactics.core.subgoals import EVIDENT, at_depth, deepening, evident, shallow
+from specbound.checks.tactics.search import same_shape
 from specbound.theory.logic.terms import (
     Symbol,
     Term,
     alike,
     as_term,
     canonical,
-    fresh_name,
-    generic,
     node,
-    substitute,
 )
 
-EVIDENT = -1
+__all__ = ["EVIDENT", "deepening", "evident", "new_context", "opened", "prove", "shallow", "split"]
+
 _POWER_DOMAINS = ("positive_base", "nonnegative_base", "natural_exponent", "integer_exponent")
-
-
-@dataclass(frozen=True)
-class Opened:
-    """A quantified formula with its variables made fresh and its premises assumed."""
-
-    ctx: Context
-    conclusion: Term
-    renaming: dict[Symbol, Term]
-    premises: Sequence[Fact]
-    close: Callable[[Fact], Fact]
-
-
-@remembered()
-def opened(ctx: Context, formula: Term) -> Opened:
-    symbols: set[Symbol] = set()
-    renaming: dict[Symbol, Term] = {}
-    layers: list[Term] = []
-    premises = []
-    while formula.op in ("forall", "implies"):
-        if formula.op == "forall":
-            name, arity = formula.symbol
-            if formula.symbol in ctx.symbols | symbols:
-                name = fresh_name(name, ctx.symbols | symbols | formula.args[0].free)
-                renaming[formula.symbol] = generic(name, arity)
-                body = substitute(formula.args[0], {formula.symbol: generic(name, arity)})
-                formula = Term("forall", (body,), name, formula.value)
-            symbols.add(formula.symbol)
-        else:
-            premises.append(assumed(formula.args[0]))
-        layers.append(formula)
-        formula = formula.args[-1]
-    renamed = formula
-    for layer in reversed(layers):
-        renamed = layer.with_args([*layer.args[:-1], renamed])
-    inner = hypotheses.extend(ctx, premises, symbols)
-    return Opened(inner, formula, renaming, premises, lambda fact: introduce(renamed, premises, fact))
 
 
 def _inequality(ctx: Context, formula: Term, depth: float) -> Fact | None:
@@ -70,12 +32,7 @@ def _inequality(ctx: Context, formula: Term, depth: float) -> Fact | None:
         return signs.compare(ctx, formula)
     if depth == (0 if same_shape.similar(formula) else 1) and (fact := same_shape.compare(ctx, formula)):
         return fact
-    return by_moves(ctx, formula, depth)
-
-
-def by_moves(ctx: Context, formula: Term, depth: float) -> Fact | None:
-    result = Goal.stated(ctx, formula).solve(moves.ALL, depth)
-    return ring.restate(ctx, result.fact, formula) if result else None
+    return moves.solve(ctx, formula, depth)
 
 
 def _equation(ctx: Context, formula: Term, depth: float) -> Fact | None:
@@ -150,40 +107,6 @@ def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
     return known or _TACTICS[formula.op](ctx, formula, depth)
 
 
-def deepening(ctx: Context, formula: Term, limit: float) -> Fact | None:
-    return next(filter(None, (prove(ctx, formula, depth) for depth in range(EVIDENT, int(limit) + 1))), None)
-
-
-def at_depth(limit: float) -> calculus.Prover:
-    return lambda ctx, formula: deepening(ctx, formula, limit)
-
-
-def evident(ctx: Context, formula: Term) -> Fact | None:
-    return prove(ctx, formula, EVIDENT)
-
-
-def shallow(ctx: Context, formula: Term) -> Fact | None:
-    return deepening(ctx, formula, 1)
-
-
-def arms(ctx: Context, condition: Term) -> Iterator[tuple[Fact, Context]]:
-    """The contexts in which an inequality holds and fails. One that pins a term to zero says so."""
-    for formula in (condition, negation(condition)):
-        case = assumed(formula)
-        small, large = canonical(formula).args
-        reverse = signs.compare(ctx, large <= small) if canonical(formula).op == "le" else None
-        facts = [case]
-        if reverse:
-            equation = axiom("antisymmetry", case, reverse, x=small, y=large)
-            facts = [hypotheses.solved(ctx, ring.as_bound(ctx, equation)) or equation]
-        yield case, hypotheses.extend(ctx, facts, eagerly=True)
-
-
-def split(ctx: Context, condition: Term, prove_arm: Callable[[Context, int], Fact | None]) -> Fact | None:
-    results = []
-    for position, (case, inner) in enumerate(arms(ctx, condition)):
-        fact = prove_arm(inner, position)
-        if fact is None:
-            return None
-        results.append((case, fact))
-    return by_cases(*results)
+def new_context(effort: Effort, symbols: frozenset[Symbol]) -> Context:
+    """A context with no hypotheses, whose side conditions come back to `prove`."""
+    return Context(effort, symbols, prove)

@@ -10,7 +10,7 @@ from typing import Protocol
 from specbound.checks.kernel import AXIOMS, Citation, Proof, closure, conclusions, goals
 from specbound.checks.tactics.algebra import hypotheses, integers
 from specbound.checks.tactics.core import matching
-from specbound.checks.tactics.core.context import Context, Effort, Exhausted, Hypothesis, deep_recursion
+from specbound.checks.tactics.core.context import BudgetSpent, Context, Effort, Hypothesis, deep_recursion
 from specbound.checks.tactics.core.facts import (
     Fact,
     Unjustified,
@@ -117,7 +117,7 @@ class _Place:
         effort.allowance = effort.spent + _WORK_PER_GOAL
         try:
             fact = unfolding.settle(self.ctx, goal)
-        except (Exhausted, TooLarge):
+        except (BudgetSpent, TooLarge):
             fact = None
         effort.allowance = float("inf")
         if fact is None:
@@ -254,7 +254,9 @@ def follow_outline(
         symbols = problem.free | (frozenset() if constant is None else constant.free)
         main = conclusions(problem, constant)
         try:
-            place = _Place(hypotheses.extend(Context(Effort(), symbols), assumptions), ledger, {}, {})
+            place = _Place(
+                hypotheses.extend(dispatch.new_context(Effort(), symbols), assumptions), ledger, {}, {}
+            )
             # Facts that open the outline may also be what shows that the claim is defined.
             shared = len(main) > 1 or main[0].op not in ("forall", "implies")
             informed, rest = place.advance(main[0], hints) if shared else (place, hints)

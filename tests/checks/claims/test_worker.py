@@ -6,7 +6,7 @@ import pytest
 
 from specbound.checks.claims import decision
 from specbound.checks.claims.api import prove
-from specbound.checks.claims.worker import Crash, Exhausted, Overrun, Worker, shared_worker
+from specbound.checks.claims.worker import Crash, OutOfMemory, Overrun, Worker, shared_worker
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def test_a_task_stuck_in_c_is_killed_and_the_next_gets_a_new_process(worker):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_memory_is_capped(worker):
-    with pytest.raises(Exhausted):
+    with pytest.raises(OutOfMemory):
         call(worker, "builtins:bytes", 3 << 30)
 
 
@@ -73,7 +73,7 @@ def test_a_prover_that_hangs_is_a_timeout(monkeypatch):
 
 
 def test_a_certificate_of_another_claim_is_not_a_proof(monkeypatch):
-    other = decision.Task(prove("x^4 >= 0").problem)
+    other = decision.ProofTask(prove("x^4 >= 0").problem)
     redirect(monkeypatch, "prove", "specbound.checks.claims.searches:prove", (other, time.monotonic() + 600))
     with pytest.raises(Crash, match="another problem"):
         prove("x^2 >= 0")

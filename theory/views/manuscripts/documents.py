@@ -9,7 +9,7 @@ from specbound.theory.transformer.derivation import quantities, steps
 from specbound.theory.transformer.regimes.summation import REGIMES
 from specbound.theory.views.manuscripts.rewording import without_lemmas
 from specbound.theory.views.manuscripts.statements import PROVENANCE, Manuscript
-from specbound.theory.views.manuscripts.tables import regimes_section
+from specbound.theory.views.regime_latex import regimes_section
 from specbound.theory.views.regime_table import RegimeTable, regime_table
 
 _DOCUMENT_WIDTH = 450.0

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from specbound.checks.tactics.algebra import ring, sum_forms
+from specbound.checks.tactics import moves
+from specbound.checks.tactics.algebra import ring, scopes, sum_forms
 from specbound.checks.tactics.analysis import calculus
+from specbound.checks.tactics.core import subgoals
 from specbound.checks.tactics.core.context import Context
 from specbound.checks.tactics.core.facts import Fact, axiom, chain, combine, congruent, noted
-from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import BIG_OPERATORS, Term, alike, apply, as_term, canonical, eq, node
 
 
 def _nonnegative(ctx: Context, term: Term) -> Fact | None:
-    return dispatch.deepening(ctx, node("le", 0, term), 0)
+    return subgoals.deepening(ctx, node("le", 0, term), 0)
 
 
 def _product(ctx: Context, formula: Term, small: tuple[Term, ...], large: tuple[Term, ...]) -> Fact | None:
@@ -32,7 +33,7 @@ def _product(ctx: Context, formula: Term, small: tuple[Term, ...], large: tuple[
 def _reciprocal(ctx: Context, formula: Term, x: Term, y: Term) -> Fact | None:
     """`1/x <= 1/y` from `0 < y <= x`."""
     ordered = _at_most(ctx, y, x)
-    lower = ordered and dispatch.deepening(ctx, node("lt", 0, y), 0)
+    lower = ordered and subgoals.deepening(ctx, node("lt", 0, y), 0)
     if not ordered or not lower:
         return None
     inverses, units = [], []
@@ -44,13 +45,13 @@ def _reciprocal(ctx: Context, formula: Term, x: Term, y: Term) -> Fact | None:
 
 
 def _leaf(ctx: Context, formula: Term) -> Fact | None:
-    return _at_most(ctx, *formula.args) if formula.op == "le" else dispatch.deepening(ctx, formula, 0)
+    return _at_most(ctx, *formula.args) if formula.op == "le" else subgoals.deepening(ctx, formula, 0)
 
 
 def _termwise(ctx: Context, formula: Term) -> Fact | None:
     if formula.op not in ("forall", "implies"):
         return _leaf(ctx, formula)
-    inner = dispatch.opened(ctx, formula)
+    inner = scopes.opened(ctx, formula)
     fact = _leaf(inner.ctx, inner.conclusion)
     return fact and inner.close(fact)
 
@@ -101,7 +102,7 @@ def _at_most(ctx: Context, small: Term, large: Term) -> Fact | None:
         return combine(small <= large)
     known = ctx.facts.get(canonical(small <= large))
     by_parts = known or (_by_parts(ctx, small, large) if small.op == large.op else None)
-    return by_parts or dispatch.evident(ctx, small <= large) or dispatch.by_moves(ctx, small <= large, 0)
+    return by_parts or subgoals.evident(ctx, small <= large) or moves.solve(ctx, small <= large, 0)
 
 
 def _difference(left: Term, right: Term) -> int:
@@ -129,7 +130,7 @@ def compare(ctx: Context, formula: Term) -> Fact | None:
 
 
 def _equal(ctx: Context, left: Term, right: Term) -> Fact | None:
-    return dispatch.deepening(ctx, eq(left, right), 0) or equate(ctx, eq(left, right))
+    return subgoals.deepening(ctx, eq(left, right), 0) or equate(ctx, eq(left, right))
 
 
 def equate(ctx: Context, formula: Term) -> Fact | None:
@@ -148,7 +149,7 @@ def equate(ctx: Context, formula: Term) -> Fact | None:
         return result
     middle, span = result.formula.args[1], sum_forms.range_of(ctx, right)
     each = _equal(span.ctx, apply(left.args[0], span.index), apply(right.args[0], span.index))
-    ordered = dispatch.evident(ctx, right.args[1] <= right.args[2]) if left.op == "integral" else None
+    ordered = subgoals.evident(ctx, right.args[1] <= right.args[2]) if left.op == "integral" else None
     limits = [ordered] if ordered else sum_forms.whole_limits(ctx, right) if left.op != "integral" else None
     if not each or not limits:
         return None

@@ -1,0 +1,31 @@
+"""How a tactic asks for a side condition: through the prover that its context carries."""
+
+from collections.abc import Callable
+
+from specbound.checks.tactics.core.context import Context
+from specbound.checks.tactics.core.facts import Fact
+from specbound.theory.logic.terms import Term
+
+# The depth at which there are no moves, but only the sign oracle.
+EVIDENT = -1
+
+Attempt = Callable[[Context, Term], Fact | None]
+
+
+def deepening(ctx: Context, formula: Term, limit: float) -> Fact | None:
+    for depth in range(EVIDENT, int(limit) + 1):
+        if fact := ctx.prover(ctx, formula, depth):
+            return fact
+    return None
+
+
+def at_depth(limit: float) -> Attempt:
+    return lambda ctx, formula: deepening(ctx, formula, limit)
+
+
+def evident(ctx: Context, formula: Term) -> Fact | None:
+    return ctx.prover(ctx, formula, EVIDENT)
+
+
+def shallow(ctx: Context, formula: Term) -> Fact | None:
+    return deepening(ctx, formula, 1)
