@@ -9,8 +9,10 @@ from typing import Any
 import click
 
 from specbound import InputError
-from specbound.cli.output import Exit, json_option, print_json, progress
-from specbound.cli.report.tables import Table, kind_table, matrix_table, printable
+from specbound._files import file_error
+from specbound._text import printable
+from specbound.cli.output import Exit, json_option, passing_progress, print_json, progress
+from specbound.cli.report.tables import Table, kind_table, matrix_table
 from specbound.numerics.checkpoints.families import PRESETS
 from specbound.numerics.proxy.analysis import L_PHI, RANK_TOLERANCE, THREADS, analyze
 from specbound.numerics.proxy.results import Analysis, plain_fields, proxies, shape_in_words
@@ -46,14 +48,14 @@ def _as_json(analysis: Analysis) -> dict[str, Any]:
 def _show_layers(model: str, done: int, layers: int) -> None:
     """A line that overwrites itself, and is blank at the end."""
     line = f"{printable(model)[-50:]}: layer {done} of {layers}"
-    click.echo(f"\r{line if done < layers else ' ' * len(line)}\r", nl=False, err=True)
+    passing_progress(line if done < layers else " " * len(line))
 
 
 def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the report's folder {folder}: {error.strerror}") from error
+    except (OSError, ValueError) as error:
+        raise file_error("make the report's folder", folder, error) from error
 
 
 @click.command()
@@ -99,10 +101,9 @@ def command(
     analyses, failures = [], {}
     for number, name in enumerate(names, 1):
         if len(names) > 1 and (as_json or not sys.stdout.isatty()):
-            progress(f"[{number}/{len(names)}] {printable(name)}")
+            progress(f"[{number}/{len(names)}] {name}")
         try:
-            show = partial(_show_layers, name) if sys.stderr.isatty() else None
-            analyses.append(analyze(name, progress=show, **options))
+            analyses.append(analyze(name, progress=partial(_show_layers, name), **options))
         except InputError as error:
             failures[name] = str(error)
             continue

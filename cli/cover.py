@@ -4,6 +4,7 @@ import click
 
 from specbound import InputError
 from specbound._files import write_atomically
+from specbound._text import printable
 from specbound.cli.output import Exit, json_option, print_json, read_assignments
 from specbound.numerics.bounds.theorems import COVERING_PARAMETERS
 from specbound.numerics.parameters import describe, quoted
@@ -63,5 +64,5 @@ def command(assignments: tuple[str, ...], seed: int, samples: int, plot: str | N
         if not consistent:
             click.echo("The packing exceeds the bound, which contradicts the theorem.")
         if plot:
-            click.echo(f"Wrote {plot}")
+            click.echo(f"Wrote {printable(plot)}")
     return Exit.OK if consistent else Exit.REFUTED

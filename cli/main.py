@@ -1,16 +1,18 @@
 """The entry point: finds the command, and turns every failure into its exit code."""
 
+import errno
 import io
-import os
+import re
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
 from specbound import InputError, __version__
-from specbound.cli.output import Exit, print_json
+from specbound.cli.output import Exit, OutputFailed, print_json, safe_streams
 
 # Each command is the `command` of the module with its name. Summaries live here so that
 # `--help` imports none of them.
@@ -26,6 +28,8 @@ _SUMMARIES = {
     "analyze": "Evaluate the paper's proxy on trained checkpoints.",
     "certify": "Bound the true error of a trained reference Transformer.",
 }
+# What the system says of a full disk, or of a place or a name that the user has to change.
+_STORAGE_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENAMETOOLONG}
 
 
 class _LazyGroup(click.Group):
@@ -58,12 +62,25 @@ def _fail(message: str, code: Exit, as_json: bool) -> int:
     if as_json:
         print_json({"error": {"message": message}})
     else:
-        click.echo(f"error: {message}", err=True)
+        # Every later line is indented, so that a newline in a file's name cannot pass for a verdict.
+        click.echo("error: " + re.sub(r"\n(?=\S)", "\n  ", message), err=True)
     return code
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
+    with safe_streams():
+        try:
+            return _run_command(arguments)
+        except OutputFailed as failure:
+            if failure.reader_left:
+                return 141
+            with suppress(OutputFailed):
+                _fail(str(failure), Exit.BAD_INPUT, as_json=False)
+            return Exit.BAD_INPUT
+
+
+def _run_command(arguments: Sequence[str]) -> int:
     as_json = "--json" in arguments
     try:
         with _specbound.make_context("specbound", list(arguments) or ["--help"]) as context:
@@ -76,11 +93,13 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(str(error), Exit.BAD_INPUT, as_json)
     except (KeyboardInterrupt, click.Abort):
         return 130
-    except BrokenPipeError:
-        # Python flushes stdout once more at exit, which would raise again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    except OutputFailed:
+        raise
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in _STORAGE_ERRORS:
+            return _fail(
+                f"cannot use {error.filename or 'the disk'}: {error.strerror}", Exit.BAD_INPUT, as_json
+            )
         traceback.print_exc()
         return _fail(f"a fault in specbound, not in your input: {error!r}", Exit.FAULT, as_json)
 

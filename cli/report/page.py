@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 
 from specbound import __version__
 from specbound._files import write_atomically
+from specbound._text import printable
 from specbound.cli.report import figures
-from specbound.cli.report.tables import Table, csv_files, kind_table, matrix_table, printable
+from specbound.cli.report.tables import Table, csv_files, kind_table, matrix_table
 from specbound.numerics.proxy.results import DISCLAIMER, Analysis, proxies, shape_in_words
 
 _HEAD = """<!DOCTYPE html>

@@ -9,17 +9,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from specbound._text import printable
 from specbound.numerics.proxy.results import Analysis, MatrixAnalysis, by_kind, plain_fields
 
 # A header, then the rows.
 Table: TypeAlias = list[list[str]]
 
 CURVE_INDICES = np.arange(41) / 20
-
-
-def printable(text: str) -> str:
-    """The text with control characters and undecodable bytes escaped."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _span(values: Iterable[float | Decimal | None], form: str) -> str:
