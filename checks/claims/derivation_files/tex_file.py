@@ -20,9 +20,9 @@ from specbound.theory.syntax.reading.documents import Document, Event
 from specbound.theory.syntax.reading.layout import INEXACT, MARKED_EQUALS
 from specbound.theory.syntax.reading.notation import Reading, read, read_typeset
 from specbound.theory.syntax.reading.problems import assumptions_of, constants_of, expression_of, sole
-from specbound.theory.syntax.reading.source import ReadError
 from specbound.theory.syntax.reading.symbols import TERMINALS
 from specbound.theory.syntax.reading.tex import Piece
+from specbound.theory.syntax.source import ReadError
 
 _RECENT_STEPS = 4
 _CONDITIONAL = "the display has a condition that was not read; state it in an `% assume:` comment"

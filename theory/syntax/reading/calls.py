@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from specbound.theory.logic.terms import Term, forall, function, implies, node
 from specbound.theory.syntax.reading import building
-from specbound.theory.syntax.reading.source import ReadError, Source
+from specbound.theory.syntax.source import ReadError, Source
 
 _ALIASES = {"ln": "log", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil"}
 # What each function takes: n a number, v a variable, f a function, r a range `(k, a, b)`.

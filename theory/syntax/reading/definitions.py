@@ -13,8 +13,8 @@ from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.reading import building
 from specbound.theory.syntax.reading.notation import Reading
 from specbound.theory.syntax.reading.problems import harmonized, indexed_in, varying_with
-from specbound.theory.syntax.reading.source import MAX_DEPTH, MAX_LENGTH
 from specbound.theory.syntax.reading.symbols import GREEK
+from specbound.theory.syntax.source import MAX_DEPTH, MAX_LENGTH
 
 _E = var("e")
 

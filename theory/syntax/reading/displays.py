@@ -11,8 +11,8 @@ from specbound.theory.syntax.reading import layout, symbols
 from specbound.theory.syntax.reading.defining_signs import is_defining_mark
 from specbound.theory.syntax.reading.layout import OPERATORS, has_outer, kind, visible
 from specbound.theory.syntax.reading.remarks import CONDITION, Remark, remark_of, split_row
-from specbound.theory.syntax.reading.source import Source
 from specbound.theory.syntax.reading.tex import Cursor, Piece, in_braces, spelled, without_unicode
+from specbound.theory.syntax.source import Source
 
 
 class Relation(NamedTuple):

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 
 from specbound.theory.syntax.reading.defining_signs import possibly_defined
 from specbound.theory.syntax.reading.macros import DEFINERS, MATHEMATICAL, Macros
-from specbound.theory.syntax.reading.source import ReadError, Source
 from specbound.theory.syntax.reading.symbols import TERMINALS
 from specbound.theory.syntax.reading.tex import Cursor, Piece, expand, pieces, spelled, without_unicode
+from specbound.theory.syntax.source import ReadError, Source
 
 _DISPLAYS = (
     "align",

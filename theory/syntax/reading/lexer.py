@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from lark import Token
 
 from specbound.theory.syntax.reading import symbols
-from specbound.theory.syntax.reading.source import Source
 from specbound.theory.syntax.reading.tex import Cursor, Piece, in_braces, spelled
+from specbound.theory.syntax.source import Source
 
 _NUMBER = re.compile(r"([0-9]+(\{,\}[0-9]{3})*(\.[0-9]+)?|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?")
 _FUNCTIONS = (*symbols.PREFIXES, *symbols.CALLS)

@@ -8,8 +8,8 @@ from specbound.theory.logic.terms import Term, subterms
 from specbound.theory.syntax.reading import building
 from specbound.theory.syntax.reading.calls import Part, UnknownFunction
 from specbound.theory.syntax.reading.plain import read_plain
-from specbound.theory.syntax.reading.source import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, ReadError, Source
 from specbound.theory.syntax.reading.tex import Piece, pieces
+from specbound.theory.syntax.source import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, ReadError, Source
 
 _LATEX = re.compile(r"[\\{$]")
 # Outside LaTeX, `n % 2` must not pass for a comment, so a word has to follow the sign.

@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from lark import Token
 
-from specbound.theory.syntax.reading.source import MAX_NESTING, Source
 from specbound.theory.syntax.reading.symbols import ADVICE
+from specbound.theory.syntax.source import MAX_NESTING, Source
 
 _OPENING, _CLOSING = ("OPEN", "BEGIN"), ("CLOSE", "END")
 _ENDS_OPERAND = ("NUMBER", "NAME", "MARK", "SYMBOL", *_CLOSING)

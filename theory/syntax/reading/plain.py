@@ -11,7 +11,7 @@ from lark.visitors import Transformer_NonRecursive
 from specbound.theory.logic.terms import PI, Term, as_term, node, var
 from specbound.theory.syntax.reading import building
 from specbound.theory.syntax.reading.calls import FUNCTIONS, Calls, Part
-from specbound.theory.syntax.reading.source import Source
+from specbound.theory.syntax.source import Source
 
 _BINARY = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "**": "pow"}
 

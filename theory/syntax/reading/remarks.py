@@ -14,8 +14,8 @@ from specbound.theory.syntax.reading.layout import (
     outside_brackets,
     visible,
 )
-from specbound.theory.syntax.reading.source import Source
 from specbound.theory.syntax.reading.tex import Cursor, Piece, spelled
+from specbound.theory.syntax.source import Source
 
 _TEXT = (r"\text", r"\textrm", r"\textit", r"\textnormal", r"\mbox", r"\eqref", r"\ref")
 _LONGEST_WORD = 80

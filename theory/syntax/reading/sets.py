@@ -1,7 +1,7 @@
 """Membership in the sets that hypotheses use: intervals, ranges of integers and number sets."""
 
 from specbound.theory.logic.terms import Term, integer, node
-from specbound.theory.syntax.reading.source import Source
+from specbound.theory.syntax.source import Source
 
 INFINITY, ELLIPSIS = Term("symbol", name="infinity"), Term("symbol", name="...")
 

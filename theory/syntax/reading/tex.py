@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from specbound.theory.syntax.reading.source import MAX_LENGTH, Source
 from specbound.theory.syntax.reading.symbols import FRACTIONS, TERMINALS, UNICODE
+from specbound.theory.syntax.source import MAX_LENGTH, Source
 
 _PIECE = re.compile(r"%[^\n]*|\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _SCRIPT_MARKS = {"<super>": "^", "<sub>": "_"}

@@ -31,8 +31,8 @@ from specbound.theory.syntax.reading.calls import Calls, Part
 from specbound.theory.syntax.reading.lexer import Lexer
 from specbound.theory.syntax.reading.pairing import paired
 from specbound.theory.syntax.reading.runs import Item, Run
-from specbound.theory.syntax.reading.source import Source
 from specbound.theory.syntax.reading.tex import Piece, without_unicode
+from specbound.theory.syntax.source import Source
 
 Node: TypeAlias = Tree[Any]
 _ENCLOSED = {"|": "abs", "ceil": "ceil", "floor": "floor"}

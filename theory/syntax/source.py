@@ -15,11 +15,14 @@ _CONTEXT = 36
 
 
 class ReadError(InputError):
-    """Text that cannot be read. `position` is the offset of the fault in it."""
+    """Text that cannot be read. `position` is the offset of the fault in it.
 
-    def __init__(self, cause: str, text: str, position: int) -> None:
-        self.cause, self.text, self.position = cause, text, min(position, len(text))
-        super().__init__(cause, text, position)
+    `cause` is a sentence, and `kind` a few words by which refusals can be grouped.
+    """
+
+    def __init__(self, cause: str, text: str, position: int, kind: str = "syntax") -> None:
+        self.cause, self.text, self.position, self.kind = cause, text, min(position, len(text)), kind
+        super().__init__(cause, text, position, kind)
 
     def __str__(self) -> str:
         lines_before = self.text[: self.position].split("\n")
@@ -36,12 +39,16 @@ class ReadError(InputError):
 class Source:
     text: str
 
-    def error(self, cause: str, position: int | None) -> ReadError:
-        return ReadError(cause, self.text, len(self.text) if position is None else position)
+    def error(self, cause: str, position: int | None, kind: str = "syntax") -> ReadError:
+        return ReadError(cause, self.text, len(self.text) if position is None else position, kind)
+
+    def unsupported(self, what: str, position: int | None, advice: str = "") -> ReadError:
+        return self.error(f"unsupported notation: {what}" + (advice and f"; {advice}"), position, what)
 
     def ambiguous(self, first: str, second: str, position: int | None, advice: str = "") -> ReadError:
         advice = advice or "write the one that you mean"
-        return self.error(f"ambiguous: this can be read as {first} or as {second}; {advice}", position)
+        cause = f"ambiguous: this can be read as {first} or as {second}; {advice}"
+        return self.error(cause, position, "ambiguous")
 
     def may_be_logical(self, position: int | None) -> ReadError:
         """For the wedge in `x <= 1 ∧ y <= 1`."""
@@ -52,7 +59,7 @@ class Source:
 
     def too_deep(self, position: int | None) -> ReadError:
         limits = f"{MAX_NESTING} for brackets and {MAX_DEPTH} for operations"
-        return self.error(f"the formula is nested too deeply; the limits are {limits}", position)
+        return self.error(f"the formula is nested too deeply; the limits are {limits}", position, "too large")
 
     def number(self, literal: str, position: int | None) -> Fraction:
         """The exact value of a decimal literal, whose size is checked before it is computed."""
