@@ -13,6 +13,7 @@ from pathlib import Path
 
 from specbound import InputError
 from specbound.checks.coq.project import OPTIONS
+from specbound.checks.coq.sources import imports
 
 _INSTALL = (
     "On Debian or Ubuntu: sudo apt-get install --no-install-recommends coq libcoq-coquelicot "
@@ -83,12 +84,6 @@ def _failure(module: str, text: str, result: subprocess.CompletedProcess[str]) -
     return Failure(module, statements[-1] if statements else None, f"{module}.v: {detail}")
 
 
-def _imports(text: str) -> set[str]:
-    return set(
-        " ".join(re.findall(r"^From Specbound Require (?:Import|Export)?(.*)\.$", text, re.MULTILINE)).split()
-    )
-
-
 class Compiler:
     """Compiles in a private folder, and again only what has changed since it compiled it there."""
 
@@ -100,7 +95,9 @@ class Compiler:
     def compile(self, modules: Mapping[str, str], progress: Callable[[str], None]) -> list[Failure]:
         """Compile every module whose imports compile. `outputs` then holds what each one printed."""
         self._forget_changed(modules)
-        waiting = {module: _imports(text) for module, text in modules.items() if module not in self._compiled}
+        waiting = {
+            module: set(imports(text)) for module, text in modules.items() if module not in self._compiled
+        }
         running: dict[Future[subprocess.CompletedProcess[str]], str] = {}
         failures: list[Failure] = []
         processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
@@ -126,5 +123,5 @@ class Compiler:
     def _forget_changed(self, modules: Mapping[str, str]) -> None:
         # A module is compiled after its imports, so one pass in that order reaches all that are stale.
         for module, text in list(self._compiled.items()):
-            if modules.get(module, text) != text or not _imports(text) <= self._compiled.keys():
+            if modules.get(module, text) != text or not set(imports(text)) <= self._compiled.keys():
                 del self._compiled[module], self.outputs[module]

@@ -2,30 +2,25 @@
 
 import os
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 
 from specbound import InputError
 from specbound._files import read_text, write_atomically
 from specbound.checks.coq.entries import Entries
 from specbound.checks.coq.names import Names
+from specbound.checks.coq.sources import with_library
 from specbound.checks.coq.syntax import Printer
 from specbound.checks.coq.theorems import Writer
 from specbound.checks.kernel import AXIOMS, Citation, Proof
 
 OPTIONS = ("-Q", ".", "Specbound", "-w", "-notation-overridden,-ambiguous-paths")
 _ANALYSIS = ("Elementary", "Sums", "Derivatives", "Integrals")
-_LIBRARY = ("Language", *_ANALYSIS, "Polynomials", "Rules", "Syntax")
 _MARK = "# Exported by specbound."
 # Each file costs seconds to start, and memory in proportion to its size.
 _SMALL_FILE, _LARGE_FILE = 50_000, 1_000_000
 _SECONDS_PER_COMMAND = 600
-
-
-def library_text(module: str) -> str:
-    return (files("specbound.checks.coq") / "library" / f"{module}.v").read_text(encoding="utf-8")
 
 
 def _axioms() -> str:
@@ -89,10 +84,8 @@ class Project:
             )
             for module in sorted(set(self._homes.values()))
         }
-        intervals = ["Enclosures"] if any("Require Enclosures" in text for text in proofs.values()) else []
-        library = {module: library_text(module) for module in (*_LIBRARY, *intervals)}
         theorems = self._theorems(proofs, self.entries.with_dependents(without))
-        return {**library, "Axioms": _axioms(), **proofs, "Theorems": theorems}
+        return with_library({"Axioms": _axioms(), **proofs, "Theorems": theorems})
 
     def _proofs(self, names: list[str]) -> str:
         lemmas, defined = [], set[str]()
@@ -143,8 +136,10 @@ class Project:
         )
         return "\n".join([header, *cited, "(** * Proved claims *)\n", *theorems, audit])
 
-    def write(self, folder: str | Path) -> None:
-        sources = {f"{module}.v": text for module, text in self.modules().items()}
+    def write(self, folder: str | Path, further: Mapping[str, str] | None = None) -> None:
+        """Write the modules, and any `further` ones that build on them."""
+        modules = with_library({**self.modules(), **(further or {})})
+        sources = {f"{module}.v": text for module, text in modules.items()}
         listing = Path(folder, "_CoqProject")
         _refuse_to_overwrite(listing, sources)
         rows = [

@@ -1,6 +1,6 @@
 (** The axioms about order, exp and ln, integers, powers and piecewise functions. *)
 
-Require Import Reals Lra Lia.
+Require Import Reals ZArith Lra Lia.
 From Specbound Require Import Language.
 Local Open Scope R_scope.
 

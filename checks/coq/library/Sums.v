@@ -1,6 +1,6 @@
 (** The axioms about finite sums and products. *)
 
-Require Import Reals Lra Lia.
+Require Import Reals ZArith Lra Lia.
 From Specbound Require Import Language Elementary.
 Local Open Scope R_scope.
 
