@@ -20,7 +20,8 @@ from specbound.theory.logic.terms import Term
 from specbound.theory.logic.work import TooMuchWork, at_most, spend
 
 FORMAT = "specbound-certificate"
-VERSION = 1
+# Version 2 adds sorts. A certificate that speaks of reals alone is written in version 1.
+VERSIONS = (1, 2)
 MAX_BYTES = 32_000_000
 MAX_DEPTH = 200
 MAX_TERM_SIZE = 200_000
@@ -51,7 +52,8 @@ class _Writer:
         if term not in self._positions:
             arguments = [self.term(argument) for argument in term.args]
             self._positions[term] = len(self.rows)
-            self.rows.append([term.op, arguments, term.name, _written(term.value)])
+            sorts = [term.sorts] if term.sorts else []
+            self.rows.append([term.op, arguments, term.name, _written(term.value), *sorts])
         return self._positions[term]
 
     def line(self, line: Line) -> dict[str, Any]:
@@ -83,7 +85,7 @@ def dumps(certificate: Certificate) -> str:
     support, proof = [writer.entry(entry) for entry in certificate.support], writer.entry(certificate.proof)
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if any(len(row) > 4 for row in writer.rows) else 1,
         "terms": writer.rows,
         "support": support,
         "proof": proof,
@@ -129,21 +131,24 @@ def _symbol_name(value: Any, indexed: bool, place: str) -> str:
     return value
 
 
-class _Reader:
-    def __init__(self, rows: Any) -> None:
+class _CertificateReader:
+    def __init__(self, rows: Any, version: int) -> None:
         self._terms: list[Term] = []
         self._lengths: dict[Term, int] = {}
         depths: dict[Term, int] = {}
         for position, row in enumerate(_typed(rows, list, '"terms"')):
             place = f"term {position}"
-            op, arguments, name, value = _row(row, 4, place)
+            has_sorts = version > 1 and len(_typed(row, list, place)) > 4
+            op, arguments, name, value = _row(row, 5 if has_sorts else 4, place)[:4]
+            listed = _list_of(row[4], str, f"the sorts of {place}") if has_sorts else ()
+            sorts = tuple(_label(sort, f"a sort of {place}") for sort in listed)
             op, args = (
                 _label(op, f"the operator of {place}"),
                 self.terms(arguments, f"the arguments of {place}"),
             )
             number = _rational(value, f"the value of {place}")
             indexed = bool(args) if op == "sym" else number != 0
-            term = Term(op, args, _symbol_name(name, indexed, f"the name of {place}"), number)
+            term = Term(op, args, _symbol_name(name, indexed, f"the name of {place}"), number, sorts)
             self._lengths[term] = len(name) + len(value) + sum(self._lengths[arg] for arg in args)
             depths[term] = 1 + max((depths[argument] for argument in term.args), default=0)
             if depths[term] > MAX_DEPTH or term.size > MAX_TERM_SIZE:
@@ -218,10 +223,11 @@ def loads(text: str) -> Certificate:
         document = json.loads(text)
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise InputError(f'it is not a certificate: "format" is not "{FORMAT}"')
-        if _typed(document.get("version"), int, '"version"') != VERSION:
-            raise InputError(f"its format version is {document['version']}; this release reads {VERSION}")
+        version = _typed(document.get("version"), int, '"version"')
+        if version not in VERSIONS:
+            raise InputError(f"its format version is {version}; this release reads 1 to {VERSIONS[-1]}")
         with _within_allowance(text):
-            reader = _Reader(document.get("terms"))
+            reader = _CertificateReader(document.get("terms"), version)
             entries = enumerate(_list_of(document.get("support"), dict, '"support"'), 1)
             support = tuple(reader.entry(entry, f"support entry {number}") for number, entry in entries)
             return Certificate(support, reader.proof(document.get("proof"), "the proof"))

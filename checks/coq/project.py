@@ -13,7 +13,7 @@ from specbound.checks.coq.names import Names
 from specbound.checks.coq.sources import with_library
 from specbound.checks.coq.syntax import Printer
 from specbound.checks.coq.theorems import Writer
-from specbound.checks.kernel import AXIOMS, Citation, Proof
+from specbound.checks.kernel import REAL_AXIOMS, Citation, Proof
 
 OPTIONS = ("-Q", ".", "Specbound", "-w", "-notation-overridden,-ambiguous-paths")
 _ANALYSIS = ("Elementary", "Sums", "Derivatives", "Integrals")
@@ -30,7 +30,7 @@ def _axioms() -> str:
     )
     theorems = [
         f"Theorem {name} :\n  {Printer(Names()).text(formula)}.\nProof. exact {name}. Qed.\n"
-        for name, formula in AXIOMS.items()
+        for name, formula in REAL_AXIOMS.items()
     ]
     return "\n".join([header, *theorems])
 
@@ -125,7 +125,7 @@ class Project:
         if cited:
             cited.insert(0, "(** * Cited facts. A theorem that rests on one has it as a hypothesis. *)\n")
         theorems = [self._statements[name] for name in names]
-        everything = [f"Axioms.{name}" for name in AXIOMS] + [
+        everything = [f"Axioms.{name}" for name in REAL_AXIOMS] + [
             self.entries.proved[name].identifier for name in names
         ]
         audit = (

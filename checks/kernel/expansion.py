@@ -6,8 +6,8 @@ Expanded are `+ - *`, division by a nonzero literal, and powers with a literal e
 
 from fractions import Fraction
 
-from specbound.checks.kernel.goals import is_natural_literal
 from specbound.checks.kernel.proof import Malformed, demand
+from specbound.theory.logic.signature import is_natural_literal
 from specbound.theory.logic.terms import Term, canonical, node
 from specbound.theory.logic.work import spend
 

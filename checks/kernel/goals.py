@@ -1,22 +1,18 @@
-"""What a claim means: the formulas that a proof of it must reach, given the assumptions.
+"""What a claim means: the formulas that a proof of it must reach, given the assumptions."""
 
-The logic is total, so `1/0` is some number. A claim is nevertheless proved only together with
-obligations which show that no such value is ever used.
-"""
-
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from specbound.checks.kernel.proof import Rejected, demand
+from specbound.theory.logic.domains import obligations
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import (
-    BIG_OPERATORS,
     Symbol,
     Term,
-    apply,
+    eq,
     forall,
     fresh_name,
+    generic,
     implies,
-    integer,
     node,
     substitute,
     var,
@@ -24,57 +20,25 @@ from specbound.theory.logic.terms import (
 from specbound.theory.logic.work import spend
 
 
-def is_natural_literal(term: Term) -> bool:
-    return term.op == "num" and term.value.denominator == 1 and term.value >= 0
-
-
-def _range_obligations(term: Term) -> Iterator[Term]:
-    summand, low, high = term.args
-    index = var(fresh_name(summand.name, term.free))
-    inside = [low < index, index <= high]
-    if term.op == "integral":
-        yield node("integrable", *term.args)
-    elif term.op != "integrable":
-        inside = [integer(index), low <= index, index <= high]
-        yield from (integer(low), integer(high))
-    for obligation in obligations(apply(summand, index)):
-        yield forall([index], inside, obligation)
-
-
-def _own_obligations(term: Term) -> Iterator[Term]:
-    if term.op == "div" and not (term.args[1].op == "num" and term.args[1].value != 0):
-        yield node("ne", term.args[1], 0)
-    elif term.op == "log":
-        yield node("lt", 0, term.args[0])
-    elif term.op == "sqrt":
-        yield node("le", 0, term.args[0])
-    elif term.op == "pow" and not is_natural_literal(term.args[1]):
-        yield node("power_defined", *term.args)
-    elif term.op in (*BIG_OPERATORS, "integrable"):
-        yield from _range_obligations(term)
-    elif term.op in ("continuous", "derivative"):
-        yield from obligations(apply(*term.args[:2]))
-
-
-def obligations(term: Term) -> list[Term]:
-    """Formulas which together say that the term is defined, those of inner subterms first."""
-    if term.op == "forall":
-        return [term.with_args([inner]) for inner in obligations(term.args[0])]
-    if term.op == "implies":
-        return [implies(term.args[:1], inner) for inner in obligations(term.args[1])]
-    inner = [found for argument in term.args if argument.op != "lambda" for found in obligations(argument)]
-    spend(2 + len(inner) // 4)
-    return list(dict.fromkeys([*inner, *_own_obligations(term)]))
+def _same_elsewhere(member: Term, later: Term, taken: frozenset[Symbol]) -> list[Term]:
+    """Two families agree wherever one index differs from that of `member`."""
+    stem = fresh_name("j", taken | later.free)
+    indices = [var(fresh_name(f"{stem}{place + 1}", taken | later.free)) for place in range(len(member.args))]
+    agreement = eq(later.with_args(indices), member.with_args(indices))
+    return [
+        forall(indices, [node("ne", *pair)], agreement) for pair in zip(indices, member.args, strict=True)
+    ]
 
 
 def _monotonicity(problem: Problem) -> Term:
     expression, variable = problem.claim.args
-    later = var(fresh_name(variable.name, problem.free))
-    moved = {variable.symbol: later}
+    later = Term("sym", variable.args, fresh_name(variable.name, problem.free))
+    moved = {variable.symbol: generic(*later.symbol)}
     region = [substitute(given, moved) for given in problem.assume if variable.symbol in given.free]
     after = substitute(expression, moved)
     ordered = expression <= after if problem.claim.op == "increasing" else after <= expression
-    return forall([later], [*region, variable <= later], ordered)
+    others = _same_elsewhere(variable, later, problem.free)
+    return forall([later], [*region, *others, variable <= later], ordered)
 
 
 def conclusions(problem: Problem, constant: Term | None = None) -> list[Term]:

@@ -7,7 +7,8 @@ from specbound.checks.kernel.axioms import AXIOMS
 from specbound.checks.kernel.goals import closure, conclusions, goals
 from specbound.checks.kernel.proof import Certificate, Citation, Line, Malformed, Proof, Rejected, demand
 from specbound.checks.kernel.rules import Scope
-from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_claim, check_sort
+from specbound.checks.kernel.sorts import check_claim, check_sort, symbols_of
+from specbound.theory.logic.sorts import FORMULA, REAL
 from specbound.theory.logic.terms import Symbol, Term, canonical
 from specbound.theory.logic.work import spend
 
@@ -28,11 +29,20 @@ class Theorem:
     fixed: frozenset[Symbol]
 
 
-def _recalled(lines: Sequence[Line]) -> Iterator[str]:
+def _every_line(lines: Sequence[Line]) -> Iterator[Line]:
     for line in lines:
-        if line.rule == "recall":
-            yield line.name
-        yield from _recalled(line.block)
+        yield line
+        yield from _every_line(line.block)
+
+
+def used_assumptions(proof: Proof) -> tuple[Term, ...]:
+    """The assumptions to which a line refers, or which are themselves goals."""
+    positions: set[int] = set()
+    for line in _every_line(proof.lines):
+        positions.update(line.facts, *[factors for _, factors in line.products])
+    wanted = set(map(canonical, goals(proof.problem, proof.constant)))
+    listed = enumerate(proof.problem.assume)
+    return tuple(given for position, given in listed if position in positions or canonical(given) in wanted)
 
 
 class Ledger:
@@ -83,16 +93,18 @@ class Ledger:
         for assumption in problem.assume:
             check_sort(assumption, FORMULA)
         if constant is not None:
-            check_sort(constant, NUMBER)
+            check_sort(constant, REAL)
 
-        recalled = set(_recalled(proof.lines))
+        recalled = {line.name for line in _every_line(proof.lines) if line.rule == "recall"}
         used = {name: self[name] for name in recalled if name in self}
         axioms = {name: (AXIOMS[name],) for name in recalled if name in AXIOMS}
         spend(
             sum(len(theorem.fixed) + len(theorem.axioms) + len(theorem.assumes) for theorem in used.values())
         )
         fixed = frozenset[Symbol]().union(*[theorem.fixed for theorem in used.values()])
-        symbols = problem.free | fixed | (frozenset() if constant is None else constant.free)
+        assumes = frozenset[str]().union(*[theorem.assumes for theorem in used.values()])
+        stated = [problem.claim, *problem.assume, *([] if constant is None else [constant])]
+        symbols = symbols_of([*stated, *[self[name].statements[0] for name in assumes]])
         scope = Scope(symbols, problem.assume, {name: used[name].statements for name in used} | axioms)
         scope.extend(proof.lines)
 
@@ -105,7 +117,7 @@ class Ledger:
             tuple(closure(problem, conclusion, fixed) for conclusion in conclusions(problem, constant)),
             frozenset(used),
             frozenset(axioms).union(*[theorem.axioms for theorem in used.values()]),
-            frozenset[str]().union(*[theorem.assumes for theorem in used.values()]),
+            assumes,
             fixed,
         )
 

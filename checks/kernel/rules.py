@@ -6,7 +6,9 @@ from fractions import Fraction
 from specbound.checks.kernel.enclosure import sufficient_precision
 from specbound.checks.kernel.expansion import Expander, Polynomial, add
 from specbound.checks.kernel.proof import Line, Malformed, Rejected, demand
-from specbound.checks.kernel.sorts import FORMULA, NUMBER, check_replacement, check_sort
+from specbound.checks.kernel.sorts import at_sorts, check_replacement, check_sort, sorts_chosen, symbols_of
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import FORMULA, REAL, Sorts
 from specbound.theory.logic.terms import (
     Symbol,
     Term,
@@ -33,7 +35,7 @@ def _instantiate(line: Line, facts: Sequence[Term]) -> None:
     values: dict[Symbol, Term] = {}
     while terms or premises:
         if formula.op == "forall" and terms:
-            check_replacement(terms[0], formula.symbol[1])
+            check_replacement(terms[0], formula)
             values[formula.symbol] = terms.pop(0)
         elif formula.op == "implies" and premises:
             _expect(premises.pop(0), substitute(formula.args[0], values), "a premise")
@@ -105,9 +107,9 @@ class Scope:
     """The symbols and facts that a line may use. Every fact speaks only of the declared symbols."""
 
     def __init__(
-        self, symbols: frozenset[Symbol], facts: Sequence[Term], named: Mapping[str, Sequence[Term]]
+        self, symbols: Mapping[Symbol, Sorts], facts: Sequence[Term], named: Mapping[str, Sequence[Term]]
     ) -> None:
-        self.symbols, self.facts, self.named = symbols, list(facts), named
+        self.symbols, self.facts, self.named = dict(symbols), list(facts), named
 
     def extend(self, lines: Sequence[Line]) -> None:
         for number, line in enumerate(lines, 1):
@@ -123,15 +125,11 @@ class Scope:
 
     def _check(self, line: Line) -> None:
         check_sort(line.formula, FORMULA)
-        mentioned = line.formula.free.union(*[term.free for term in line.terms])
-        spend(10 + len(mentioned) * (1 + len(line.terms)) // 32)
-        demand(mentioned <= self.symbols, "a symbol is not in scope")
+        spend(10)
+        mentioned = symbols_of([line.formula, *line.terms])
+        demand(mentioned.items() <= self.symbols.items(), "a symbol is not in scope")
         if line.rule == "recall":
-            statements = self.named.get(line.name, ())
-            spend(len(statements))
-            demand(
-                any(alike(line.formula, known) for known in statements), f"{line.name!r} does not say this"
-            )
+            self._recall(line)
         elif line.rule == "introduce":
             self._introduce(line)
         elif line.rule == "combine":
@@ -140,15 +138,25 @@ class Scope:
             demand(line.rule in _SIMPLE_RULES, "there is no such rule", Malformed)
             _SIMPLE_RULES[line.rule](line, self._fetch(line.facts))
 
+    def _recall(self, line: Line) -> None:
+        """A named statement. Only laws have variables for sorts, and they hold at every choice."""
+        statements = self.named.get(line.name, ())
+        spend(len(statements))
+        for known in statements:
+            chosen = sorts_chosen(known, line.formula)
+            if alike(line.formula, at_sorts(known, chosen) if chosen else known):
+                return
+        raise Rejected(f"{line.name!r} does not say this")
+
     def _introduce(self, line: Line) -> None:
         """The block, given all the formula's variables and premises, reaches its conclusion."""
         inner, formula = Scope(self.symbols, self.facts, self.named), line.formula
-        spend(len(self.facts) // 32)
+        spend((len(self.facts) + len(self.symbols)) // 32)
         while formula.op in ("forall", "implies"):
-            spend(1 + len(inner.symbols) // 8)
+            spend(2)
             if formula.op == "forall":
                 demand(formula.symbol not in inner.symbols, f"{formula.name} is not a fresh symbol")
-                inner.symbols |= {formula.symbol}
+                inner.symbols[formula.symbol] = formula.sorts
             else:
                 inner.facts.append(formula.args[0])
             formula = formula.args[-1]
@@ -166,6 +174,7 @@ class Scope:
         def gap(formula: Term, relations: tuple[str, ...]) -> Polynomial:
             comparison = canonical(formula)
             demand(comparison.op in relations, f"a formula with {comparison.op} cannot be combined here")
+            demand(sort_of(formula.args[0]) == REAL, "only comparisons of numbers can be combined")
             return add(expander.expand(comparison.args[1]), expander.expand(comparison.args[0]), -1)
 
         relation, strict = canonical(line.formula).op, False
@@ -181,7 +190,7 @@ class Scope:
             strict = strict or all(canonical(factor).op == "lt" for factor in factors)
         demand(len(line.terms) == len(line.facts), "each equation needs one multiplier")
         for multiplier, equation in zip(line.terms, self._fetch(line.facts), strict=True):
-            check_sort(multiplier, NUMBER)
+            check_sort(multiplier, REAL)
             rest = add(rest, expander.multiply(expander.expand(multiplier), gap(equation, ("eq",))), -1)
         demand(not rest, "the combination does not add up to the formula")
         demand(strict or relation != "lt", "no product is strictly positive")

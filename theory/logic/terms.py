@@ -4,22 +4,11 @@ Nothing is simplified on construction: `x/x` stays a quotient, so its domain is 
 interned, so `==` is identity. Python's arithmetic operators build terms and `<= < >= >` build
 formulas; an equation is `eq(a, b)`.
 
-    kind       op                                       args
-    number     num                                      none; `value` holds it
-               sym                                      a variable has none, a family `C[k]` its indices
-               pi add sub mul div neg pow sqrt log exp abs floor ceil min max
-               sum product integral                     a function, the lower and the upper limit
-    function   lambda                                   the body, in which `name` is bound
-    formula    le lt ge gt eq ne integer
-               power_defined                            base, exponent
-               continuous                               function, point
-               derivative                               function, point, slope
-               integrable                               function, lower limit, upper limit
-               implies                                  premise, conclusion
-               forall                                   the body; binds `name`, with `value` indices
-    claim      chain                                    the comparisons of `a <= b <= c`
-               lesssim                                  both sides of `a <~ b`
-               increasing decreasing                    expression, variable
+`signature.py` lists the operators. Three kinds of term name a symbol, and carry its `sorts`:
+
+    sym        a variable has no args, and a family `C[k]` has its indices
+    lambda     the body, in which the variable `name` is bound
+    forall     the body; binds `name`, with `value` indices
 """
 
 from __future__ import annotations
@@ -27,9 +16,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
+from types import MappingProxyType
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
+from specbound.theory.logic.sorts import REAL, Sort, Sorts
 from specbound.theory.logic.work import spend
 
 # A name and its number of indices: the variable `C` and the family `C[k]` are different symbols.
@@ -39,6 +30,7 @@ TermLike: TypeAlias = "Term | int | Fraction"
 COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 BIG_OPERATORS = ("sum", "product", "integral")
 _ZERO = Fraction(0)
+_ALL_REAL: Mapping[Symbol, Sorts] = MappingProxyType({})
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
@@ -50,27 +42,42 @@ def exact(value: Fraction) -> Fraction:
 
 
 class Term:
-    __slots__ = ("op", "args", "name", "value", "free", "size", "__weakref__")
+    """`free` holds the free symbols, and `declared` the sorts of those that are not all real."""
+
+    __slots__ = ("op", "args", "name", "value", "sorts", "free", "declared", "size", "__weakref__")
     op: str
     args: tuple[Term, ...]
     name: str
     value: Fraction
+    sorts: Sorts
     free: frozenset[Symbol]
+    declared: Mapping[Symbol, Sorts]
     size: int
 
-    def __new__(cls, op: str, args: tuple[Term, ...] = (), name: str = "", value: Fraction = _ZERO) -> Term:
-        key = (op, args, name, value.numerator, value.denominator)
+    def __new__(
+        cls, op: str, args: tuple[Term, ...] = (), name: str = "", value: Fraction = _ZERO, sorts: Sorts = ()
+    ) -> Term:
+        if sorts and all(sort == REAL for sort in sorts):
+            sorts = ()
+        key = (op, args, name, value.numerator, value.denominator, sorts)
         term = _interned.get(key)
         if term is None:
             term = object.__new__(cls)
             free: frozenset[Symbol] = frozenset().union(*[arg.free for arg in args])
+            declared = _ALL_REAL
+            for arg in args:
+                if arg.declared:
+                    declared = {**declared, **arg.declared} if declared else arg.declared
             if op == "sym":
                 free |= {(name, len(args))}
+                declared = {**declared, (name, len(args)): sorts} if sorts else declared
             elif op in ("lambda", "forall"):
                 free -= {(name, int(value))}
+                declared = {symbol: declared[symbol] for symbol in declared if symbol in free}
             size, value = 1 + sum([arg.size for arg in args]), exact(value)
-            spend(20 + len(free) + len(args) * len(free) // 32)
-            for field, content in zip(cls.__slots__, (op, args, name, value, free, size), strict=False):
+            spend(20 + len(free) + len(args) * (len(free) // 32 + len(declared)))
+            contents = (op, args, name, value, sorts, free, declared, size)
+            for field, content in zip(cls.__slots__, contents, strict=False):
                 object.__setattr__(term, field, content)
             _interned[key] = term
         return term
@@ -79,7 +86,7 @@ class Term:
         raise AttributeError("terms are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Term, (self.op, self.args, self.name, self.value)
+        return Term, (self.op, self.args, self.name, self.value, self.sorts)
 
     def __bool__(self) -> bool:
         # Without this, Python would read `0 < p <= 2` as `p <= 2` and drop a hypothesis.
@@ -96,8 +103,13 @@ class Term:
         """The symbol that a `sym` names or a binder binds."""
         return self.name, len(self.args) if self.op == "sym" else int(self.value)
 
+    @property
+    def symbol_sorts(self) -> Sorts:
+        """The sorts of that symbol's indices and value, written out."""
+        return self.sorts or (REAL,) * (self.symbol[1] + 1)
+
     def with_args(self, args: Iterable[Term]) -> Term:
-        return Term(self.op, tuple(args), self.name, self.value)
+        return Term(self.op, tuple(args), self.name, self.value, self.sorts)
 
     def __add__(self, other: TermLike) -> Term:
         return node("add", self, other)
@@ -160,23 +172,26 @@ def node(op: str, *args: TermLike) -> Term:
     return Term(op, tuple(map(as_term, args)))
 
 
-def var(name: str) -> Term:
-    return Term("sym", name=name)
+def var(name: str, sort: Sort = REAL) -> Term:
+    return Term("sym", name=name, sorts=(sort,))
 
 
-def variables(names: str) -> tuple[Term, ...]:
-    return tuple(map(var, names.split()))
+def variables(names: str, sort: Sort = REAL) -> tuple[Term, ...]:
+    return tuple(var(name, sort) for name in names.split())
 
 
 class Family:
-    """An uninterpreted function: `Family("C")[k]` is the term `C[k]`."""
+    """An uninterpreted function: `Family("C")[k]` is the term `C[k]`.
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    `sorts` are those of its indices and then of its value. Without them all are real.
+    """
+
+    def __init__(self, name: str, *sorts: Sort) -> None:
+        self.name, self.sorts = name, sorts
 
     def __getitem__(self, indices: TermLike | tuple[TermLike, ...]) -> Term:
         listed = indices if isinstance(indices, tuple) else (indices,)
-        return Term("sym", tuple(map(as_term, listed)), self.name)
+        return Term("sym", tuple(map(as_term, listed)), self.name, sorts=self.sorts)
 
 
 PI = Term("pi")
@@ -211,7 +226,7 @@ def maximum(first: TermLike, *others: TermLike) -> Term:
 
 
 def function(variable: Term, body: TermLike) -> Term:
-    return Term("lambda", (as_term(body),), variable.name)
+    return Term("lambda", (as_term(body),), variable.name, sorts=variable.sorts)
 
 
 def Sum(body: TermLike, index: Term, low: TermLike, high: TermLike) -> Term:
@@ -243,7 +258,8 @@ def forall(bound: Iterable[Term | Symbol], premises: Iterable[Term], conclusion:
     body = implies(premises, conclusion)
     for item in reversed(list(bound)):
         name, arity = item.symbol if isinstance(item, Term) else item
-        body = Term("forall", (body,), name, Fraction(arity))
+        sorts = item.sorts if isinstance(item, Term) else body.declared.get(item, ())
+        body = Term("forall", (body,), name, Fraction(arity), sorts)
     return body
 
 
@@ -265,12 +281,22 @@ def fresh_name(name: str, taken: Iterable[Symbol]) -> str:
     return next(candidate for candidate in candidates if candidate not in names)
 
 
-def generic(name: str, arity: int) -> Term:
+def generic(name: str, arity: int, sorts: Sorts = ()) -> Term:
     """The symbol as a replacement in `substitute`: a variable, or a function that indexes the family."""
-    indices = [var(f"{name}_{position}") for position in range(arity)]
-    return reduce(
-        lambda body, index: function(index, body), reversed(indices), Term("sym", (*indices,), name)
-    )
+    indices = [var(f"{name}_{place}", sorts[place] if sorts else REAL) for place in range(arity)]
+    member = Term("sym", (*indices,), name, sorts=sorts)
+    return reduce(lambda body, index: function(index, body), reversed(indices), member)
+
+
+def renamed(binder: Term, name: str) -> Term:
+    """The same `lambda` or `forall` with another name for its symbol. The name must not be free in it."""
+    body = substitute(binder.args[0], {binder.symbol: generic(name, binder.symbol[1], binder.sorts)})
+    return Term(binder.op, (body,), name, binder.value, binder.sorts)
+
+
+def fresh_variable(binder: Term, taken: Iterable[Symbol]) -> Term:
+    """A variable of the sort that the binder binds, named after it and not among those `taken`."""
+    return var(fresh_name(binder.name, taken), binder.symbol_sorts[0])
 
 
 def apply(replacement: Term, *arguments: Term) -> Term:
@@ -314,8 +340,8 @@ def _substitute_under_binder(binder: Term, replacements: Mapping[Symbol, Term]) 
     spend(len(incoming) * len(inner) // 32)
     if binder.symbol in incoming:
         name = fresh_name(name, incoming | binder.args[0].free)
-        inner[binder.symbol] = generic(name, arity)
-    return Term(binder.op, (substitute(binder.args[0], inner),), name, binder.value)
+        inner[binder.symbol] = generic(name, arity, binder.sorts)
+    return Term(binder.op, (substitute(binder.args[0], inner),), name, binder.value, binder.sorts)
 
 
 def alike(first: Term, second: Term) -> bool:
@@ -332,7 +358,5 @@ def canonical(term: Term) -> Term:
         return Term("le" if term.op == "ge" else "lt", args[::-1])
     if term.op in ("lambda", "forall"):
         # The size is the same for all alike terms and grows outwards, and no valid name holds "#".
-        name = f"#bound{term.size}"
-        body = substitute(args[0], {term.symbol: generic(name, int(term.value))})
-        return Term(term.op, (body,), name, term.value)
+        return renamed(term.with_args(args), f"#bound{term.size}")
     return term.with_args(args) if args else term

@@ -98,7 +98,7 @@ MALFORMED = [
     (b"\x89PNG\0\0", "not a text file"),
     ("[1]", "not a certificate"),
     ("[" * 100_000, "nested too deeply"),
-    (edited("version", 2), "version is 2; this release reads 1"),
+    (edited("version", 3), "version is 3; this release reads 1"),
     (edited("version", True), '"version" is missing or is not a whole number'),
     (edited("terms", None), '"terms" is missing or is not a list'),
     (edited("terms", 0, ["sym"]), "term 0 does not have 4 items"),

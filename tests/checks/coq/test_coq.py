@@ -15,7 +15,7 @@ from specbound.checks.coq import check_with_coq, export_to_coq, project
 from specbound.checks.coq.compiler import Compiler
 from specbound.checks.coq.project import Project
 from specbound.checks.coq.verdict import ALLOWED_ASSUMPTIONS, judge
-from specbound.checks.kernel import AXIOMS, Citation, Ledger, Line, Proof, Rejected, obligations
+from specbound.checks.kernel import REAL_AXIOMS, Citation, Ledger, Line, Proof, Rejected, obligations
 from specbound.checks.tactics import find_proof
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Family, node, var
@@ -35,7 +35,7 @@ def combine(text, *products, equations=None):
 
 
 def recall(name):
-    return Line("recall", AXIOMS[name], name=name)
+    return Line("recall", REAL_AXIOMS[name], name=name)
 
 
 def instantiate(text, facts, *terms):
@@ -141,7 +141,7 @@ def test_the_axiom_table_and_every_rule_are_accepted(compiler):
     report = accepted_by_kernel_and_coq([*EVERY_RULE, *enclosures], compiler)
     assert set(report.assumptions) == ALLOWED_ASSUMPTIONS
     assert report.summary == "Coq accepted 11 of 11 theorems and the axiom table"
-    assert Project([]).modules()["Axioms"].count("\nTheorem ") == len(AXIOMS)
+    assert Project([]).modules()["Axioms"].count("\nTheorem ") == len(REAL_AXIOMS)
 
 
 def reflexive(name, value):
@@ -245,7 +245,9 @@ def test_a_smuggled_assumption_is_rejected(compiler, smuggled):
 
 
 def test_a_false_axiom_is_rejected(compiler, monkeypatch):
-    monkeypatch.setattr(project, "AXIOMS", {**AXIOMS, "log_tangent": formula("forall(x, log(x) <= x - 1)")})
+    monkeypatch.setattr(
+        project, "REAL_AXIOMS", {**REAL_AXIOMS, "log_tangent": formula("forall(x, log(x) <= x - 1)")}
+    )
     report = judge(Project([AM_GM]), compiler)
     assert list(report.errors) == ["Axioms.v (log_tangent)"]
     assert report.theorems == {"am-gm": "unchecked"}

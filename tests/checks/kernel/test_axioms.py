@@ -8,8 +8,9 @@ from random import Random
 import pytest
 from scipy.integrate import fixed_quad
 
-from specbound.checks.kernel import AXIOMS
-from specbound.checks.kernel.sorts import FORMULA, check_sort
+from specbound.checks.kernel import REAL_AXIOMS
+from specbound.checks.kernel.sorts import check_sort
+from specbound.theory.logic.sorts import FORMULA
 from specbound.theory.logic.terms import forall
 
 VALUES = [-2.0, -1.0, -0.5, 0.0, 0.0, 0.5, 1.0, 1.0, 2.0, 3.0]
@@ -129,11 +130,11 @@ def outcomes(formula):
             yield value(conclusion, point)
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", REAL_AXIOMS)
 def test_an_axiom_is_a_closed_formula_and_holds(name):
-    check_sort(AXIOMS[name], FORMULA)
-    assert not AXIOMS[name].free
-    assert list(islice(outcomes(AXIOMS[name]), 60)) == [True] * 60
+    check_sort(REAL_AXIOMS[name], FORMULA)
+    assert not REAL_AXIOMS[name].free
+    assert list(islice(outcomes(REAL_AXIOMS[name]), 60)) == [True] * 60
 
 
 @pytest.mark.parametrize(
@@ -155,6 +156,6 @@ def test_an_axiom_is_a_closed_formula_and_holds(name):
     ],
 )
 def test_the_points_expose_a_missing_premise(name, dropped):
-    premises, conclusion = parts(AXIOMS[name])
+    premises, conclusion = parts(REAL_AXIOMS[name])
     del premises[dropped]
     assert False in outcomes(forall([], premises, conclusion))

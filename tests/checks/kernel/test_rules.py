@@ -27,7 +27,11 @@ def line(rule, formula, facts=(), terms=(), products=(), **others):
 
 
 def check(given, *lines):
-    scope = Scope(SYMBOLS, [read_claim(fact) for fact in given], {"exp_positive": [AXIOMS["exp_positive"]]})
+    scope = Scope(
+        dict.fromkeys(SYMBOLS, ()),
+        [read_claim(fact) for fact in given],
+        {"exp_positive": [AXIOMS["exp_positive"]]},
+    )
     scope.extend(lines)
     return scope.facts[len(given) :]
 

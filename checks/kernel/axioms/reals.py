@@ -1,4 +1,4 @@
-"""The axiom table: textbook facts about the reals. Each is a theorem of the Coq library that we ship.
+"""Textbook facts about the reals: order, elementary functions, finite sums and calculus.
 
 They hold with these meanings. `1/0`, `log x` for `x <= 0` and `sqrt x` for `x < 0` are 0, and so is a
 power with a negative base and a fractional exponent, or a zero base and a negative one; `0^0` is 1.
@@ -6,10 +6,10 @@ An integral is the limit of Riemann integrals over `[t, b]` as `t` falls to `a`,
 that `a <= b`, that the integrand is continuous on `(a, b]`, and that this limit exists.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
-from types import MappingProxyType
 
+from specbound.checks.kernel.axioms.table import at_each_index, axiom, limits, ne, zero
 from specbound.theory.logic.terms import (
     Family,
     Integral,
@@ -24,7 +24,6 @@ from specbound.theory.logic.terms import (
     floor,
     forall,
     function,
-    implies,
     integer,
     log,
     maximum,
@@ -36,19 +35,6 @@ from specbound.theory.logic.terms import (
 
 a, b, c, j, k, n, t, u, v, x, y, z = variables("a b c j k n t u v x y z")
 f, g = Family("f"), Family("g")
-zero = as_term(0)
-_table: dict[str, Term] = {}
-
-
-def axiom(name: str, *premises_then_conclusion: Term) -> None:
-    """Enter a fact, quantified over all its symbols in alphabetical order."""
-    body = implies(premises_then_conclusion[:-1], premises_then_conclusion[-1])
-    _table[name] = forall(sorted(body.free), [], body)
-
-
-def ne(left: TermLike, right: TermLike) -> Term:
-    return node("ne", left, right)
-
 
 # Order and field
 axiom("congruence", eq(x, y), eq(f[x], f[y]))
@@ -128,13 +114,6 @@ axiom("integer_power", integer(x), integer(n), zero <= n, integer(x**n))
 axiom("integer_gap", integer(x), integer(y), x < y, x + 1 <= y)
 
 # Finite sums and products
-limits = (integer(a), integer(b))
-
-
-def at_each_index(formula: Term) -> Term:
-    return forall([k], [integer(k), a <= k, k <= b], formula)
-
-
 _big: list[tuple[str, Callable[..., Term], str, int]] = [
     ("sum", Sum, "add", 0),
     ("product", Product, "mul", 1),
@@ -242,5 +221,3 @@ parts = Integral(f[t], t, a, c) + Integral(f[t], t, c, b)
 axiom("integral_split", integrable(f[t]), a <= c, c <= b, eq(integral_f, parts))
 swapped = eq(Integral(Sum(f[k, t], k, a, b), t, u, v), Sum(Integral(f[k, t], t, u, v), k, a, b))
 axiom("integral_sum", *limits, u <= v, at_each_index(integrable(f[k, t], u, v)), swapped)
-
-AXIOMS: Mapping[str, Term] = MappingProxyType(_table)
