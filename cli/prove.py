@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import click
 
 from specbound import InputError
+from specbound._text import printable
 from specbound.checks.claims.worker import shared_worker
 from specbound.cli.output import Exit, exit_for, json_option, print_json, progress
 
@@ -40,6 +41,7 @@ class _ClaimCommand(click.Command):
 @click.option("--coq-dir", metavar="DIR", help="Save the proof as Coq files.")
 @click.option("--proof", "form", flag_value="text", default=None, help="Show the main lines of the proof.")
 @click.option("--latex", "form", flag_value="latex", default=None, help="Show them in LaTeX.")
+@click.option("--trace", is_flag=True, help="Show the goals and moves that the proof search tried.")
 @json_option
 def command(
     claim: str | None,
@@ -50,6 +52,7 @@ def command(
     certificate: str | None,
     coq_dir: str | None,
     form: str | None,
+    trace: bool,
     as_json: bool,
 ) -> Exit:
     """Prove or refute CLAIM, written in plain text, Unicode or LaTeX.
@@ -66,7 +69,7 @@ def command(
     """
     if (claim is None) == (batch is None):
         raise InputError('give either a claim, as in specbound prove "x^2 >= 0", or --batch FILE')
-    if batch is not None and (assume or constant or certificate or coq_dir or form):
+    if batch is not None and (assume or constant or certificate or coq_dir or form or trace):
         raise InputError("--batch goes only with --timeout and --json; each line has its own assumptions")
     # The search process loads while this one loads the readers.
     shared_worker().start()
@@ -74,7 +77,7 @@ def command(
         return _run_batch(batch, timeout, as_json)
     from specbound.checks.claims.api import prove
 
-    verdict = prove(claim, assume, constant, timeout)
+    verdict = prove(claim, assume, constant, timeout, trace)
     if verdict.certificate is None and (certificate or coq_dir):
         progress("There is no proof, so nothing was saved.")
     if verdict.certificate and certificate:
@@ -87,9 +90,11 @@ def command(
         export_to_coq([*verdict.certificate.support, verdict.certificate.proof], coq_dir)
     proof = verdict.proof(latex=form == "latex") if form else ""
     if as_json:
-        print_json({**verdict.as_json(), **({"proof": proof or None} if form else {})})
+        extras = {"proof": proof or None} if form else {}
+        print_json({**verdict.as_json(), **extras, **({"trace": list(verdict.trace)} if trace else {})})
     else:
-        click.echo(f"{verdict}\n\n{proof}" if proof else str(verdict))
+        traced = "\n".join(verdict.trace or ["The proof search did not run to its end."]) if trace else ""
+        click.echo("\n\n".join(filter(None, [str(verdict), proof, traced])))
     return exit_with_faults([verdict.status], [verdict.fault])
 
 
@@ -100,7 +105,7 @@ def _run_batch(path: str, timeout: float, as_json: bool) -> Exit:
     for result in prove_batch(path, timeout):
         rows.append(result.as_json())
         if as_json:
-            progress(f"[{result.id}] {result.status}")
+            progress(f"[{printable(str(result.id))}] {result.status}")
         else:
             click.echo(str(result))
     counts = Counter(row["status"] for row in rows)

@@ -23,17 +23,18 @@ def prove(
     assume: Formula | Iterable[Formula] = (),
     constants: Formula | Iterable[Formula] = (),
     timeout: float = DEFAULT_TIMEOUT,
+    trace: bool = False,
 ) -> Verdict:
     """Prove or refute a claim, given as text (plain, Unicode or LaTeX) or as a sympy relation.
 
     `constants` are the variables on which the constant of a `<~` may depend. What a sympy symbol
     declares, such as `positive=True`, counts as an assumption. Raises `InputError` on what cannot be
-    read and on contradictory assumptions.
+    read and on contradictory assumptions. With `trace`, the verdict records what the proof search tried.
 
     >>> prove("log(1 + x) <= x", assume="x > -1").status
     'proved'
     """
-    return decide(ProofTask(_problem([claim], _listed(assume), _listed(constants))), timeout)
+    return _decided([claim], _listed(assume), _listed(constants), timeout, trace=trace)
 
 
 def assert_proved(
@@ -58,9 +59,43 @@ def assert_monotone(
     __tracebackhide__ = True
     if direction not in ("increasing", "decreasing"):
         raise InputError(f'the direction is "increasing" or "decreasing"; got {direction!r}')
-    return _demand(
-        decide(ProofTask(_problem([expression, variable], _listed(assume), [], direction)), timeout)
+    return _demand(_decided([expression, variable], _listed(assume), [], timeout, direction))
+
+
+def _decided(
+    claim: list[Formula],
+    assume: list[Formula],
+    constants: list[Formula],
+    timeout: float,
+    direction: str = "",
+    trace: bool = False,
+) -> Verdict:
+    problem = _problem(claim, assume, constants, direction)
+    verdict = decide(ProofTask(problem, trace=trace), timeout)
+    # A proof stands without the assumption that was lost, but no other verdict does.
+    if not verdict and any(map(_is_collapsed, assume)) and (names := _undeclared(problem, [*claim, *assume])):
+        raise InputError(
+            "an assumption arrived as a bare True, as `p > 0` does when sympy knows p to be positive, and it "
+            f"may have been about {', '.join(names)}. Give it as text, or write the claim with the same symbols"
+        )
+    return verdict
+
+
+def _is_collapsed(formula: Formula) -> bool:
+    return type(formula).__name__ == "BooleanTrue"
+
+
+def _undeclared(problem: Problem, formulas: list[Formula]) -> list[str]:
+    """The variables whose sympy declarations may not have reached the problem."""
+    from specbound.theory.syntax.sympy_bridge import hypotheses_of
+
+    foreign = [formula for formula in formulas if hasattr(formula, "free_symbols")]
+    # With no declaration in sight, the symbol that made an assumption true is some other one.
+    symbols = (
+        [symbol for formula in foreign for symbol in formula.free_symbols] if hypotheses_of(*foreign) else []
     )
+    reached = {read_term(symbol.name).name for symbol in symbols if symbol.is_Symbol}
+    return sorted({name for name, _ in problem.free} - reached)
 
 
 def _demand(verdict: Verdict) -> Verdict:
@@ -107,7 +142,7 @@ def _monotonicity(direction: str, parts: list[str]) -> str:
 
 def _texts(formula: Formula, known: tuple[Term, ...]) -> list[str]:
     """An assumption as text. sympy turns one that its symbols already declare into True."""
-    if type(formula).__name__ == "BooleanTrue":
+    if _is_collapsed(formula):
         return []
     is_conjunction = type(formula).__name__ == "And"
     return [_text(part, known) for part in (formula.args if is_conjunction else [formula])]

@@ -9,6 +9,7 @@ from typing import Any
 
 from specbound import InputError
 from specbound._files import read_text
+from specbound._text import printable
 from specbound.checks.claims.decision import DEFAULT_TIMEOUT, checked_timeout, decide
 from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Verdict
@@ -41,7 +42,9 @@ class BatchResult:
         }
 
     def __str__(self) -> str:
-        return f"[{self.id}] " + (f"error: {self.error}" if self.verdict is None else str(self.verdict))
+        return f"[{printable(str(self.id))}] " + (
+            f"error: {printable(self.error)}" if self.verdict is None else str(self.verdict)
+        )
 
 
 def prove_batch(path: str | Path, timeout: float = DEFAULT_TIMEOUT) -> Iterator[BatchResult]:

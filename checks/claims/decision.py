@@ -21,6 +21,11 @@ _SUPPORT_SECONDS = 300
 # A search is told to stop this much of the whole time before it would be killed, since a kill
 # costs the next claim a new process.
 _MARGIN = 0.05
+_GAVE_UP = "gave up at its time limit"
+_NO_TIME_FOR_POINT = (
+    "no point that satisfies the assumptions was found before the search gave up at its time limit, "
+    "so the claim may hold vacuously"
+)
 _NO_POINT = "no point that satisfies the assumptions was found, so the claim may hold vacuously"
 _NO_PAIR = "no two points that differ in {} alone were found, so the claim may hold vacuously"
 
@@ -51,6 +56,7 @@ class _Decision:
         self.warnings = reading_warnings(task.problem)
         self.tried: dict[str, str] = {}
         self.fault: str | None = None
+        self.trace: tuple[str, ...] = ()
         self.cut_short: set[str] = set()
 
     def run(self) -> Verdict:
@@ -63,6 +69,7 @@ class _Decision:
             raise InputError(f"the assumptions contradict each other, so any claim would follow: {listed}")
         undefined = self._search("domain", 0.1, "find_undefined", region) if self.task.refutable else None
         attempt = None if undefined else self._search("proof", 0.75, "prove", self.task)
+        self.trace = attempt.trace if attempt is not None else ()
         if attempt is not None and attempt.certificate is not None:
             return self._proved(attempt, has_point)
         found = self._counterexample(1, quick=False, most=_UNDEFINED_SECONDS if undefined else math.inf)
@@ -97,12 +104,14 @@ class _Decision:
         label = "quick counterexample" if quick else "counterexample"
         found = self._search(label, share, "refute", self.task.region, quick, most=most)
         if not quick:
-            self.tried.setdefault("counterexample", "none found")
+            self.tried.setdefault(label, _GAVE_UP if label in self.cut_short else "none found")
         return found
 
     def _verdict(self, status: Status, **findings: Any) -> Verdict:
         seconds = time.monotonic() - self.start
-        return Verdict(status, self.task.problem, seconds, warnings=tuple(self.warnings), **findings)
+        return Verdict(
+            status, self.task.problem, seconds, warnings=tuple(self.warnings), trace=self.trace, **findings
+        )
 
     def _refuted(self, found: Any) -> Verdict:
         repair = None
@@ -115,7 +124,7 @@ class _Decision:
         if proof.problem != self.task.problem:
             raise Crash("the certificate is for another problem than the one that was read")
         if not has_point:
-            self.warnings.append(_NO_POINT)
+            self.warnings.append(_NO_TIME_FOR_POINT if "region" in self.cut_short else _NO_POINT)
         elif proof.problem.claim.op in ("increasing", "decreasing") and not self._has_room_to_move():
             self.warnings.append(_NO_PAIR.format(proof.problem.claim.args[1].name))
         constant = None if proof.constant is None else show(proof.constant)
@@ -132,7 +141,9 @@ class _Decision:
             "detail": "no proof and no counterexample was found",
         }
         if attempt is not None:
-            self.tried.setdefault("proof", attempt.tried or "none found")
+            self.tried.setdefault("proof", attempt.tried)
+        elif "proof" in self.cut_short:
+            self.tried.setdefault("proof", _GAVE_UP)
         if undefined is not None:
             findings = {
                 "reason": "undefined",

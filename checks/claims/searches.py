@@ -3,10 +3,9 @@
 import contextlib
 import time
 from dataclasses import replace
-from typing import NamedTuple
 
 from specbound.checks import refutation, tactics
-from specbound.checks.claims.task import ProofTask
+from specbound.checks.claims.task import Attempt, ProofTask
 from specbound.checks.kernel import Certificate, Citation, Ledger, Proof, replay
 from specbound.checks.refutation import Counterexample, find_point, find_undefined
 from specbound.theory.logic.problem import Problem
@@ -16,16 +15,6 @@ __all__ = ["find_point", "find_undefined", "is_contradictory", "load", "prove", 
 
 # The ledger of the derivation being checked, which grows by a step at a time.
 _loaded: list[Ledger] = [Ledger()]
-
-
-class Attempt(NamedTuple):
-    """`certificate` is set only once the kernel has accepted it."""
-
-    certificate: Certificate | None = None
-    assumes: tuple[str, ...] = ()
-    undefined: Term | None = None
-    timed_out: bool = False
-    tried: str = ""
 
 
 def warm_up() -> None:
@@ -63,15 +52,17 @@ def is_contradictory(assumptions: tuple[Term, ...], deadline: float) -> bool:
 
 def prove(task: ProofTask, deadline: float) -> Attempt:
     ledger = load(task.support)
-    proof = None
+    proof, trace = None, tuple[str, ...]()
     if any(hint.values for hint in task.hints) and task.problem.claim.op != "lesssim":
         with contextlib.suppress(tactics.ProofFailed):
             proof = tactics.follow_outline(task.name, task.problem, task.hints, ledger)
     if proof is None:
-        search = tactics.find_proof(task.problem, deadline, ledger, task.uses, task.name)
+        search = tactics.find_proof(task.problem, deadline, ledger, task.uses, task.name, trace=task.trace)
         if search.proof is None:
-            return Attempt(undefined=search.undefined, timed_out=search.timed_out, tried=search.tried)
-        proof = search.proof
+            return Attempt(
+                undefined=search.undefined, timed_out=search.timed_out, tried=search.tried, trace=search.trace
+            )
+        proof, trace = search.proof, search.trace
     # The name and the problem are the caller's, whatever the search returned.
     theorem = ledger.admit(replace(proof, name=task.name, problem=task.problem))
-    return Attempt(ledger.certificate(task.name), tuple(sorted(theorem.assumes)))
+    return Attempt(ledger.certificate(task.name), tuple(sorted(theorem.assumes)), trace=trace)

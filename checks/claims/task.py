@@ -1,8 +1,9 @@
 """A problem with the facts that its proof may use."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from specbound.checks.kernel import Citation, Proof
+from specbound.checks.kernel import Certificate, Citation, Proof
 from specbound.theory.logic.hints import Use
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, fresh_name, substitute, var
@@ -23,6 +24,7 @@ class ProofTask:
     hints: tuple[Use, ...] = ()
     cited: tuple[Term, ...] = ()
     refutable: bool = True
+    trace: bool = False
 
     @property
     def region(self) -> Problem:
@@ -36,3 +38,14 @@ class ProofTask:
         later = var(fresh_name(moving.name, region.free))
         moved = [substitute(each, {moving.symbol: later}) for each in region.assume]
         return Problem(region.claim, tuple(dict.fromkeys([*region.assume, *moved, moving < later])))
+
+
+class Attempt(NamedTuple):
+    """`certificate` is set only once the kernel has accepted it."""
+
+    certificate: Certificate | None = None
+    assumes: tuple[str, ...] = ()
+    undefined: Term | None = None
+    timed_out: bool = False
+    tried: str = ""
+    trace: tuple[str, ...] = ()

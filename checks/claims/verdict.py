@@ -21,6 +21,7 @@ class Verdict:
     `witness` is set when the claim is refuted, and `reason` when it is unknown; `detail` explains either.
     `constant` is the constant of a proved `<~`, and `assumes` lists the cited facts beneath a proof.
     `fault` describes a crash of the search, which is a defect of specbound and says nothing of the claim.
+    `trace` holds the lines of the proof search's trace, if one was asked for and that search ran.
     """
 
     status: Status
@@ -37,6 +38,7 @@ class Verdict:
     tried: tuple[str, ...] = ()
     fault: str | None = None
     certificate: Certificate | None = field(default=None, repr=False)
+    trace: tuple[str, ...] = field(default=(), repr=False)
 
     def __bool__(self) -> bool:
         return self.status == "proved"

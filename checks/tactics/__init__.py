@@ -1,6 +1,11 @@
 """Proof search. Nothing here is trusted: it builds proofs for the kernel to check."""
 
-from specbound.checks.tactics.search.automatic import Search, find_contradiction, find_proof
+from specbound.checks.tactics.search.automatic import (
+    Search,
+    find_contradiction,
+    find_proof,
+    search_contradiction,
+)
 from specbound.checks.tactics.search.explanation import explain
 from specbound.checks.tactics.search.outline import ProofFailed, citation, follow_outline
 
@@ -12,4 +17,5 @@ __all__ = [
     "find_contradiction",
     "find_proof",
     "follow_outline",
+    "search_contradiction",
 ]

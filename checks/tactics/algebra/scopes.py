@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from specbound.checks.tactics.algebra import hypotheses, ring, signs
 from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact, assumed, axiom, by_cases, introduce, negation
-from specbound.theory.logic.terms import Symbol, Term, canonical, fresh_name, generic, substitute
+from specbound.theory.logic.terms import Symbol, Term, canonical, fresh_name, generic, renamed
 
 
 @dataclass(frozen=True)
@@ -33,19 +33,18 @@ def opened(ctx: Context, formula: Term) -> Introduced:
             name, arity = formula.symbol
             if formula.symbol in ctx.symbols | symbols:
                 name = fresh_name(name, ctx.symbols | symbols | formula.args[0].free)
-                renaming[formula.symbol] = generic(name, arity)
-                body = substitute(formula.args[0], {formula.symbol: generic(name, arity)})
-                formula = Term("forall", (body,), name, formula.value)
+                renaming[formula.symbol] = generic(name, arity, formula.sorts)
+                formula = renamed(formula, name)
             symbols.add(formula.symbol)
         else:
             premises.append(assumed(formula.args[0]))
         layers.append(formula)
         formula = formula.args[-1]
-    renamed = formula
+    whole = formula
     for layer in reversed(layers):
-        renamed = layer.with_args([*layer.args[:-1], renamed])
+        whole = layer.with_args([*layer.args[:-1], whole])
     inner = hypotheses.extend(ctx, premises, symbols)
-    return Introduced(inner, formula, renaming, premises, lambda fact: introduce(renamed, premises, fact))
+    return Introduced(inner, formula, renaming, premises, lambda fact: introduce(whole, premises, fact))
 
 
 def arms(ctx: Context, condition: Term) -> Iterator[tuple[Fact, Context]]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from specbound.checks.tactics.algebra import linear, normal_form, ring, sampling, signs
 from specbound.checks.tactics.core.context import Context, PolyBound
@@ -41,6 +41,10 @@ class Move:
     # Samples treat a sum over a family as an unknown, so they cannot rule out a move that opens it.
     opens_big_operators: bool = False
     for_sums: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.reductions.__name__
 
 
 @dataclass
@@ -144,13 +148,20 @@ class Goal:
         change = change if move.cost else min(change, 0.3)
         return max(move.cost + self._detour(move) + _RANK_PRICE * rank + change, min(move.cost, 0.1))
 
+    def _next_from(self, move: Move) -> Reduction | int | None:
+        effort, before = self.ctx.effort, self.ctx.effort.spent
+        item = next(self._reductions[move].source, None)
+        if effort.trace:
+            effort.trace.work[move.name] += effort.spent - before
+        return item
+
     def _reductions_by(self, move: Move, depth: float) -> Iterator[tuple[Reduction, float]]:
         if move not in self._reductions:
             self._reductions[move] = _Supply(iter(move.reductions(self)))
         supply = self._reductions[move]
         yield from list(supply.seen)
         with suppress(TooLarge):
-            while supply.next_price <= depth and (item := next(supply.source, None)) is not None:
+            while supply.next_price <= depth and (item := self._next_from(move)) is not None:
                 rank = len(supply.seen)
                 if isinstance(item, int):
                     supply.next_price = self._price(move, rank, item)
@@ -173,7 +184,10 @@ class Goal:
                     or any(sub._active for sub in reduction.subgoals)
                 ):
                     continue
-                if all(subgoal.solve(moves, depth - price) for subgoal in reduction.subgoals):
+                label = f"{move.name}: {reduction.note}" if reduction.note else move.name
+                if self.ctx.effort.traced(
+                    label, partial(_solve_all, reduction.subgoals, moves, depth - price)
+                ):
                     result = reduction.finish(*[subgoal.result for subgoal in reduction.subgoals])
                     if result and (result.strict or not self.strict):
                         return result.with_note(reduction.note)
@@ -192,6 +206,9 @@ class Goal:
     def solve(self, moves: Sequence[Move], depth: float) -> PolyBound | None:
         if self.result or depth <= self._failed_at or self._active:
             return self.result
+        return self.ctx.effort.traced(self.poly, lambda: self._attempt(moves, depth), self.strict)
+
+    def _attempt(self, moves: Sequence[Move], depth: float) -> PolyBound | None:
         self._active = True
         try:
             self.result = self._directly() if self._failed_at < 0 else None
@@ -203,3 +220,7 @@ class Goal:
             self._active = False
         self._failed_at = depth
         return self.result
+
+
+def _solve_all(goals: Sequence[Goal], moves: Sequence[Move], depth: float) -> bool:
+    return all(goal.solve(moves, depth) for goal in goals)

@@ -14,11 +14,13 @@ from typing import Any, TypeVar, cast
 from specbound.checks.tactics.core.caching import cached_property
 from specbound.checks.tactics.core.facts import Fact, deferred
 from specbound.checks.tactics.core.polynomials import Atom, Poly
+from specbound.checks.tactics.core.trace import Trace
 from specbound.theory.logic.terms import Symbol, Term, canonical, fresh_name, node, var
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Proves a formula within a depth. A context carries one, so that no tactic imports the search above it.
 Prover = Callable[["Context", Term, float], Fact | None]
+_Result = TypeVar("_Result")
 _ABSENT = object()
 _NO_ENTRY = (None, _ABSENT)
 
@@ -46,7 +48,7 @@ class Effort:
     allowance: float = float("inf")
     spent: int = 0
     atoms: dict[Term, Atom] = field(default_factory=dict)
-
+    trace: Trace | None = None
     opening: set[Term] = field(default_factory=set)
 
     @contextmanager
@@ -57,6 +59,21 @@ class Effort:
             yield
         finally:
             self.opening.discard(term)
+
+    def traced(
+        self, subject: Term | Poly | str, attempt: Callable[[], _Result], strict: bool = False
+    ) -> _Result:
+        """Make the attempt, as one step of the trace if there is one."""
+        if self.trace is None:
+            return attempt()
+        self.trace.enter(subject, strict)
+        outcome = "stopped"
+        try:
+            result = attempt()
+            outcome = "proved" if result else "open"
+        finally:
+            self.trace.leave(outcome)
+        return result
 
     def spend(self, work: int) -> None:
         self.spent += work

@@ -1,6 +1,6 @@
 """The general moves of the search, in the order in which they are tried. A cost is a share of the depth."""
 
-from specbound.checks.tactics.algebra import linear, ring
+from specbound.checks.tactics.algebra import ring
 from specbound.checks.tactics.analysis.goal_tree import Goal, Move
 from specbound.checks.tactics.core.context import Context
 from specbound.checks.tactics.core.facts import Fact
@@ -17,7 +17,7 @@ from specbound.checks.tactics.moves import (
 from specbound.theory.logic.terms import Term
 
 ALL = (
-    Move(algebra.linear_arithmetic(linear.PRODUCTS), 0),
+    Move(algebra.linear_arithmetic, 0),
     Move(cases.impossible, 0, opens_big_operators=True),
     Move(cases.piecewise, 0, opens_big_operators=True),
     Move(sliding.between_two_points, 0.5),
@@ -32,7 +32,7 @@ ALL = (
     Move(ranges.closed_form, 0.4, opens_big_operators=True, for_sums=True),
     Move(logarithms.free_a_logarithm, 0.4, opens_big_operators=True),
     Move(logarithms.tangents, 0.5),
-    Move(algebra.linear_arithmetic(linear.WIDE), 0.7),
+    Move(algebra.wide_linear_arithmetic, 0.7),
     Move(primitives.telescope, 0.7, opens_big_operators=True, for_sums=True),
     Move(logarithms.isolate, 0.6, opens_big_operators=True),
     Move(bounding.dominate, 0.8),

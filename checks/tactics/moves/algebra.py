@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm
 
@@ -50,15 +50,19 @@ def factor(goal: Goal) -> Iterator[Reduction]:
         yield _product(goal, abs(scale), known, [], False)
 
 
-def linear_arithmetic(level: int) -> Callable[[Goal], Iterator[Reduction]]:
-    def reductions(goal: Goal) -> Iterator[Reduction]:
-        # An outline's goal has been through this already, before any samples were drawn.
-        if goal.ctx.unfolds_at_once and (
-            result := linear.combination(goal.ctx, goal.poly, goal.strict, level)
-        ):
-            yield Reduction([], lambda: result, "a combination of the hypotheses")
+def _combination(goal: Goal, level: int) -> Iterator[Reduction]:
+    # An outline's goal has been through this already, before any samples were drawn.
+    if goal.ctx.unfolds_at_once and (result := linear.combination(goal.ctx, goal.poly, goal.strict, level)):
+        yield Reduction([], lambda: result, "a combination of the hypotheses")
 
-    return reductions
+
+def linear_arithmetic(goal: Goal) -> Iterator[Reduction]:
+    return _combination(goal, linear.PRODUCTS)
+
+
+def wide_linear_arithmetic(goal: Goal) -> Iterator[Reduction]:
+    """With the pairs, powers and logarithms of the hypotheses."""
+    return _combination(goal, linear.WIDE)
 
 
 def _each_nonnegative(goal: Goal, groups: dict[Monomial, Poly]) -> Iterator[Reduction]:

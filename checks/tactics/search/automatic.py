@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from specbound.checks.kernel import Proof, goals, obligations
 from specbound.checks.tactics.algebra import hypotheses
@@ -11,6 +11,7 @@ from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import BudgetSpent, Context, Effort, deep_recursion
 from specbound.checks.tactics.core.facts import Fact, Unjustified, assumed, lay_out, recall
 from specbound.checks.tactics.core.polynomials import TooLarge
+from specbound.checks.tactics.core.trace import Trace
 from specbound.checks.tactics.search import constants, contradictions, dispatch, outline
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, node
@@ -29,6 +30,9 @@ class Search:
     undefined: Term | None = None
     timed_out: bool = False
     tried: str = _METHODS
+    # Units of work, which are the same on every machine, and the lines of the trace if one was asked for.
+    work: int = 0
+    trace: tuple[str, ...] = ()
 
 
 def _start(problem: Problem, effort: Effort) -> tuple[Context, list[Fact]]:
@@ -67,6 +71,8 @@ def _search(
     ctx, assumptions = _start(problem, effort)
     if ledger is not None and uses:
         ctx = hypotheses.extend(ctx, list(dict.fromkeys(_recalled(ctx, problem, ledger, uses))))
+    if effort.trace:
+        effort.trace.new_round("showing that the claim is defined")
     results = []
     for obligation in obligations(problem.claim):
         fact = dispatch.evident(ctx, obligation)
@@ -79,6 +85,10 @@ def _search(
     candidates = _candidates(ctx, problem)
     proved: dict[Term, Fact | None] = {}
     for depth in _DEPTHS:
+        if effort.trace:
+            effort.trace.new_round(
+                f"the last round, at depth {depth:.2g}, began after {effort.spent:,} units of work"
+            )
         for rank, (constant, remaining) in enumerate(candidates):
             # The first constant is the least, which is worth having only if it comes cheaply.
             handicap = 0 if len(candidates) == 1 else 0.6 * (rank - 1) if rank else 1
@@ -94,32 +104,51 @@ def _search(
     return Search()
 
 
+def _ended(search: Callable[[], Search], effort: Effort) -> Search:
+    """The search's result, or the way in which it gave up."""
+    try:
+        with deep_recursion():
+            result = search()
+    except BudgetSpent:
+        result = Search(timed_out=True, tried="gave up at its limit of time or work")
+    except (TooLarge, RecursionError):
+        result = Search(tried="normal forms, which grew too large")
+    except Unjustified:
+        result = Search(tried=f"{_METHODS}; an argument was found but could not be written out")
+    return replace(result, work=effort.spent, trace=tuple(effort.trace.lines()) if effort.trace else ())
+
+
 def find_proof(
     problem: Problem,
     deadline: float,
     ledger: outline.Library | None = None,
     uses: Sequence[str] = (),
     name: str = "claim",
+    work: float = float("inf"),
+    trace: bool = False,
 ) -> Search:
     """Look for a proof until `time.monotonic()` passes the deadline. The kernel has yet to check it."""
-    try:
-        with deep_recursion():
-            return _search(problem, Effort(deadline), ledger, uses, name)
-    except BudgetSpent:
-        return Search(timed_out=True)
-    except (TooLarge, RecursionError):
-        return Search(tried="normal forms, which grew too large")
-    except Unjustified:
-        return Search(tried=f"{_METHODS}; an argument was found but could not be written out")
+    effort = Effort(deadline, work, trace=Trace() if trace else None)
+    return _ended(lambda: _search(problem, effort, ledger, uses, name), effort)
+
+
+def search_contradiction(
+    assumptions: Sequence[Term], deadline: float, work: float = _CONTRADICTION_WORK, deep: bool = True
+) -> Search:
+    """Look for a proof of `1 <= 0`. `timed_out` is set if the search gave up for any reason.
+
+    A `deep` search also tries to refute each of the last hypotheses from the others.
+    """
+    problem, effort = Problem(node("le", 1, 0), tuple(assumptions)), Effort(deadline, work)
+
+    def search() -> Search:
+        ctx, given = _start(problem, effort)
+        fact = contradictions.refute_region(ctx, problem.claim, deep)
+        return Search(Proof("contradiction", problem, lay_out(given, [fact])) if fact else None)
+
+    result = _ended(search, effort)
+    return replace(result, timed_out=result.tried != _METHODS)
 
 
 def find_contradiction(assumptions: Sequence[Term], deadline: float) -> Proof | None:
-    """A proof of `1 <= 0`."""
-    problem = Problem(node("le", 1, 0), tuple(assumptions))
-    try:
-        with deep_recursion():
-            ctx, given = _start(problem, Effort(deadline, _CONTRADICTION_WORK))
-            fact = contradictions.refute_region(ctx, problem.claim)
-            return Proof("contradiction", problem, lay_out(given, [fact])) if fact else None
-    except (BudgetSpent, TooLarge, RecursionError, Unjustified):
-        return None
+    return search_contradiction(assumptions, deadline).proof

@@ -10,7 +10,7 @@ from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import Term, as_term, node
 
 
-def refute_region(ctx: Context, falsehood: Term) -> Fact | None:
+def refute_region(ctx: Context, falsehood: Term, deep: bool) -> Fact | None:
     # Quantified facts meet only at instances, so each is also taken at some plain points.
     points = [as_term(-1), as_term(0), as_term(1), as_term(2)]
     instances = [
@@ -42,7 +42,7 @@ def refute_region(ctx: Context, falsehood: Term) -> Fact | None:
                     [ring.conclude(ctx, node("lt", 0, 0), [(1, [rounded]), (value.ceil() - value, [])])],
                 )
     # One hypothesis may be refuted by the others, even where no sample point satisfies them all.
-    for hypothesis in ctx.hypotheses[-6:]:
+    for hypothesis in ctx.hypotheses[-6:] if deep else ():
         if hypothesis.fact.formula.op != "eq":
             others = hypotheses.keeping(ctx, [other for other in ctx.hypotheses if other is not hypothesis])
             if opposite := dispatch.deepening(others, negation(hypothesis.fact.formula), 2):

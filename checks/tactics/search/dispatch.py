@@ -104,7 +104,9 @@ _TACTICS: dict[str, Callable[[Context, Term, float], Fact | None]] = {
 def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
     """`depth` limits the moves on a path of the search; at `EVIDENT` there is only the sign oracle."""
     known = ctx.facts.get(canonical(formula)) or matching.backwards(ctx, formula)
-    return known or _TACTICS[formula.op](ctx, formula, depth)
+    if known or formula.op not in _TACTICS:
+        return known
+    return _TACTICS[formula.op](ctx, formula, depth)
 
 
 def new_context(effort: Effort, symbols: frozenset[Symbol]) -> Context:

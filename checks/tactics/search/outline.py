@@ -118,8 +118,9 @@ class _Place:
         try:
             fact = unfolding.settle(self.ctx, goal)
         except (BudgetSpent, TooLarge):
-            fact = None
-        effort.allowance = float("inf")
+            raise ProofFailed(goal, "gave up, at its limit of work, on") from None
+        finally:
+            effort.allowance = float("inf")
         if fact is None:
             raise ProofFailed(goal)
         return fact

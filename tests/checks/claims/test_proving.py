@@ -3,6 +3,7 @@ import sympy
 
 from specbound import InputError
 from specbound.checks.claims.api import assert_monotone, assert_proved, prove
+from specbound.checks.claims.batch import BatchResult
 from specbound.checks.kernel import replay
 from specbound.theory.syntax.reading import read_problem
 
@@ -98,3 +99,22 @@ def test_sympy_names_are_read_like_text():
 def test_one_assumption_may_put_the_limits_of_another_in_order():
     k, m, y = sympy.symbols("k m y", integer=True)
     assert prove("y >= 0", [sympy.Eq(y, sympy.Sum(k**2, (k, 1, m))), m >= 0], timeout=120).status != "refuted"
+
+
+def test_an_assumption_that_sympy_collapsed_never_leads_to_a_refutation():
+    p = sympy.Symbol("p", positive=True)
+    for claim in ("p^3 > 0", sympy.Symbol("p", real=True) ** 3 > 0):
+        with pytest.raises(InputError, match="bare True.*about p"):
+            prove(claim, [p > 0])
+    assert prove("p^2 >= 0", [p > 0])
+    assert prove(p**2 >= p, [p > 0]).status == "refuted"
+
+
+def test_a_trace_names_the_moves_and_is_kept_only_on_request():
+    arguments = ("sqrt(a + b) <= sqrt(a) + sqrt(b)", "a, b >= 0", (), 120)
+    assert any("zero_bases" in line for line in prove(*arguments, trace=True).trace)
+    assert prove(*arguments).trace == ()
+
+
+def test_an_id_cannot_forge_a_line_of_a_batch():
+    assert "\n" not in str(BatchResult("a\nproved: x", 1, error="no claim"))
