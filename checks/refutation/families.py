@@ -71,6 +71,7 @@ def _without_definitions(problem: Problem) -> Problem:
                 and symbol.args == (*indices,)
                 and distinct
                 and symbol.symbol not in value.free
+                and not _moves(problem.claim, symbol)
             ):
                 definition = [Definition(symbol, value)]
                 assume = tuple(expand(other, definition) for other in problem.assume if other is not formula)
@@ -78,6 +79,10 @@ def _without_definitions(problem: Problem) -> Problem:
                     Problem(expand(problem.claim, definition), assume, problem.constants)
                 )
     return problem
+
+
+def _moves(claim: Term, member: Term) -> bool:
+    return claim.op in ("increasing", "decreasing") and claim.args[1].symbol == member.symbol
 
 
 def _discrete(parts: Iterable[Term]) -> Iterator[Term]:
@@ -99,7 +104,7 @@ def _entries(formulas: Iterable[Term]) -> list[Term]:
 
 
 def _instance(problem: Problem, fixed: Witness) -> Instance | None:
-    if problem.claim.op in ("increasing", "decreasing") and problem.claim.args[1].name in fixed:
+    if any(_moves(problem.claim, var(name)) for name in fixed):
         return None
     unbounded: list[Term] = []
     try:

@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 
 from flint import arb
 
-from specbound.numerics.terms.closures import Arithmetic, compile_with
+from specbound.numerics.terms.closures import WITH_LIMITS, Arithmetic, compile_with
 from specbound.numerics.terms.estimates import Estimates
 from specbound.numerics.terms.floats import compile_term, to_float
 from specbound.numerics.terms.rigorous import balls
-from specbound.theory.logic.terms import BIG_OPERATORS, Term, subterms
+from specbound.theory.logic.terms import Term, subterms
 
 # A float, or an Arb ball. Every comparison with an undefined one is False.
 Number: TypeAlias = Any
@@ -47,7 +47,7 @@ class Screen:
     """
 
     def __init__(self, formulas: Iterable[Term], wide: bool = False) -> None:
-        estimated = any(part.op in BIG_OPERATORS for formula in formulas for part in subterms(formula))
+        estimated = any(part.op in WITH_LIMITS for formula in formulas for part in subterms(formula))
         self.noise = 1e-9 if estimated else 0.0
         self.in_floats = estimated and not wide
 
@@ -89,6 +89,18 @@ def _whole(limit: arb) -> int:
     return int(balls.midpoint(limit))
 
 
+def _factorial(n: arb) -> arb:
+    if _whole(n) < 0:
+        raise ValueError
+    return (n + 1).gamma()
+
+
+def _binomial(n: arb, k: arb) -> arb:
+    if 0 <= _whole(n) < _whole(k):
+        return arb(0)
+    return _factorial(n) / (_factorial(k) * _factorial(n - k))
+
+
 _BALLS: Arithmetic = {
     **{op: getattr(arb, op) for op in ("pi", "sqrt", "log", "exp", "floor", "ceil", "min", "max")},
     **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "abs")},
@@ -96,5 +108,7 @@ _BALLS: Arithmetic = {
     "num": balls.to_ball,
     "div": operator.truediv,
     "pow": _power,
+    "factorial": _factorial,
+    "binomial": _binomial,
     **Estimates(arb.exp, arb.log, _whole, arb).operations,
 }

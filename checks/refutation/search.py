@@ -98,8 +98,9 @@ def _goals(problem: Problem) -> Iterator[Problem]:
 
 def _integer_limits(problem: Problem) -> list[Term]:
     """A sum up to N is defined at integers only, so look there even if N is not assumed to be one."""
-    sums = [part for part in subterms(problem.claim) if part.op in ("sum", "product")]
-    limits = [limit for part in sums for limit in part.args[1:]]
+    counting = ("sum", "product", "series", "factorial", "binomial")
+    parts = [part for part in subterms(problem.claim) if part.op in counting]
+    limits = [limit for part in parts for limit in part.args if limit.op != "lambda"]
     plain = [limit for limit in limits if all(p.op not in ("floor", "ceil") for p in subterms(limit))]
     symbols = {symbol for limit in plain for symbol in limit.free} & problem.claim.free
     return [integer(var(name)) for name, _ in sorted(symbols)]

@@ -10,8 +10,9 @@ from specbound.checks.refutation.region import Recipe, Region
 from specbound.checks.refutation.screen import PRECISION, Budget
 from specbound.checks.refutation.search import sample_region
 from specbound.checks.refutation.witnesses import Witness, confirmed, simplified, step_number, written
-from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
+from specbound.numerics.terms.rigorous import Truth, Undecided, Undefined, enclose, truth
 from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.signature import operator
 from specbound.theory.logic.terms import Term, integer, node
 from specbound.theory.syntax.printing import show
 
@@ -89,6 +90,12 @@ def _hypothesis(term: Term, point: dict[str, object]) -> Term:
         low = term.args[1]
         known = all(name in point for name, _ in low.free)
         return integer(low if known and enclose(low, point) != enclose(node("floor", low), point) else last)
+    if term.op == "series":
+        return integer(last)
+    if term.op in ("factorial", "binomial"):
+        conditions = operator(term.op).domain(*term.args)
+        known = [each for each in conditions if all(name in point for name, _ in each.free)]
+        return next((each for each in known if truth(each, point) is Truth.FALSE), conditions[-1])
     if term.op == "pow" and last.op == "num" and last.value.denominator == 1:
         return node("ne", first, 0)
     return (

@@ -5,9 +5,11 @@ from typing import Any, TypeAlias
 
 from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term
 
-# For each `op` its function. "num" takes a Fraction; a big operator takes a function and two limits.
+# For each `op` its function. "num" takes a Fraction; a big operator takes a function and its limits.
 Arithmetic: TypeAlias = Mapping[str, Callable[..., Any]]
 _Closure: TypeAlias = Callable[[list[Any]], Any]
+# The operators that take a function and then their limits.
+WITH_LIMITS = (*BIG_OPERATORS, "series")
 
 
 def compile_with(arithmetic: Arithmetic, term: Term, names: Sequence[str | Symbol]) -> Callable[..., Any]:
@@ -52,7 +54,7 @@ class _Compiler:
         if term.op in ("num", "pi"):
             constant = operation(term.value) if term.op == "num" else operation()
             return lambda values: constant
-        if term.op in BIG_OPERATORS:
+        if term.op in WITH_LIMITS:
             return self._big_operator(term, operation)
         first = self.compile(term.args[0])
         if len(term.args) == 1:
@@ -68,16 +70,22 @@ class _Compiler:
         return lambda values: values[slot](*[index(values) for index in indices])
 
     def _big_operator(self, term: Term, operation: Callable[..., Any]) -> _Closure:
-        binder, low, high = term.args[0], self.compile(term.args[1]), self.compile(term.args[2])
+        binder, limits = term.args[0], [self.compile(limit) for limit in term.args[1:]]
         inner = _Compiler(self.arithmetic, {**self.slots, binder.symbol: self.size}, self.size + 1)
         body = inner.compile(binder.args[0])
-        return lambda values: operation(lambda x: body([*values, x]), low(values), high(values))
+        return lambda values: operation(lambda x: body([*values, x]), *[limit(values) for limit in limits])
 
 
 def whole_number(limit: Any) -> int:
     if limit != int(limit):
         raise ValueError("the limits of a sum or product must be integers")
     return int(limit)
+
+
+def natural_number(count: Any) -> int:
+    if count < 0 or count != int(count):
+        raise ValueError("factorials and binomial coefficients take natural numbers")
+    return int(count)
 
 
 def pieces(low: Any, high: Any) -> list[tuple[int, Any, Any]]:

@@ -12,6 +12,7 @@ _Function: TypeAlias = Callable[[Any], Any]
 # A longer sum is added term by term near its ends only, and integrated in between.
 _DIRECT_TERMS = 400
 _END_TERMS = 40
+_FAR_OUT = 10**14
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,12 @@ class Estimates:
 
     @property
     def operations(self) -> Arithmetic:
-        return {"sum": self._sum, "product": self._product, "integral": self._integral}
+        return {
+            "sum": self._sum,
+            "product": self._product,
+            "integral": self._integral,
+            "series": self._series,
+        }
 
     def _listed(self, body: _Function, low: Any, high: Any) -> list[Any] | None:
         first, last = self.whole(low), self.whole(high)
@@ -42,6 +48,16 @@ class Estimates:
         # Euler-Maclaurin for the midpoint rule, with differences in place of derivatives.
         correction = (summand(start) - summand(start - 1) - summand(stop + 1) + summand(stop)) / 24
         return ends + correction + self._integral(summand, start - 0.5, stop + 0.5)
+
+    def _series(self, summand: _Function, start: Any) -> Any:
+        head = self._sum(summand, start, start + _END_TERMS)
+        more = self._sum(summand, start + _END_TERMS + 1, start + 2 * _END_TERMS)
+        if abs(more) < 1e-10 * abs(head):
+            return head + more
+        total = self._sum(summand, start, start + _FAR_OUT)
+        if not abs(summand(start + _FAR_OUT)) * _FAR_OUT <= 1e-3 * abs(total):
+            raise ValueError("the series diverges, or nearly")
+        return total
 
     def _product(self, factor: _Function, low: Any, high: Any) -> Any:
         listed = self._listed(factor, low, high)

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from specbound.numerics.terms.closures import Arithmetic, compile_with, whole_number
+from specbound.numerics.terms.closures import Arithmetic, compile_with, natural_number, whole_number
 from specbound.numerics.terms.estimates import Estimates
 from specbound.theory.logic.terms import Symbol, Term
 
@@ -44,6 +44,15 @@ def _exp(x: float) -> float:
     return math.inf if x > 709.78 else math.exp(x)
 
 
+def _factorial(n: float) -> float:
+    return math.inf if natural_number(n) > 170 else float(math.factorial(int(n)))
+
+
+def _binomial(n: float, k: float) -> float:
+    fewer = min(natural_number(k), natural_number(n) - int(k))
+    return math.inf if fewer > 520 else to_float(Fraction(math.comb(int(n), int(k))))
+
+
 _FLOATS: Arithmetic = {
     "undefined": lambda: math.nan,
     "num": to_float,
@@ -58,6 +67,8 @@ _FLOATS: Arithmetic = {
     "log": math.log,
     "exp": _exp,
     "abs": abs,
+    "factorial": _factorial,
+    "binomial": _binomial,
     "floor": lambda x: float(math.floor(x)),
     "ceil": lambda x: float(math.ceil(x)),
     "min": lambda a, b: a if a <= b or a != a else b,

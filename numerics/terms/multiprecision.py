@@ -7,7 +7,7 @@ from typing import Any
 
 from mpmath import mp
 
-from specbound.numerics.terms.closures import Arithmetic, compile_with, pieces, whole_number
+from specbound.numerics.terms.closures import Arithmetic, compile_with, natural_number, pieces, whole_number
 from specbound.theory.logic.terms import Symbol, Term
 
 _MOST_TERMS = 10**6
@@ -79,6 +79,19 @@ def _piece(integrand: Callable[[Any], Any], sign: int, a: Any, b: Any) -> Any:
     return value * scale
 
 
+def _natural(count: Any) -> int:
+    return natural_number(_exponent(count))
+
+
+def _series(summand: Callable[[Any], Any], start: Any) -> Any:
+    """Extrapolation gives a divergent series a value too, so the terms must first be seen to fall."""
+    first = whole_number(_exponent(start))
+    near, far = (abs(summand(mp.mpf(first + steps))) * steps for steps in (10**6, 10**12))
+    if far > 0.99 * near:
+        raise ValueError("the series diverges, or nearly")
+    return mp.nsum(summand, [first, mp.inf], method="richardson+shanks+levin")
+
+
 _MPMATH: Arithmetic = {
     "undefined": lambda: mp.nan,
     "num": _argument,
@@ -100,4 +113,7 @@ _MPMATH: Arithmetic = {
     "sum": lambda body, low, high: mp.fsum(_terms(body, low, high)),
     "product": lambda body, low, high: mp.fprod(_terms(body, low, high)),
     "integral": _integral,
+    "series": _series,
+    "factorial": lambda n: mp.factorial(_natural(n)),
+    "binomial": lambda n, k: mp.binomial(_natural(n), _natural(k)),
 }

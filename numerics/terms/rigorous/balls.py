@@ -168,6 +168,26 @@ def minimum(a: Value, b: Value) -> Value:
     return b if difference >= 0 else to_ball(a).min(to_ball(b))
 
 
+def _natural(x: Value) -> int:
+    if to_integer(x) < 0:
+        raise Undefined
+    return to_integer(x)
+
+
+def factorial(n: Value) -> Value:
+    count = _natural(n)
+    if count * count.bit_length() <= _EXACT_BITS:
+        return Fraction(math.factorial(count))
+    return _finite(arb(count + 1).gamma())
+
+
+def binomial(n: Value, k: Value) -> Value:
+    count, chosen = _natural(n), _natural(k)
+    if min(chosen, count - chosen) * count.bit_length() <= _EXACT_BITS:
+        return Fraction(math.comb(count, chosen))
+    return divide(factorial(n), multiply(factorial(k), factorial(Fraction(count - chosen))))
+
+
 OPERATIONS: dict[str, Callable[..., Value]] = {
     "pi": arb.pi,
     "add": add,
@@ -182,6 +202,8 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "abs": abs,
     "floor": floor,
     "ceil": lambda x: -floor(-x),
+    "factorial": factorial,
+    "binomial": binomial,
     "min": minimum,
     "max": lambda a, b: -minimum(-a, -b),
 }

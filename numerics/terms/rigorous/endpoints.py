@@ -63,7 +63,7 @@ class _Near:
         quotient = self._quotient(term)
         if quotient is not None:
             return self._of_quotient(*quotient)
-        if term.op == "sym" or term.op not in balls.OPERATIONS:
+        if term.op in ("sym", "factorial", "binomial") or term.op not in balls.OPERATIONS:
             raise Undecided
         a, b = self.envelope(term.args[0]), self.envelope(term.args[-1]) if term.args[1:] else None
         if term.op in ("neg", "abs"):

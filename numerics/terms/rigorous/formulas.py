@@ -30,8 +30,8 @@ class Truth(Enum):
 def truth(formula: Term, point: Point, precision: int = 1024, deadline: float | None = None) -> Truth:
     """Decide a formula at a point, raising the working precision up to `precision` bits.
 
-    Covers comparisons, chains, `integer`, `power_defined`, `implies`, and `forall` over integers whose
-    premises bound them. Anything else is UNDECIDED.
+    Covers comparisons, chains, `integer`, `power_defined`, `implies`, `forall` over integers whose
+    premises bound them, and a `summable` that is true. Anything else is UNDECIDED.
     """
     slow = any(part.op == "integral" for part in subterms(formula))
     bits = min(64, precision)
@@ -85,6 +85,9 @@ def _holds(formula: Term, at: Evaluator) -> bool:
         if balls.sign(base) < 0:
             return balls.is_integer(exponent)
         return balls.sign(base) > 0 or balls.sign(exponent) >= 0
+    if formula.op == "summable":
+        at.value(Term("series", formula.args))
+        return True
     if formula.op not in COMPARISONS:
         raise Undecided
     difference = balls.subtract(*map(at.value, formula.args))

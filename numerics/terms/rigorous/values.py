@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 from flint import ctx
 
-from specbound.numerics.terms.rigorous import balls, quadrature
+from specbound.numerics.terms.closures import WITH_LIMITS
+from specbound.numerics.terms.rigorous import balls, quadrature, tails
 from specbound.numerics.terms.rigorous.balls import ONE, ZERO, Undecided, Undefined, Value
-from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term, log
+from specbound.theory.logic.terms import Symbol, Term, log
 
 # A variable's value is an int, a Fraction or a ball. A family is a callable that takes and returns such.
 Point: TypeAlias = Mapping[Any, Any]
@@ -67,8 +68,10 @@ class Evaluator:
         return known
 
     def _compute(self, term: Term) -> Value:
-        if term.op in BIG_OPERATORS:
+        if term.op in WITH_LIMITS:
             return self._big_operator(term) if term.free else self._remembered(term)
+        if term.op != "sym" and term.op not in balls.OPERATIONS:
+            raise Undecided
         arguments = [self.value(argument) for argument in term.args]
         if term.op == "sym":
             given = self.point[term.symbol if term.symbol in self.point else term.name]
@@ -76,8 +79,6 @@ class Evaluator:
                 raise Undecided  # A callable need not respect enclosures.
             value = given(*arguments) if arguments else given
             return Fraction(value) if isinstance(value, int | float) else value
-        if term.op not in balls.OPERATIONS:
-            raise Undecided
         return balls.OPERATIONS[term.op](*arguments)
 
     def _remembered(self, term: Term) -> Value:
@@ -89,6 +90,8 @@ class Evaluator:
         return _closed_values[key]
 
     def _big_operator(self, term: Term) -> Value:
+        if term.op == "series":
+            return self._series(term.args[0], balls.to_integer(self.value(term.args[1])))
         binder, low, high = term.args[0], self.value(term.args[1]), self.value(term.args[2])
         if term.op == "integral":
             return quadrature.integral(quadrature.Integrand(self, binder), low, high)
@@ -100,6 +103,13 @@ class Evaluator:
                 if last - first > _MOST_TERMS:
                     raise
         return self._term_by_term(term.op, binder, first, last)
+
+    def _series(self, binder: Term, first: int) -> Value:
+        cut = max(first, 0) + ctx.prec
+        if cut - first > _MOST_TERMS or cut > 10**6:
+            raise Undecided
+        rest = tails.tail(self, binder, cut)
+        return balls.add(self._term_by_term("sum", binder, first, cut - 1), rest)
 
     def _term_by_term(self, op: str, binder: Term, first: int, last: int) -> Value:
         total, combine = (ZERO, balls.add) if op == "sum" else (ONE, balls.multiply)
