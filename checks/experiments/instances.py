@@ -1,132 +1,83 @@
-"""Cited formulas tested on concrete instances, in floating point.
+"""A claim tested on concrete instances: small objects, with numbers at the extremes of its hypotheses."""
 
-An interpretation gives each family a Python function, and a point gives each variable a number or
-any object that those functions understand. This can expose a false formula and never proves one.
-"""
-
-import math
-import operator
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from specbound.checks.experiments.cross_check import CrossCheck
+from specbound.checks.experiments.extreme_points import ExtremePoints
+from specbound.checks.experiments.interpretation import Interpretation, OutOfReach, Point
 from specbound.theory.logic.statement import Claim, Step, expand
 from specbound.theory.logic.terms import Term
 
-Point = Mapping[str, Any]
 
-_ROUND_OFF = 1e-9
+@dataclass
+class Findings:
+    """`fault` says where the claim is false or undefined. `given_up` counts instances too hard to evaluate."""
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "pi": lambda: math.pi,
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "div": operator.truediv,
-    "neg": operator.neg,
-    "pow": math.pow,
-    "sqrt": math.sqrt,
-    "log": math.log,
-    "exp": math.exp,
-    "abs": abs,
-    "floor": math.floor,
-    "ceil": math.ceil,
-    "min": min,
-    "max": max,
-    "integer": lambda x: x == round(x),
-    "le": lambda x, y: x <= y or _close(x, y),
-    "ge": lambda x, y: x >= y or _close(x, y),
-    "eq": lambda x, y: _close(x, y),
-    "ne": lambda x, y: not _close(x, y),
-    "lt": operator.lt,
-    "gt": operator.gt,
-}
+    true: int = 0
+    given_up: int = 0
+    fault: str = ""
 
 
-def _close(x: float, y: float) -> bool:
-    return math.isclose(x, y, rel_tol=_ROUND_OFF, abs_tol=_ROUND_OFF)
+def hypotheses_and_conclusion(claim: Claim) -> tuple[list[Term], Term]:
+    """Premises count as hypotheses, since a point that fails one is no test. A scene gives bound families."""
+    *hypotheses, conclusion = (
+        expand(each, claim.definitions) for each in (*claim.hypotheses, claim.conclusion)
+    )
+    while conclusion.op == "implies" or (conclusion.op == "forall" and conclusion.value):
+        hypotheses += conclusion.args[:-1]
+        conclusion = conclusion.args[-1]
+    return hypotheses, conclusion
 
 
-@lru_cache(maxsize=8)
-def _written_out(claim: Claim) -> tuple[Term, ...]:
-    return tuple(expand(formula, claim.definitions) for formula in (*claim.hypotheses, claim.conclusion))
+class InstanceTest:
+    """Scenes, which give a claim's objects, and the number of times that each is completed with numbers."""
 
+    def __init__(self, interpretation: Interpretation, scenes: Iterable[Point], rounds: int = 1) -> None:
+        # A copy remembers values only for as long as this test lives.
+        self._interpretation = replace(interpretation)
+        self._scenes = list(scenes) * rounds
 
-class OutOfReach(Exception):
-    """Raised by a family whose value at these arguments is too hard to compute. The point is passed over."""
-
-
-@dataclass(frozen=True)
-class Interpretation:
-    """`ranges` lists, for each variable that a `forall` binds, the values to try at a point."""
-
-    families: Mapping[str, Callable[..., Any]]
-    ranges: Mapping[str, Callable[[Point], Iterable[Any]]] = field(default_factory=dict)
-
-    def value(self, term: Term, point: Point) -> Any:
-        """The value of a term or the truth of a formula. A point may also give families of its own."""
-        match term.op, term.args:
-            case "num", _:
-                return int(term.value) if term.value.denominator == 1 else float(term.value)
-            case "sym", ():
-                return point[term.name]
-            case "sym", indices:
-                own = point.get(term.name)
-                family = own if callable(own) else self.families[term.name]
-                return family(*[self.value(index, point) for index in indices])
-            case "lambda", (body,):
-                return lambda argument: self.value(body, {**point, term.name: argument})
-            case "implies", (premise, conclusion):
-                return not self.value(premise, point) or self.value(conclusion, point)
-            case "forall", (body,):
-                return all(self.value(body, {**point, term.name: v}) for v in self.ranges[term.name](point))
-        arguments = [self.value(argument, point) for argument in term.args]
-        if term.op == "integral":
-            from scipy.integrate import quad
-
-            return quad(*arguments)[0]
-        if term.op in ("sum", "product"):
-            body, low, high = arguments
-            values = map(body, range(math.ceil(low), math.floor(high) + 1))
-            return math.fsum(values) if term.op == "sum" else math.prod(values)
-        return _OPERATIONS[term.op](*arguments)
-
-    def holds(self, claim: Claim, point: Point) -> bool | None:
-        """Whether the claim is true at the point; None if a hypothesis fails or a value is out of reach."""
-        try:
-            *hypotheses, conclusion = _written_out(claim)
-            if not all(self.value(hypothesis, point) for hypothesis in hypotheses):
-                return None
-            return bool(self.value(conclusion, point))
-        except OutOfReach:
-            return None
-
-
-def check_instances(
-    step: Step, interpretation: Interpretation, points: Callable[[Claim], Iterable[Point]]
-) -> CrossCheck:
-    """Test each claim of a step at those of its points that meet its hypotheses."""
-    name, total = f"instances:{step.id}", 0
-    for claim in step.claims:
-        tested = 0
-        for point in points(claim):
+    def run(self, claim: Claim) -> Findings:
+        hypotheses, conclusion = hypotheses_and_conclusion(claim)
+        points = ExtremePoints(hypotheses, conclusion, self._interpretation, self._scenes[0])
+        findings = Findings()
+        for turn, scene in enumerate(self._scenes):
+            point = points.complete(scene, turn)
+            if point is None:
+                continue
             try:
-                outcome, fault = interpretation.holds(claim, point), "false"
+                if not all(self._interpretation.is_true(hypothesis, point) for hypothesis in hypotheses):
+                    continue
+                if self._interpretation.is_true(conclusion, point):
+                    findings.true += 1
+                    continue
+                fault = "false"
+            except (OutOfReach, OverflowError):
+                findings.given_up += 1
+                continue
             except (ArithmeticError, ValueError):
-                outcome, fault = False, "undefined"
-            if outcome is False:
-                return CrossCheck(
-                    name, "failed", f"{claim.name} is {fault} at {_show(claim, point)}", (step.id,)
-                )
-            tested += outcome is True
-        if not tested:
-            return CrossCheck(name, "skipped", f"no instance met the hypotheses of {claim.name}", (step.id,))
-        total += tested
-    return CrossCheck(name, "passed", f"true on {total} concrete instances", (step.id,))
+                fault = "undefined"
+            return replace(findings, fault=f"{fault} at {_show([conclusion, *hypotheses], point)}")
+        return findings
 
 
-def _show(claim: Claim, point: Point) -> str:
-    used = {name for term in (claim.conclusion, *claim.hypotheses) for name, arity in term.free if not arity}
-    return ", ".join(f"{name} = {' '.join(str(point[name]).split())}" for name in sorted(used & set(point)))
+def check_instances(step: Step, test_of: Callable[[Claim], InstanceTest]) -> CrossCheck:
+    """It passes only if every claim of the step was true on some instance, and false on none."""
+    name, found = f"instances:{step.id}", {claim.name: test_of(claim).run(claim) for claim in step.claims}
+    for claim, findings in found.items():
+        if findings.fault:
+            return CrossCheck(name, "failed", f"{claim} is {findings.fault}", (step.id,))
+    if untested := [claim for claim, findings in found.items() if not findings.true]:
+        detail = f"gave up on {', '.join(untested)}: found no instance that could be evaluated"
+        return CrossCheck(name, "skipped", detail, (step.id,))
+    detail = f"true on {sum(findings.true for findings in found.values())} concrete instances"
+    if given_up := sum(findings.given_up for findings in found.values()):
+        detail += f"; gave up on {given_up} more"
+    return CrossCheck(name, "passed", detail, (step.id,))
+
+
+def _show(formulas: Iterable[Term], point: Point) -> str:
+    used = {name for formula in formulas for name, arity in formula.free if not arity}
+    return ", ".join(f"{name} = {shorten(str(point[name]), 120)}" for name in sorted(used))

@@ -11,13 +11,15 @@ from scipy.special import rel_entr, softmax
 
 from specbound.checks.experiments import small_networks
 from specbound.checks.experiments.cross_check import CrossCheck
-from specbound.checks.experiments.instances import Point, check_instances
-from specbound.checks.experiments.network_instances import INTERPRETATION, Draws, ordinary_point, tightened
-from specbound.checks.experiments.small_networks import WIDTH, Network, Rows, Sample, Task
+from specbound.checks.experiments.instances import InstanceTest, check_instances
+from specbound.checks.experiments.interpretation import OutOfReach, Point, is_count, require
+from specbound.checks.experiments.network_instances import INTERPRETATION, Draws, ordinary_scene
+from specbound.checks.experiments.small_networks import WIDTH, FiniteTask, Models, Rows, Sample, margins
 from specbound.theory.logic.statement import Claim, Step
 from specbound.theory.transformer.sharp.facts import COVER_SCORES, FINITE_COVERS, MASSART, SOFTMAX_JACOBIAN
 
-_POINTS = 40
+STEP_IDS = frozenset(step.id for step in (COVER_SCORES, SOFTMAX_JACOBIAN, MASSART, FINITE_COVERS))
+_SCENES = 30
 _ALONG_THE_SEGMENT = np.linspace(0, 1, 5)
 _FAMILIES = small_networks.FAMILIES
 
@@ -37,13 +39,15 @@ def _log_scores(A: Sequence[Rows], Z: Sample, X: Rows, e: float) -> float:
     return math.log(small_networks.cover_size([np.reshape(each, (-1, 1)) for each in scores], e))
 
 
-def _misleads(F: Sequence[Network], P: Task, margin: float, c: float) -> Any:
-    def occurs(f: Network, Z: Sample) -> bool:
-        error = float((f.output(P.atoms)[:, 0] * P.atoms.labels <= 0) @ np.array([P.bias, 1 - P.bias]))
-        seen = float(np.mean(f.output(Z)[:, 0] * Z.labels <= margin))
-        return seen < error and bool(rel_entr(seen, error) + rel_entr(1 - seen, 1 - error) > c)
+def _misleads(F: Models, P: FiniteTask, margin: float, c: float) -> Any:
+    errors = np.minimum((margins(F, P.atoms) <= 0) @ np.array(P.weights), 1)
 
-    return lambda Z: any(occurs(f, Z) for f in F)
+    def occurs(Z: Sample) -> bool:
+        seen = np.mean(margins(F, Z) <= margin, axis=1)
+        divergence = rel_entr(seen, errors) + rel_entr(1 - seen, 1 - errors)
+        return bool(np.any((seen < errors) & (divergence > c)))
+
+    return occurs
 
 
 def _from_one(values: Sequence[float]) -> Any:
@@ -82,7 +86,7 @@ MEANINGS = replace(
 )
 
 
-def _scores_point(draws: Draws, point: dict[str, Any]) -> dict[str, Any]:
+def _scores_scene(draws: Draws, point: dict[str, Any]) -> dict[str, Any]:
     """Two heads and two tails stand for the classes, at radii so small that every sum counts.
 
     The rows are wider than the matrices, so that the order of the products matters.
@@ -93,43 +97,45 @@ def _scores_point(draws: Draws, point: dict[str, Any]) -> dict[str, Any]:
     e_1, e_2 = draws.random.choices([1e-6, 0.5], k=2)
     X = draws.rows(len(point["X"]), WIDTH + 1)
     B = small_networks.radius(X)
+
+    def frobenius_ball(d: int, m: int, R: float) -> list[Rows]:
+        require(is_count(d), is_count(m), R >= 0)
+        if (d, m) not in ((WIDTH, WIDTH), (WIDTH**2, 1)):
+            raise OutOfReach
+        return tails if m > 1 else columns
+
     return {
         **{"X": X, "A": sums, "A_1": heads, "N": WIDTH, "R": 1, "B": B, "e_1": e_1, "e_2": e_2},
-        **{"epsilon": B * e_1 + e_2, "Frobenius": lambda d, m, R: tails if m > 1 else columns},
+        **{"epsilon": B * e_1 + e_2, "Frobenius": frobenius_ball},
         "Plus": lambda first, second: lambda W: any(np.allclose(W, U + V) for U in first for V in second),
     }
 
 
-def _softmax_point(draws: Draws, point: dict[str, Any]) -> dict[str, Any]:
+def _softmax_scene(draws: Draws) -> dict[str, Any]:
     Z = draws.sample(1, draws.random.choice([2, 3]))
     U_1 = draws.rows(1, Z.length)
-    U_2 = U_1 + draws.rows(1, Z.length) * draws.random.choice([0.01, 1])
-    direction = (U_2 - U_1)[0]
-    weights = [softmax(U_1[0] + t * direction) for t in _ALONG_THE_SEGMENT]
-    c = max(w @ np.abs(direction - w @ direction) for w in weights)
-    return {"Z": Z, "U_1": U_1, "U_2": U_2, "s": np.abs(direction).max(), "c": c}
+    return {"Z": Z, "U_1": U_1, "U_2": U_1 + draws.rows(1, Z.length) * draws.random.choice([0.01, 1])}
 
 
-def _points(claim: Claim) -> Iterator[Point]:
+def _scene(claim: Claim, draws: Draws) -> Point:
+    scene = ordinary_scene(claim, draws)
+    # One centre covers the whole class at the last radius, and at the first each network needs its own.
+    half_range = max(float(np.ptp(margins(scene["F"], scene["P"].atoms), axis=0).max()) / 2, 1e-6)
+    scene["e"] = draws.random.choice([1e-6, half_range, half_range])
+    scene["c"] = draws.random.choice([0.1, 0.68, 1.38, 2])  # Just below log 2 and log 4, among others.
+    match claim.name:
+        case "cover-scores":
+            return scene | _scores_scene(draws, scene)
+        case "softmax-jacobian":
+            return scene | _softmax_scene(draws)
+    return scene
+
+
+def instance_test(claim: Claim) -> InstanceTest:
     draws = Draws(claim.name)
-    for _ in range(_POINTS):
-        point = ordinary_point(claim, draws)
-        e = draws.random.choice([1e-3, 0.1])
-        point |= {"e": e, "margin": 2 * e, "c": draws.random.choice([0.1, 0.5, 2])}
-        match claim.name:
-            case "cover-scores":
-                point |= _scores_point(draws, point)
-            case "softmax-jacobian":
-                point |= _softmax_point(draws, point)
-            case "hoeffding":
-                point["L_loss"] = point["P"].loss_slope
-                point["t"] = 2 * point["L_loss"] * e + point["x"]
-            case "cover-everywhere":
-                point |= {"h": math.log(draws.random.randint(1, len(point["F"]))), "T": point["Z"].length}
-                point["B"] = small_networks.radius(point["P"].atoms.inputs)
-        yield tightened(claim, point, MEANINGS)
+    count = 3 * _SCENES if claim.name in ("hoeffding", "chernoff") else _SCENES
+    return InstanceTest(MEANINGS, [_scene(claim, draws) for _ in range(count)], rounds=2)
 
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
-    ours = {step.id for step in (COVER_SCORES, SOFTMAX_JACOBIAN, MASSART, FINITE_COVERS)}
-    return (check_instances(step, MEANINGS, _points) for step in steps if step.id in ours)
+    return (check_instances(step, instance_test) for step in steps if step.id in STEP_IDS)

@@ -8,7 +8,7 @@ Gaussian probabilities products of chi-squared ones. Covers and packings are cou
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from random import Random
 from typing import Any
@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from scipy.special import chdtr, chndtr
 
 from specbound.checks.experiments.cross_check import CrossCheck
-from specbound.checks.experiments.instances import Interpretation, OutOfReach, Point, check_instances
+from specbound.checks.experiments.instances import InstanceTest, check_instances
+from specbound.checks.experiments.interpretation import Interpretation, OutOfReach, Point, is_count, require
 from specbound.theory.logic.statement import Claim, Step
 
 Matrix = NDArray[np.float64]
@@ -27,6 +28,8 @@ Data = tuple[float, ...]  # The i-th row is this multiple of the i-th axis.
 _SIDE = 3  # Every matrix is padded with zeros to this size.
 _SLACK = 1e-9
 _SCALES = (0.25, 0.5, 1, 2, 4)
+_SCENES = 120
+_MOST_POINTS = 32  # The largest packing whose points are listed.
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,18 @@ def _padded(block: Any) -> Matrix:
 
 
 def _within(W: Matrix, d: int, m: int) -> bool:
-    return bool(np.abs(W - _padded(W[:d, :m])).max() < _SLACK)
+    require(is_count(d), is_count(m))
+    return bool(np.abs(W[d:]).sum() + np.abs(W[:, m:]).sum() < _SLACK)
 
 
-def _spectrum(W: Matrix) -> list[float]:
-    return [float(value) for value in np.linalg.svd(W, compute_uv=False) if value > _SLACK]
+def _spectrum(W: Matrix) -> tuple[float, ...]:
+    return _spectrum_of_entries(W.tobytes())
+
+
+@lru_cache(maxsize=4096)
+def _spectrum_of_entries(entries: bytes) -> tuple[float, ...]:
+    values = np.linalg.svd(np.frombuffer(entries).reshape(_SIDE, _SIDE), compute_uv=False)
+    return tuple(float(value) for value in values if value > _SLACK)
 
 
 def _norm(W: Matrix) -> float:
@@ -63,15 +73,24 @@ def _norm(W: Matrix) -> float:
 
 
 def _schatten(W: Matrix, p: float) -> float:
+    require(0 <= p <= 2)
     return sum(value**p for value in _spectrum(W))
 
 
+def _sigma(W: Matrix, i: int) -> float:
+    require(is_count(i - 1))
+    return (*_spectrum(W), *[0] * i)[i - 1]
+
+
 def _head(W: Matrix, tau: float) -> Matrix:
+    require(tau >= 0)
     left, values, right = np.linalg.svd(W)
     return np.asarray(left * np.where(values > tau + _SLACK, values, 0) @ right)
 
 
 def _schatten_class(d: int, m: int, p: float, S: float, C: float) -> _Class:
+    require(is_count(d), is_count(m), 0 <= p <= 2, S >= 0, C >= 0)
+
     def contains(W: Matrix) -> bool:
         return _within(W, d, m) and _schatten(W, p) <= S + _SLACK and _norm(W) <= C + _SLACK
 
@@ -116,6 +135,7 @@ def _times(first: _Ball, second: _Ball) -> _Class:
 
 
 def _balls(length: float, epsilon: float) -> int:
+    require(epsilon > 0)
     return max(1, math.ceil(length / (2 * epsilon) - _SLACK))
 
 
@@ -124,11 +144,15 @@ def _packing(A: _Class, X: Data, epsilon: float) -> int:
 
 
 def _point(A: _Class, X: Data, epsilon: float, i: int) -> Matrix:
+    require(is_count(i - 1), i <= _packing(A, X, epsilon))
+    if _packing(A, X, epsilon) > _MOST_POINTS:
+        raise OutOfReach
     return _padded([[A.length * ((i - 1) / max(1, _packing(A, X, epsilon) - 1) - 0.5)]])
 
 
 def _row_near(X: Data, d: int, m: int, R: float, i: int, centre: Matrix) -> float:
     """The probability that row i of the data maps Z within R of where it maps the centre."""
+    require(is_count(d), is_count(m), R >= 0, is_count(i - 1), i <= len(X))
     row = centre[i - 1]
     random, fixed = (row[:m], row[m:]) if i <= d else (row[:0], row)
     if not X[i - 1]:
@@ -153,7 +177,7 @@ INTERPRETATION = Interpretation(
         "norm": _norm,
         "energy": lambda W: float(np.sum(W**2)),
         "schatten": _schatten,
-        "sigma": lambda W, i: (*_spectrum(W), *[0] * i)[i - 1],
+        "sigma": _sigma,
         "head": _head,
         "tail": lambda W, tau: W - _head(W, tau),
         "positive": lambda x: x > _SLACK,
@@ -178,7 +202,7 @@ INTERPRETATION = Interpretation(
 
 
 def _draw(counts: bool) -> Iterator[Point]:
-    """Values come from short lists, so that hypotheses often hold with equality."""
+    """Scenes. Values come from short lists, so that hypotheses often hold with equality."""
     random, generator = Random(41), np.random.default_rng(41)
     while True:
         d, m = (1, 1) if counts else (random.randint(1, _SIDE), random.randint(1, _SIDE))
@@ -194,7 +218,7 @@ def _draw(counts: bool) -> Iterator[Point]:
             "X": tuple(random.choices((0, *_SCALES), k=random.randint(1, _SIDE))),
             "K": random.randint(1, _SIDE),
             "i": random.randint(1, _SIDE),
-            "k": random.randint(0, _SIDE),
+            "k": random.choice((0, 1, 1, 1) if counts else range(_SIDE + 1)),
             "r": random.randint(0, 2 * _SIDE) / 2,
             "p": random.randint(0, 4) / 2,
             "t": random.randint(0, 6) / 2,
@@ -204,15 +228,15 @@ def _draw(counts: bool) -> Iterator[Point]:
 
 @cache
 def _sample(counts: bool) -> list[Point]:
-    return list(islice(_draw(counts), 500))
+    return list(islice(_draw(counts), _SCENES))
 
 
-def _points(claim: Claim) -> list[Point]:
+def instance_test(claim: Claim) -> InstanceTest:
     names = {name for name, _ in claim.conclusion.free}
     if names & {"logN", "logNet", "packing"}:
-        return _sample(True)
+        return InstanceTest(INTERPRETATION, _sample(True))
     # Only a sum of intervals can show that a matrix is not in it.
-    return _sample(False) + _sample(True) if "Plus" in names else _sample(False)
+    return InstanceTest(INTERPRETATION, _sample(False) + _sample(True) * ("Plus" in names))
 
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
@@ -223,7 +247,7 @@ def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
         families = {name for name, arity in used if arity}
         plain = {name for name, arity in used if not arity}
         if families and families <= set(INTERPRETATION.families) and plain <= variables:
-            yield check_instances(step, INTERPRETATION, _points)
+            yield check_instances(step, instance_test)
 
 
 def _symbols(claim: Claim) -> set[tuple[str, int]]:

@@ -1,6 +1,6 @@
 """An exact interpretation of the symbols in Theorem 3.1's cited facts, on tiny finite objects.
 
-Classes of matrices and of networks are finite, and a task's distribution has two atoms, so every
+Classes of matrices and of networks are finite, and a task's distribution has a few atoms, so every
 supremum, mean and probability is a finite computation. A covering number is given only where a
 packing and a cover of the same size are found.
 """
@@ -8,13 +8,14 @@ packing and a cover of the same size are found.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from itertools import product
+from functools import cached_property, lru_cache
+from itertools import combinations_with_replacement, product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from specbound.checks.experiments.instances import OutOfReach
+from specbound.checks.experiments.interpretation import OutOfReach, is_count, require
 
 Rows = NDArray[np.float64]
 
@@ -23,7 +24,7 @@ _SLACK = 1e-9
 
 
 @dataclass(frozen=True)
-class Activation:
+class TwoSlopes:
     """One slope on each side of zero."""
 
     below: float
@@ -42,15 +43,16 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
-    activation: Activation
+class TinyNetwork:
+    activation: TwoSlopes
     layers: tuple[tuple[Rows, ...], ...] = field(repr=False)
     readout: Rows
 
     def matrix(self, layer: int, kind: int) -> Rows:
+        require(is_count(layer - 1))
         return self.layers[layer - 1][kind] if layer <= len(self.layers) else np.zeros((WIDTH, WIDTH))
 
-    @cache  # noqa: B019
+    @lru_cache(maxsize=4096)  # noqa: B019
     def hidden(self, Z: Sample, depth: int) -> Rows:
         """Written sequence by sequence, and not from the operations that the cited facts name."""
         sequences = []
@@ -66,12 +68,15 @@ class Network:
         return self.hidden(Z, len(self.layers))[:: Z.length] @ self.readout
 
 
+Models = tuple[TinyNetwork, ...]
+
+
 @dataclass(frozen=True, eq=False)
-class Task:
-    """Each draw is the first sequence of `atoms` with probability `bias`, and otherwise the second."""
+class FiniteTask:
+    """Each draw is one of the sequences of `atoms`, which have the probabilities `weights`."""
 
     atoms: Sample
-    bias: float
+    weights: tuple[float, ...]
     size: int
     loss_slope: float
     loss_range: float
@@ -79,25 +84,29 @@ class Task:
     @cached_property
     def outcomes(self) -> dict[Sample, float]:
         """The samples up to their order, with their probabilities."""
-        found, halves = {}, np.split(self.atoms.inputs, 2)
-        for count in range(self.size + 1):
-            picks = [0] * count + [1] * (self.size - count)
-            inputs = np.concatenate([halves[pick] for pick in picks])
-            sample = Sample(self.size, self.atoms.length, inputs, self.atoms.labels[picks])
-            found[sample] = (
-                math.comb(self.size, count) * self.bias**count * (1 - self.bias) ** (self.size - count)
-            )
+        found, sequences = {}, np.split(self.atoms.inputs, self.atoms.size)
+        for picks in combinations_with_replacement(range(self.atoms.size), self.size):
+            inputs = np.concatenate([sequences[pick] for pick in picks])
+            sample = Sample(self.size, self.atoms.length, inputs, self.atoms.labels[list(picks)])
+            orders = math.factorial(self.size) / math.prod(map(math.factorial, map(picks.count, set(picks))))
+            found[sample] = orders * math.prod(self.weights[pick] for pick in picks)
         return found
 
     def mean(self, value: Callable[[Sample], float]) -> float:
         return sum(weight * value(Z) for Z, weight in self.outcomes.items())
 
-    def losses(self, F: Sequence[Network], Z: Sample) -> Rows:
-        margins = np.array([f.output(Z)[:, 0] * Z.labels for f in F])
-        return np.clip(self.loss_range / 2 - self.loss_slope * margins, 0, self.loss_range)
+    def losses(self, F: Models, Z: Sample) -> Rows:
+        return np.clip(self.loss_range / 2 - self.loss_slope * margins(F, Z), 0, self.loss_range)
 
-    def gaps(self, F: Sequence[Network], Z: Sample) -> Rows:
-        return np.asarray(self.losses(F, self.atoms) @ [self.bias, 1 - self.bias] - self.losses(F, Z).mean(1))
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def gaps(self, F: Models, Z: Sample) -> Rows:
+        return np.asarray(self.losses(F, self.atoms) @ self.weights - self.losses(F, Z).mean(1))
+
+
+@lru_cache(maxsize=4096)
+def margins(F: Models, Z: Sample) -> Rows:
+    """Label times output, with a row for each network and a column for each sequence."""
+    return np.array([f.output(Z)[:, 0] * Z.labels for f in F])
 
 
 def radius(X: Rows) -> float:
@@ -143,6 +152,7 @@ def _softmax(Z: Sample, U: Rows) -> Rows:
 
 def cover_size(points: Iterable[Rows], e: float, bound: float = math.inf) -> int:
     """The groups' first points are a packing, and the midpoints of their boxes must be a cover."""
+    require(e >= 0)
     groups: list[list[Rows]] = []
     for point in points:
         home = next((group for group in groups if distance(group[0], point) <= 2 * e + _SLACK), None)
@@ -152,13 +162,23 @@ def cover_size(points: Iterable[Rows], e: float, bound: float = math.inf) -> int
             home.append(point)
     for group in groups:
         centre = (np.min(group, 0) + np.max(group, 0)) / 2
-        if radius(centre) > bound + _SLACK or any(distance(centre, point) > e + _SLACK for point in group):
+        if any(distance(centre, point) > e + _SLACK for point in group):
+            raise OutOfReach
+        if radius(centre) > bound + _SLACK:
             raise OutOfReach
     return len(groups)
 
 
-def _covered(F: Sequence[Network], Z: Sample, l: int, b: float, e: float, h: float) -> bool:
-    return math.log(cover_size([f.hidden(Z, l) for f in F], e, b)) <= h + _SLACK
+def _covered(F: Models, Z: Sample, l: int, b: float, e: float, h: float) -> bool:
+    layers = [f.hidden(Z, math.floor(l)) for f in F]
+    if e < 0 or max(map(radius, layers)) > b + e + _SLACK:
+        return False
+    return math.log(cover_size(layers, e, b)) <= h + _SLACK
+
+
+@lru_cache(maxsize=4096)
+def _log_outputs(F: Models, Z: Sample, e: float) -> float:
+    return math.log(cover_size([f.output(Z) for f in F], e))
 
 
 def _complexity(values: Rows) -> float:
@@ -170,14 +190,17 @@ def _belongs(W: Rows, matrices: Sequence[Rows] | Callable[[Rows], bool]) -> bool
     return matrices(W) if callable(matrices) else any(W is member for member in matrices)
 
 
-FAMILIES: dict[str, Callable[..., object]] = {
+def _frobenius_ball(d: int, m: int, F: float) -> Callable[[Rows], bool]:
+    require(is_count(d), is_count(m), F >= 0)
+    return lambda W: len(W) <= d and W.shape[1] <= m and bool(np.linalg.norm(W) <= F + _SLACK)
+
+
+FAMILIES: dict[str, Callable[..., Any]] = {
     "rows": len,
     "radius": radius,
     "norm": lambda W: float(np.linalg.norm(W, 2)),
     "member": _belongs,
-    "Frobenius": lambda d, m, F: (
-        lambda W: len(W) <= d and W.shape[1] <= m and np.linalg.norm(W) <= F + _SLACK
-    ),
+    "Frobenius": _frobenius_ball,
     "logN": lambda A, X, e: math.log(cover_size([image(X, W) for W in A], e)),
     "distance": distance,
     "spread": lambda X, Y: float(np.abs(_difference(X, Y)).max()),
@@ -199,11 +222,12 @@ FAMILIES: dict[str, Callable[..., object]] = {
     "depth": lambda f: len(f.layers),
     "activation": lambda f: f.activation,
     "readout": lambda f: f.readout,
-    "hidden": Network.hidden,
-    "output": Network.output,
+    # Some facts hold whichever data set it is at an index that is no layer.
+    "hidden": lambda f, Z, l: f.hidden(Z, math.floor(l)),
+    "output": TinyNetwork.output,
     "contains": lambda F, f: f in F,
     "covered": _covered,
-    "logOut": lambda F, Z, e: math.log(cover_size([f.output(Z) for f in F], e)),
+    "logOut": _log_outputs,
     "rademacher": lambda F, Z: _complexity(np.array([f.output(Z)[:, 0] for f in F])),
     "samples": lambda P: P.size,
     "tokens": lambda P: P.atoms.length,

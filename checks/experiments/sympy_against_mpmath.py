@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from random import Random
@@ -23,6 +24,7 @@ from specbound.theory.views.symbolic import SymbolicQuantity
 
 DIGITS = 50
 _WORKING_DIGITS = 58
+_FURTHER_VARIABLES = "r F e_1 e_2 e_w D b lambda E U C_QK C_V C_M L_phi"
 
 # A family, such as C_QK, has a list with one value for each layer.
 Point: TypeAlias = dict[str, Any]
@@ -192,34 +194,18 @@ def _regime_value(name: str, bound: str, point: Point) -> Any:
 
 
 def _with_more(points: Callable[[], Iterator[Point]]) -> Callable[[], Iterator[Point]]:
-    """The same points with the variables of the sharper bounds."""
+    """The same points with the variables of the sharper and the norm-based bounds."""
 
     def extended() -> Iterator[Point]:
         random = Random(7)
         for point in points():
-            more: Point = {
-                name: _scale(random)
-                for name in [
-                    "r",
-                    "F",
-                    "e_1",
-                    "e_2",
-                    "e_w",
-                    "D",
-                    "b",
-                    "lambda",
-                    "E",
-                    "U",
-                    "C_QK",
-                    "C_V",
-                    "C_M",
-                    "L_phi",
-                ]
-            }
+            more: Point = {name: _scale(random) for name in _FURTHER_VARIABLES.split()}
             more |= {name: random.randint(1, 512) for name in "Tn"}
             for kind in KINDS if "C_w" in point else ():
                 layers = range(point["L"])
-                more |= {f"{name}_{kind}": [_scale(random) for _ in layers] for name in ("e", "tau")}
+                more |= {
+                    f"{name}_{kind}": [_scale(random) for _ in layers] for name in ("e", "tau", "A", "Z")
+                }
                 more[f"r_{kind}"] = [random.randint(0, point["N"]) for _ in layers]
             yield more | point
 
@@ -241,9 +227,14 @@ def _uniform_entropy(point: Point) -> Any:
     return mp.fsum(costs) + sharp.readout_entropy(point["N"], point["e_w"])
 
 
-def _sharp_rho(point: Point) -> Any:
+def _norm_based(norm: str, point: Point) -> Any:
+    by_layer = list(zip(*(point[f"{norm}_{kind}"] for kind in KINDS), strict=True))
+    return leading.norm_based_factor(_network(point), by_layer)
+
+
+def _rho(softmax: int, point: Point) -> Any:
     layer = Layer(*(Matrix(0, 1, point[f"C_{kind}"]) for kind in KINDS))
-    return Network([layer, layer], 1, L_phi=point["L_phi"], softmax=1).alphas()[0]
+    return Network([layer, layer], 1, L_phi=point["L_phi"], softmax=softmax).alphas()[0]
 
 
 def _by_name(formula: Callable[..., Any], names: str, positional: str = "") -> Evaluator:
@@ -258,7 +249,7 @@ _ONE_MATRIX: dict[str, Evaluator] = {
     "H-better": _by_name(sharp.better_entropy, "p S C B d m K epsilon"),
     "H-bilinear": _by_name(sharp.bilinear_entropy, "p S C N T n epsilon"),
     "best-share": _by_name(sharp.best_share, "", "D b lambda"),
-    "rho-sharp": _sharp_rho,
+    "rho-sharp": partial(_rho, 1),
 }
 _WHOLE_NETWORK: dict[str, Evaluator] = {
     "cover-radius": lambda at: _radius(at, "e"),
@@ -279,6 +270,11 @@ _COUNTERPARTS: dict[str, tuple[Evaluator, Callable[[], Iterator[Point]]]] = {
         lambda at: leading.leading_term(gain=at["gamma"] * at["alpha"], **_named(at, "p S L N")),
         _matrix_points,
     ),
+    "rho": (partial(_rho, 2), _with_more(_matrix_points)),
+    "complexity-sum": (lambda at: mp.fsum(leading.leading_terms(_network(at))), _network_points),
+    "complexity-rss": (lambda at: mp.norm(leading.leading_terms(_network(at))), _network_points),
+    "complexity-edelman": (partial(_norm_based, "A"), _with_more(_network_points)),
+    "complexity-trauger-tewari": (partial(_norm_based, "Z"), _with_more(_network_points)),
     "complexity": (lambda at: leading.leading_factor(_network(at)), _network_points),
     "network-entropy": (lambda at: gap.network_entropy(_network(at), **_named(at, "u T n")), _network_points),
     "post-hoc-penalty": (_penalty, _network_points),
@@ -294,6 +290,15 @@ _COUNTERPARTS: dict[str, tuple[Evaluator, Callable[[], Iterator[Point]]]] = {
 }
 
 
+# The quantities that the evaluator has no function for, each with what tests it instead.
+WITHOUT_COUNTERPART = {
+    "radius-U": "it is a detail of the proof, which construction-radius tests",
+    "radius-V": "it is a detail of the proof, which construction-radius tests",
+    "Lambda": "it is compared as a part of H",
+    "gap-from-complexity": "it is compared as the outer part of each form of the gap",
+}
+
+
 def _cases(quantities: Iterable[Quantity]) -> Iterator[_Case]:
     for quantity in quantities:
         evaluator, points = _COUNTERPARTS[quantity.name]
@@ -305,7 +310,18 @@ def _cases(quantities: Iterable[Quantity]) -> Iterator[_Case]:
 
 
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
-    """One check for each step that defines quantities which the evaluator also computes."""
+    """One check for each step that has a quantity to compare, or one that no table here knows."""
     for step in steps:
-        if shared := [quantity for quantity in step.quantities if quantity.name in _COUNTERPARTS]:
-            yield _compare(step.id, _cases(shared))
+        names = [quantity.name for quantity in step.quantities]
+        excused = [f"{name}: {WITHOUT_COUNTERPART[name]}" for name in names if name in WITHOUT_COUNTERPART]
+        unknown = [name for name in names if name not in _COUNTERPARTS and name not in WITHOUT_COUNTERPART]
+        shared = [quantity for quantity in step.quantities if quantity.name in _COUNTERPARTS]
+        if not shared and not unknown:
+            continue
+        check = _compare(step.id, _cases(shared))
+        if check.status == "failed":
+            yield check
+        elif unknown:
+            yield replace(check, status="skipped", detail=f"no mpmath counterpart of {', '.join(unknown)}")
+        else:
+            yield replace(check, detail="; ".join([check.detail, *excused]))

@@ -22,10 +22,11 @@ _LARGEST_NUMBER = 10**100
 _RESERVED = ("k", "l", "alpha", "rho", "B", "L_phi")
 
 REMARKS = (
-    r"The paper reports a gain in depth from $L^{3/2}$ to $\sqrt{L}$. Here it is the rss form at $p = 0$, "
-    r"set against the norm-based bounds at $\rho = 1$.",
+    r"The paper reports a gain in depth from $L^{3/2}$ to $\sqrt{L}$ or better. We have not seen which "
+    r"expressions it compares. The likelier reading is the factor $L^{p/(p+2)}$ in $T_j$, which is "
+    r"$\sqrt{L}$ at $p = 2$. Another is the rss form at $p = 0$ and $\rho = 1$.",
     r"The table leaves logarithms out. For $\rho > 1$ our $\Lambda_j$ grows like $(L - \ell) \log \rho$, "
-    r"which turns that $\sqrt{L}$ into $L$; the norm-based bounds grow like $\rho^L$.",
+    r"which turns the rss form's $\sqrt{L}$ into $L$; the norm-based bounds grow like $\rho^L$.",
     r"For $\rho < 1$ the norm-based bounds do not grow with depth. Ours does, if only through the term "
     r"$\mathrm{rest}$ of Theorem 3.1, which grows like $\sqrt{L}$.",
 )

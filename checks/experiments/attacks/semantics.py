@@ -1,4 +1,4 @@
-"""What the vocabulary of `theory.derivation.networks` means on a batch of tiny concrete networks.
+"""What the vocabulary of `theory.transformer.networks` means on a batch of tiny concrete networks.
 
 A data set is one sequence, a tensor (start, token, coordinate); a number is a tensor (start,).
 """
@@ -53,7 +53,7 @@ TENSORS: Arithmetic = {
 
 
 @dataclass(frozen=True, eq=False)
-class Activation:
+class BatchedActivation:
     """One slope on each side of 0, which includes ReLU, the identity and the absolute value."""
 
     slopes: Tensor
@@ -63,7 +63,7 @@ class Activation:
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class BatchedNetwork:
     layers: list[list[Tensor]]
     readout: Tensor
 
@@ -89,7 +89,7 @@ class World:
         # The caches give a symbol one value, and let both sides of an inequality share their work.
         self.variable: Callable[[str], Any] = cache(self._variable)
         self._raw_rows: Callable[[str], Tensor] = cache(self._raw)
-        self._hidden: Callable[[Network, int], Tensor] = cache(self._layers)
+        self._hidden: Callable[[BatchedNetwork, int], Tensor] = cache(self._layers)
         families: dict[str, Callable[..., Any]] = {
             "radius": _longest_row,
             "norm": _spectral_norm,
@@ -130,15 +130,17 @@ class World:
         if name.startswith("w_"):
             return self._near(self.variable(f"W{name[1:]}"), name)
         if name == "phi":
-            return Activation(unknowns.direction(name, 1, 2) * unknowns.scale(name, 0.5, 3))
+            return BatchedActivation(unknowns.direction(name, 1, 2) * unknowns.scale(name, 0.5, 3))
         if name == "f":
             layers = [[self._matrix(f"{l} {kind}") for kind in KINDS] for l in range(DEPTH)]
-            return Network(layers, self._matrix("readout", 1))
+            return BatchedNetwork(layers, self._matrix("readout", 1))
         if name == "g":
             f = self.variable("f")
             layers = [[self._near(W, f"g {l} {j}") for j, W in enumerate(f.layers[l])] for l in range(DEPTH)]
             # An error in the readout alone makes the bound tight, which would distract every start.
-            return Network(layers, self._in_some_starts(self._near(f.readout, "g readout"), f.readout, 8))
+            return BatchedNetwork(
+                layers, self._in_some_starts(self._near(f.readout, "g readout"), f.readout, 8)
+            )
         return {"Z": "the sample", "L": DEPTH}.get(name)
 
     def _raw(self, name: str) -> Tensor:
@@ -166,7 +168,7 @@ class World:
             name, 1e-6, 10
         )
 
-    def _layers(self, f: Network, count: int) -> Tensor:
+    def _layers(self, f: BatchedNetwork, count: int) -> Tensor:
         if count == 0:
             return self.variable("X")
         qk, v, m = f.layers[count - 1]

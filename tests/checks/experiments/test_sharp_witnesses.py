@@ -8,7 +8,7 @@ import pytest
 
 from specbound.checks.experiments import sharp_instances, small_networks
 from specbound.checks.experiments.network_instances import Draws
-from specbound.checks.experiments.small_networks import WIDTH, Task
+from specbound.checks.experiments.small_networks import WIDTH, FiniteTask
 from specbound.theory.transformer import sharp
 from specbound.theory.transformer.constants import KINDS
 
@@ -24,8 +24,8 @@ def witness():
     """Two networks, whose matrices have full rank and are covered at rank 1."""
     draws = Draws("witness")
     phi = draws.activation()
-    F = [draws.network(phi, DEPTH) for _ in range(2)]
-    P = Task(draws.sample(2, TOKENS), 0.5, SIZE, 3, 1)
+    F = tuple(draws.network(phi, DEPTH) for _ in range(2))
+    P = FiniteTask(draws.sample(2, TOKENS), (0.5, 0.5), SIZE, 3, 1)
     point = {"F": F, "P": P, "Z": next(iter(P.outcomes)), "phi": phi, "L": DEPTH, "N": WIDTH, "T": TOKENS}
     point |= {"n": SIZE, "K": SIZE * TOKENS, "B": small_networks.radius(P.atoms.inputs), "L_phi": 2}
     point |= {"C_w": max(np.linalg.norm(f.readout) for f in F), "e_w": 1e-9}

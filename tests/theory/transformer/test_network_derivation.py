@@ -9,7 +9,7 @@ import pytest
 from scipy.integrate import quad
 
 from specbound.checks.experiments.network_instances import INTERPRETATION
-from specbound.checks.experiments.small_networks import Activation, Network, Sample, Task, distance
+from specbound.checks.experiments.small_networks import TwoSlopes, TinyNetwork, Sample, FiniteTask, distance
 from specbound.theory.logic.statement import expand
 from specbound.theory.transformer.derivation import steps
 from specbound.theory.transformer.generalization import gap
@@ -114,14 +114,14 @@ def over_layers(L):
 
 def random_network(generator, L):
     layers = tuple(tuple(generator.normal(size=(3, 2, 2))) for _ in range(L))
-    return Network(Activation(0, 1), layers, generator.normal(size=(2, 1)))
+    return TinyNetwork(TwoSlopes(0, 1), layers, generator.normal(size=(2, 1)))
 
 
 @pytest.mark.parametrize("form", gap.FORMS)
 def test_real_networks_meet_the_hypotheses_of_the_theorem(form):
     generator, L = np.random.default_rng(0), 2
-    F = [random_network(generator, L) for _ in range(3)]
-    P = Task(Sample(2, 3, generator.normal(size=(6, 2)), np.array([1.0, -1.0])), 0.3, 4, 2, 1)
+    F = tuple(random_network(generator, L) for _ in range(3))
+    P = FiniteTask(Sample(2, 3, generator.normal(size=(6, 2)), np.array([1.0, -1.0])), (0.3, 0.7), 4, 2, 1)
     bounds = {(l, kind): {"p": l, "S": 30, "C": 5} for l in (1, 2) for kind in KINDS}
     point = SETTING | as_families(bounds) | {"F": F, "P": P, "phi": F[0].activation}
     point |= {"L": L, "N": 2, "T": 3, "n": 4, "B": 5, "C_w": 5, "p_max": 2}

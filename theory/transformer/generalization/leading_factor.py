@@ -173,7 +173,7 @@ def _rounded(S: Term, S_1: Term, top: Term) -> Term:
 GRID = Step(
     "grid-rounding",
     "Rounding the index to a grid",
-    "paper",
+    "reconstructed",
     r"For a nonzero matrix and $p \le p_1 \le p + 1/M$, $T(p_1)$ is at most $T(p)$ times $\exp((2 "
     r"\log^+(\|W\|_2 \gamma \alpha L) + \log N) / (4M))$. So the grid of step $1/M$ stands in for the "
     r"infimum over all indices.",

@@ -1,4 +1,4 @@
-"""The further classical facts behind the sharper bounds. They are assumed.
+"""The further facts behind the sharper bounds. They are assumed, although some are our own.
 
 The vocabulary is that of `classes` and `networks`, with the few symbols below.
 """
@@ -131,7 +131,7 @@ COVER_SPECTRAL = Step(
 COVER_SCORES = Step(
     "cover-scores",
     "Covering attention scores",
-    "classical",
+    "extension",
     r"The score $x W y^\top$ is at most $\|xW\| \|y\|$. It is also the inner product of $W$, read as one "
     r"column, with the row $x \otimes y$ of norm $\|x\| \|y\|$. So one part of a class may be covered on "
     r"the rows and another on their pairs, and the radii add.",
@@ -147,7 +147,7 @@ COVER_SCORES = Step(
             ),
         ),
     ),
-    source="the Cauchy-Schwarz and triangle inequalities",
+    source="our own argument, from the Cauchy-Schwarz and triangle inequalities",
 )
 
 
@@ -214,7 +214,7 @@ _FINITE = (eq(samples[P], n), e > 0, logSup[F, P, e] <= h)
 FINITE_COVERS = Step(
     "finite-covers",
     "Concentration over a finite cover",
-    "classical",
+    "extension",
     r"If $e^h$ centres cover a class on every finite sample, however large, then by compactness as many "
     r"cover it on all inputs at once. These do not depend on the sample, so a union bound joins Hoeffding's "
     r"inequality for each centre's loss, or Chernoff's for its margin errors. A network within $e$ of a "
@@ -239,7 +239,8 @@ FINITE_COVERS = Step(
             (*_FINITE, 2 * e <= margin),
         ),
     ),
-    source="the de Bruijn-Erdős compactness theorem, the Hoeffding and Chernoff bounds and the union bound",
+    source="our own arguments for the cover of all inputs and for the margin, from the de Bruijn-Erdős "
+    "compactness theorem, the Hoeffding and Chernoff bounds and the union bound",
 )
 
 STEPS = (TRUNCATION, COVER_SPECTRAL, COVER_SCORES, SOFTMAX_JACOBIAN, MASSART, FINITE_COVERS)
