@@ -13,7 +13,7 @@ from specbound.theory.logic.terms import Term
 
 @dataclass
 class Findings:
-    """`fault` says where the claim is false or undefined. `given_up` counts instances too hard to evaluate."""
+    """`fault` says where the claim is false or undefined. `given_up` counts the instances out of reach."""
 
     true: int = 0
     given_up: int = 0

@@ -1,4 +1,4 @@
-"""The instance tests can fail: small edits to each cited formula are noticed, apart from those listed here."""
+"""The instance tests can fail: they notice small edits to each cited formula, except those listed here."""
 
 from dataclasses import replace
 

@@ -12,7 +12,7 @@ from specbound.checks.verification.run import verify
 from specbound.theory.logic.hints import Hint
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.reading import read_term
-from specbound.theory.transformer.derivation import steps
+from specbound.theory.transformer.derivation import quantities, steps
 
 
 def rewritten(item, old, new):
@@ -138,3 +138,17 @@ def test_a_weaker_statement_disagrees_with_the_evaluator(step, old, new):
 )
 def test_a_false_citation_fails_on_a_concrete_instance(step, old, new):
     assert failures(small_classes, mutant(step, old, new)) == [(step,)]
+
+
+def test_every_quantity_has_a_counterpart_or_a_reason():
+    checks = list(sympy_against_mpmath.cross_checks(steps()))
+    assert {check.status for check in checks} == {"passed"}
+    compared = {name for check in checks for name in check.detail.partition(";")[0].replace(",", "").split()}
+    assert quantities().keys() - compared == sympy_against_mpmath.WITHOUT_COUNTERPART.keys()
+
+
+def test_a_quantity_that_no_table_knows_is_reported():
+    step = select(steps(), ["kappa"])[-1]
+    added = replace(step, quantities=(*step.quantities, replace(step.quantities[0], name="novel")))
+    (check,) = sympy_against_mpmath.cross_checks((added,))
+    assert (check.status, check.detail) == ("skipped", "no mpmath counterpart of novel")
