@@ -9,9 +9,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError, deserialize
 
 from specbound import InputError
+from specbound.numerics.checkpoints.safetensors_file import (
+    first_bytes,
+    looks_like_safetensors,
+    read_safetensors,
+)
+from specbound.numerics.checkpoints.tensors import STORED_TYPES
 from specbound.numerics.parameters import quoted
 
 Array: TypeAlias = NDArray[np.float64]
@@ -25,7 +30,6 @@ MAX_BYTES = 2**27
 MAX_ENTRY = 1e100
 _LAYER_NAME = re.compile(r"layers\.(0|[1-9][0-9]{0,8})\.(?:qk|v|m)")
 _EXPECTED = "the tensors are layers.0.qk, layers.0.v, layers.0.m, layers.1.qk, ... and readout"
-_STORED_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2"}
 
 
 @dataclass(frozen=True)
@@ -64,33 +68,18 @@ def require_real(dtype: np.dtype[Any], name: str) -> None:
 
 
 def _read_file(path: Path) -> dict[str, NDArray[Any]]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if len(content) > MAX_BYTES:
+    if os.path.isfile(path) and os.path.getsize(path) > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes")
-    if content.startswith(b"version https://git-lfs"):
-        raise InputError(f"{path} is a Git LFS pointer, not the weights; run `git lfs pull`")
-    try:
-        stored = deserialize(content)
-    except SafetensorError as error:
+    if not looks_like_safetensors(first_bytes(path)):
         raise InputError(
-            f"{path} is truncated or is not a safetensors file ({error}); "
+            f"{path} is truncated or is not a safetensors file; "
             "write it with safetensors.torch.save_file(model.state_dict(), path)"
-        ) from error
-    tensors = {}
-    for name, tensor in stored:
-        if tensor["dtype"] == "BF16":
-            # A bfloat16 is the upper half of a float32.
-            values = (np.frombuffer(tensor["data"], "<u2").astype(np.uint32) << 16).view(np.float32)
-        elif tensor["dtype"] in _STORED_TYPES:
-            values = np.frombuffer(tensor["data"], _STORED_TYPES[tensor["dtype"]])
-        else:
-            raise InputError(f"{path}: {quoted(name)} has type {tensor['dtype']}, not F64, F32, F16 or BF16")
-        tensors[name] = values.reshape(tensor["shape"])
-    return tensors
+        )
+    tensors = read_safetensors(path)
+    for name, tensor in tensors.items():
+        if tensor.dtype not in STORED_TYPES:
+            raise InputError(f"{path}: {quoted(name)} has type {tensor.dtype}, not F64, F32, F16 or BF16")
+    return {name: tensor.read() for name, tensor in tensors.items()}
 
 
 def _assemble(tensors: Mapping[str, Any], place: str) -> Weights:

@@ -1,126 +1,122 @@
-"""The files of a checkpoint: JSON, and safetensors read one tensor at a time.
-
-The safetensors library maps the whole file, so that resident memory grows with it, and its numpy reader
-has no bfloat16. Hence this reader.
-"""
+"""The files of a checkpoint: its JSON, its weights, and the index that joins shards of them."""
 
 import json
-import math
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeGuard
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, TypeAlias
 
 from specbound import InputError
 from specbound._files import read_text
+from specbound.numerics.checkpoints.safetensors_file import (
+    first_bytes,
+    looks_like_safetensors,
+    read_safetensors,
+)
+from specbound.numerics.checkpoints.tensors import StoredModel
+from specbound.numerics.checkpoints.torch_tensors import read_torch_file
 
-STORED_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
-# The format's own limit on a header, which is also ample for a configuration or an index.
+# Brings the named file into the checkpoint's folder, and says whether there is one.
+Fetch: TypeAlias = Callable[[str], bool]
+
+USUAL_WEIGHTS = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+    "model.fp16.safetensors",
+    "model.safetensors.index.fp16.json",
+)
+TORCH_ENDINGS = (".bin", ".pt", ".pth", ".ckpt")
+# A variant, such as fp16, goes before the last ending.
+_INDEXES = ("*.safetensors.index*.json", "*.index*.json")
+# What trainers save beside the weights.
+_TRAINING_STATE = ("optim", "scheduler", "scaler", "rng_state", "training_args")
 _MAX_JSON_BYTES = 100_000_000
-_LFS_POINTER = "version https://git-lfs"
-
-
-@dataclass(frozen=True)
-class Tensor:
-    """A tensor that is not loaded yet. `read` works for the types in `STORED_TYPES`, from any thread."""
-
-    dtype: str
-    shape: tuple[int, ...]
-    read: Callable[[], NDArray[Any]]
-    place: str
-
-
-def _lfs_error(path: Path) -> InputError:
-    return InputError(f"{path} is a Git LFS pointer, not the file itself; run `git lfs pull` in its folder")
 
 
 def read_json(path: Path) -> dict[str, Any]:
     text = read_text(path, _MAX_JSON_BYTES)
-    if text.startswith(_LFS_POINTER):
-        raise _lfs_error(path)
-    return _parse_object(text, str(path))
-
-
-def _parse_object(text: str | bytes, place: str) -> dict[str, Any]:
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{place} is not valid JSON: {error}") from error
+        first_bytes(path)  # It refuses a Git LFS pointer by name.
+        raise InputError(f"{path} is not valid JSON: {error}") from error
     if not isinstance(content, dict):
-        raise InputError(f"{place} must hold a JSON object")
+        raise InputError(f"{path} must hold a JSON object")
     return content
 
 
-def read_tensors(path: Path) -> dict[str, Tensor]:
-    """The tensors of one weights file. Its first bytes, not its name, tell the format."""
+def find_weights(model: str, folder: Path, fetch: Fetch) -> Path:
+    """The file of weights in a folder, or the index of their shards."""
+    # The hub's safetensors are better than a cached .bin, which needs torch, unless the hub is out of reach.
+    present = [name for name in USUAL_WEIGHTS if os.path.lexists(folder / name)]
     try:
-        with path.open("rb") as file:
-            size, start = os.fstat(file.fileno()).st_size, file.read(64)
-            length = int.from_bytes(start[:8], "little")
-            if start[8:9] == b"{" and length <= _MAX_JSON_BYTES:
-                _require_length(path, size, 8 + length)
-                file.seek(8)
-                header = _parse_object(file.read(length), f"the header of {path}")
-                return _from_header(path, header, 8 + length, size)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if start.startswith(_LFS_POINTER.encode()):
-        raise _lfs_error(path)
-    if size <= 8:
-        raise InputError(f"{path} is empty or truncated: it has {size} bytes")
+        for name in USUAL_WEIGHTS:
+            if name in present or fetch(name):
+                return folder / name
+    except InputError:
+        if not present:
+            raise
+        return folder / present[0]
+    torch_files = [
+        path
+        for path in folder.glob("*")
+        if path.suffix in TORCH_ENDINGS and not any(word in path.name for word in _TRAINING_STATE)
+    ]
+    for files in (*map(folder.glob, _INDEXES), folder.glob("*.safetensors"), torch_files):
+        found = sorted(files)
+        if any("-of-" in path.name for path in found):
+            raise InputError(f"{folder} holds shards, but their index {USUAL_WEIGHTS[1]} is missing")
+        if len(found) > 1:
+            raise InputError(f"{folder} holds {len(found)} sets of weights; name one, such as {found[0]}")
+        if found:
+            return found[0]
+    raise InputError(f"{model} has no weights: expected model.safetensors, pytorch_model.bin or a .pt file")
+
+
+def whole_checkpoint(path: Path) -> Path:
+    """The index, when the file is one of the shards that it lists."""
+    if "-of-" in path.name:
+        for index in sorted(path.parent.glob(_INDEXES[-1])):
+            if path.name in _weight_map(index).values():
+                return index
+    return path
+
+
+def read_weights(path: Path, fetch: Fetch) -> StoredModel:
+    if path.suffix != ".json":
+        return _read_one_file(path)
+    homes = _weight_map(path)
+    shards = {}
+    for shard in dict.fromkeys(homes.values()):
+        if not (os.path.exists(path.parent / shard) or fetch(shard)):
+            raise InputError(f"the shard {shard}, which {path} lists, is missing")
+        shards[shard] = _read_one_file(path.parent / shard).tensors
+    tensors = {name: tensor for held in shards.values() for name, tensor in held.items()}
+    # Where two shards hold the same name, the index decides.
+    listed = {name: shards[shard][name] for name, shard in homes.items() if name in shards[shard]}
+    return StoredModel(tensors | listed)
+
+
+def _read_one_file(path: Path) -> StoredModel:
+    """Its first bytes, not its name, tell the format."""
+    start = first_bytes(path)
+    if len(start) <= 8:
+        raise InputError(f"{path} is empty or truncated: it has {len(start)} bytes")
+    if looks_like_safetensors(start):
+        return StoredModel(read_safetensors(path))
     # torch.save writes a zip archive or, before version 1.6, a pickle.
     if start.startswith((b"PK\x03\x04", b"\x80")):
-        from specbound.numerics.checkpoints.torch_tensors import read_torch_file
-
         return read_torch_file(path, is_archive=start.startswith(b"PK"))
     raise InputError(f"{path} is neither a safetensors file nor a PyTorch one; it starts with {start[:16]!r}")
 
 
-def _require_length(path: Path, size: int, needed: int) -> None:
-    if size < needed:
-        raise InputError(
-            f"{path} is truncated: it has {size:,} bytes and needs at least {needed:,}; download it again"
-        )
-
-
-def _is_sizes(values: Any) -> TypeGuard[list[int]]:
-    return isinstance(values, list) and all(type(value) is int and 0 <= value < 2**63 for value in values)
-
-
-def _from_header(path: Path, header: dict[str, Any], data_start: int, size: int) -> dict[str, Tensor]:
-    tensors, last = {}, 0
-    for name, entry in header.items():
-        if name == "__metadata__":
-            continue
-        fields = entry if isinstance(entry, dict) else {}
-        dtype, shape, offsets = fields.get("dtype"), fields.get("shape"), fields.get("data_offsets")
-        if not (isinstance(dtype, str) and _is_sizes(shape) and _is_sizes(offsets) and len(offsets) == 2):
-            raise InputError(f"{path} is damaged: its header has no valid entry for {name!r}")
-        begin, end = offsets
-        if dtype in STORED_TYPES and end - begin != math.prod(shape) * np.dtype(STORED_TYPES[dtype]).itemsize:
-            raise InputError(f"{path} is damaged: the length of {name!r} does not match its shape and type")
-        last = max(last, end)
-        read = partial(_read_values, path, data_start + begin, dtype, tuple(shape))
-        tensors[name] = Tensor(dtype, tuple(shape), read, str(path))
-    _require_length(path, size, data_start + last)
-    return tensors
-
-
-def _read_values(path: Path, offset: int, dtype: str, shape: tuple[int, ...]) -> NDArray[Any]:
-    values = np.empty(shape, STORED_TYPES[dtype])
-    try:
-        with path.open("rb") as file:
-            file.seek(offset)
-            count = file.readinto(values.data)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    _require_length(path, offset + count, offset + values.nbytes)
-    if dtype == "BF16":
-        # A bfloat16 is the upper half of a float32.
-        return np.left_shift(values, 16, dtype=np.uint32).view(np.float32)
-    return values.astype(np.float32) if dtype == "F16" else values
+def _weight_map(index: Path) -> dict[str, str]:
+    shards = read_json(index).get("weight_map")
+    if not isinstance(shards, dict) or not shards:
+        raise InputError(f"{index} has no weight_map from tensors to shards")
+    for tensor, shard in shards.items():
+        if not isinstance(shard, str) or not shard.isprintable() or shard != Path(shard).name or not shard:
+            raise InputError(f"{index}: the shard of {tensor!r} must be a plain file name; got {shard!r:.80}")
+    return shards

@@ -1,71 +1,54 @@
 """Finding a checkpoint's configuration and tensors, given a hub name, a folder, a file or a module."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 from specbound import InputError
 from specbound.numerics.checkpoints.architecture import Architecture, read_architecture
 from specbound.numerics.checkpoints.checkpoint import Checkpoint
-from specbound.numerics.checkpoints.files import Tensor, read_json, read_tensors
-from specbound.numerics.checkpoints.torch_tensors import from_state_dict
-
-
-class Module(Protocol):
-    """A `torch.nn.Module`."""
-
-    def state_dict(self) -> Mapping[str, Any]: ...
-
-    def modules(self) -> Any: ...
-
-
-ModelSource: TypeAlias = str | os.PathLike[str] | Module
-ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
-# Brings the named file into the checkpoint's folder, and says whether there is one.
-_Fetch: TypeAlias = Callable[[str], bool]
-
-_WEIGHTS = (
-    "model.safetensors",
-    "model.safetensors.index.json",
-    "pytorch_model.bin",
-    "pytorch_model.bin.index.json",
+from specbound.numerics.checkpoints.files import (
+    TORCH_ENDINGS,
+    USUAL_WEIGHTS,
+    find_weights,
+    read_json,
+    read_weights,
+    whole_checkpoint,
 )
-_FILE_ENDINGS = (".safetensors", ".bin", ".pt", ".pth", ".json")
+from specbound.numerics.checkpoints.inventory import MERGE_ADVICE
+from specbound.numerics.checkpoints.tensors import StoredModel
+from specbound.numerics.checkpoints.torch_tensors import TorchModule, config_of_module, from_state_dict
+
+ModelSource: TypeAlias = str | os.PathLike[str] | TorchModule
+ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+
+_CONFIG, _ADAPTER_CONFIG = "config.json", "adapter_config.json"
+_FILE_ENDINGS = (".safetensors", ".json", *TORCH_ENDINGS)
+_ENCODER_CONFIG = (
+    '{"model_type": "torch-encoder", "num_layers": 2, "d_model": 64, "nhead": 4, "activation": "relu"}'
+)
 
 
 def open_checkpoint(model: ModelSource, config: ConfigSource | None = None) -> Checkpoint:
     """`config` stands in for the model's own config.json."""
+    given = None if config is None else _architecture(config)
     if not isinstance(model, str | os.PathLike):
-        return _from_module(model, config)
+        return _from_module(model, given)
     name = os.fspath(model)
     if not name:
         raise InputError("the model's name is empty")
     # Links stay unresolved: in the hub's cache, config.json lies beside the link and not its target.
     path = Path(os.path.expanduser(name))
-    weights, fetch = None, _nothing_to_fetch
     if os.path.isdir(path):
-        folder = path
-    elif os.path.isfile(path):
-        folder, weights = path.parent, None if path.name == "config.json" else _whole_checkpoint(path)
-    elif isinstance(model, os.PathLike) or _looks_like_path(name):
+        return _from_disk(name, path, None, given)
+    if os.path.isfile(path):
+        weights = None if path.name in (_CONFIG, _ADAPTER_CONFIG) else whole_checkpoint(path)
+        return _from_disk(name, path.parent, weights, given)
+    if isinstance(model, os.PathLike) or _looks_like_path(name):
         raise InputError(f"{name}: no such file or folder")
-    else:
-        from specbound.numerics.checkpoints.hub import Snapshot
-
-        snapshot = Snapshot(name)
-        folder, fetch = snapshot.folder, snapshot.fetch
-    if config is None and not os.path.exists(folder / "config.json"):
-        raise InputError(f"{folder / 'config.json'} is missing; put it beside the weights, or give --config")
-    # Before the weights, so that a model that cannot be analyzed is not downloaded.
-    architecture = _architecture(folder / "config.json" if config is None else config)
-    weights = weights or _find_weights(name, folder, fetch)
-    tensors = _read_shards(weights, fetch) if weights.suffix == ".json" else read_tensors(weights)
-    return Checkpoint(name, architecture, tensors)
-
-
-def _nothing_to_fetch(name: str) -> bool:
-    return False
+    return _from_hub(name, given)
 
 
 def _looks_like_path(name: str) -> bool:
@@ -86,66 +69,68 @@ def _architecture(config: ConfigSource) -> Architecture:
     return read_architecture(read_json(Path(config)), os.fspath(config))
 
 
-def _from_module(module: Module, config: ConfigSource | None) -> Checkpoint:
+def _from_module(module: TorchModule, given: Architecture | None) -> Checkpoint:
     name = type(module).__name__
     if not (hasattr(module, "state_dict") and hasattr(module, "modules")):
         raise InputError(f"the model must be a hub name, a path or a torch.nn.Module; got a {name}")
-    if config is None:
-        # The model may sit inside a wrapper, such as DataParallel or a class of the user's.
-        configs = (getattr(part, "config", None) for part in module.modules())
-        config = next((each.to_dict() for each in configs if each and hasattr(each, "to_dict")), None)
-    if config is None:
-        raise InputError(f"{name} has no transformers config; pass config={{'model_type': ..., ...}}")
-    return Checkpoint(name, _architecture(config), from_state_dict(module.state_dict(), name))
+    architecture = given or _architecture(config_of_module(module))
+    return Checkpoint(name, architecture, from_state_dict(module.state_dict(), name))
 
 
-def _find_weights(model: str, folder: Path, fetch: _Fetch) -> Path:
-    # The hub's safetensors are better than a cached .bin, which needs torch, unless the hub is out of reach.
-    present = [name for name in _WEIGHTS if os.path.lexists(folder / name)]
-    try:
-        for name in _WEIGHTS:
-            if name in present or fetch(name):
-                return folder / name
-    except InputError:
-        if not present:
-            raise
-        return folder / present[0]
-    others = sorted(folder.glob("*.safetensors"))
-    if any("-of-" in path.name for path in others):
-        raise InputError(f"{folder} holds shards, but their index {_WEIGHTS[1]} is missing")
-    if len(others) > 1:
-        raise InputError(f"{folder} holds {len(others)} safetensors files; name one, such as {others[0]}")
-    if not others:
-        raise InputError(f"{model} has no weights: expected one of {', '.join(_WEIGHTS)}")
-    return others[0]
+def _from_disk(name: str, folder: Path, weights: Path | None, given: Architecture | None) -> Checkpoint:
+    def nothing_to_fetch(file: str) -> bool:
+        return False
+
+    if weights is None or weights.name.startswith("adapter_model"):
+        _refuse_adapter(name, folder)
+    weights = weights or find_weights(name, folder, nothing_to_fetch)
+    stored = read_weights(weights, nothing_to_fetch)
+    notes = ["The adapter beside this file is not applied."] if _holds_adapter(folder) else []
+    return Checkpoint(name, given or _own_architecture(weights, stored), stored.tensors, notes)
 
 
-def _whole_checkpoint(path: Path) -> Path:
-    """The index, when the file is one of the shards that it lists."""
-    if "-of-" in path.name:
-        for index in sorted(path.parent.glob("*.index.json")):
-            if path.name in _weight_map(index).values():
-                return index
-    return path
+def _own_architecture(weights: Path, stored: StoredModel) -> Architecture:
+    if stored.config is not None:
+        return read_architecture(stored.config, f"the model_args of {weights}")
+    config = weights.with_name(_CONFIG)
+    if os.path.exists(config):
+        return _architecture(config)
+    message = f"{config} is missing; put it beside the weights, or give --config"
+    if any(name.endswith("self_attn.in_proj_weight") for name in stored.tensors):
+        message += (
+            f". An nn.TransformerEncoder does not store its number of heads; write as in {_ENCODER_CONFIG}"
+        )
+    raise InputError(message)
 
 
-def _weight_map(index: Path) -> dict[str, str]:
-    shards = read_json(index).get("weight_map")
-    if not isinstance(shards, dict) or not shards:
-        raise InputError(f"{index} has no weight_map from tensors to shards")
-    for tensor, shard in shards.items():
-        if not isinstance(shard, str) or not shard.isprintable() or shard != Path(shard).name or not shard:
-            raise InputError(f"{index}: the shard of {tensor!r} must be a plain file name; got {shard!r:.80}")
-    return shards
+def _from_hub(name: str, given: Architecture | None) -> Checkpoint:
+    from specbound.numerics.checkpoints.hub import Snapshot
+
+    snapshot = Snapshot(name)
+    if not any(map(snapshot.fetch, (_CONFIG, _ADAPTER_CONFIG, *(USUAL_WEIGHTS if given else ())))):
+        raise InputError(
+            f"{name} has no " + ("weights on the hub" if given else "config.json on the hub; give --config")
+        )
+    # A model in the cache must work offline.
+    with suppress(InputError):
+        snapshot.fetch(_ADAPTER_CONFIG)
+    _refuse_adapter(name, snapshot.folder)
+    # Before the weights, so that a model that cannot be analyzed is not downloaded.
+    architecture = given or read_architecture(
+        read_json(snapshot.folder / _CONFIG), f"the {_CONFIG} of {name}"
+    )
+    stored = read_weights(find_weights(name, snapshot.folder, snapshot.fetch), snapshot.fetch)
+    return Checkpoint(name, architecture, stored.tensors)
 
 
-def _read_shards(index: Path, fetch: _Fetch) -> dict[str, Tensor]:
-    homes = _weight_map(index)
-    shards = {}
-    for shard in dict.fromkeys(homes.values()):
-        if not (os.path.exists(index.parent / shard) or fetch(shard)):
-            raise InputError(f"the shard {shard}, which {index} lists, is missing")
-        shards[shard] = read_tensors(index.parent / shard)
-    tensors = {name: tensor for held in shards.values() for name, tensor in held.items()}
-    # Where two shards hold the same name, the index decides.
-    return tensors | {name: shards[shard][name] for name, shard in homes.items() if name in shards[shard]}
+def _holds_adapter(folder: Path) -> bool:
+    return os.path.lexists(folder / _ADAPTER_CONFIG) or any(folder.glob("adapter_model.*"))
+
+
+def _refuse_adapter(name: str, folder: Path) -> None:
+    """transformers applies an adapter that lies beside a model's weights."""
+    if _holds_adapter(folder):
+        raise InputError(
+            f"{name} holds an adapter, which is a change to a base model's weights; {MERGE_ADVICE}, "
+            "or name the base model's file of weights to analyze that alone"
+        )

@@ -12,6 +12,7 @@ from specbound.numerics.checkpoints.sources import ConfigSource, ModelSource, op
 from specbound.numerics.parameters import Number, Parameter, quoted
 from specbound.numerics.proxy.factor import Factor
 from specbound.numerics.proxy.logarithms import evaluate_log, from_log, log_of
+from specbound.numerics.proxy.random_matrices import RandomMatrix
 from specbound.numerics.proxy.results import Analysis, MatrixAnalysis
 from specbound.numerics.proxy.spectra import Spectrum
 from specbound.numerics.proxy.survey import LayerSpectra, Progress, survey
@@ -71,7 +72,7 @@ def analyze(
         for index, layer in enumerate(layers):
             layer["QK"] = [spectrum.scaled(shape.score_scale(index)) for spectrum in layer["QK"]]
 
-    network = _Network(checkpoint, layers, lipschitz)
+    network = _FormulaInputs(checkpoint, layers, lipschitz)
     grid_m = int(compile_term(GRID_SIZE.value, ["L", "N"])(shape.layers, shape.hidden))
     matrices = tuple(
         _matrix(checkpoint, place, spectrum, Factor(_counted(spectrum, tolerance), logs), grid_m, continuous)
@@ -81,7 +82,7 @@ def analyze(
     provenance = "extension" if shape.family.rotary else network.formulas.provenance
     return Analysis(
         model=checkpoint.name,
-        family=shape.family.title,
+        family=checkpoint.title,
         layers=shape.layers,
         hidden=shape.hidden,
         heads=shape.heads,
@@ -99,7 +100,21 @@ def analyze(
         edelman_provenance=EDELMAN.provenance if provenance == "paper" else provenance,
         trauger_tewari_provenance=TRAUGER_TEWARI.provenance if provenance == "paper" else provenance,
         matrices=matrices,
+        notes=(*_family_notes(checkpoint), *checkpoint.notes),
     )
+
+
+def _family_notes(checkpoint: Checkpoint) -> Iterator[str]:
+    family = checkpoint.architecture.family
+    if family.left_out:
+        yield f"Of this {checkpoint.title}, the proxies also leave out {'; and '.join(family.left_out)}."
+    if family.rotary:
+        yield (
+            "Rotary positions are outside the paper, so all three proxies are an extension. The values for "
+            "QK come from upper bounds over all offsets."
+        )
+    if "M_gate" in checkpoint.feed_forward_kinds:
+        yield "Gated feed-forward blocks are outside the paper, so all three proxies are an extension."
 
 
 def _activation_constant(checkpoint: Checkpoint) -> float:
@@ -116,7 +131,7 @@ def _activation_constant(checkpoint: Checkpoint) -> float:
 _Place = tuple[int, int | None, str]
 
 
-class _Network:
+class _FormulaInputs:
     """The logarithms of the symbols in the theory's formulas, for one model."""
 
     def __init__(self, checkpoint: Checkpoint, layers: list[LayerSpectra], lipschitz: float) -> None:
@@ -186,4 +201,5 @@ def _matrix(
         tensors=checkpoint.tensor_names(layer, kind),
         singular_values=spectrum.values,
         _factor=factor,
+        _random=RandomMatrix(kind, spectrum.shape, checkpoint.architecture.family.rotary),
     )

@@ -1,12 +1,16 @@
 """What an analysis finds, and how to read it."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
+
 from specbound.numerics.checkpoints.checkpoint import Array
 from specbound.numerics.proxy.factor import Factor
+from specbound.numerics.proxy.random_matrices import RandomMatrix
 from specbound.theory.logic.statement import Provenance
 
 DISCLAIMER = (
@@ -37,6 +41,12 @@ class MatrixAnalysis:
     tensors: tuple[str, ...] = field(repr=False)
     singular_values: Array = field(repr=False, compare=False)
     _factor: Factor = field(repr=False, compare=False)
+    _random: RandomMatrix = field(repr=False, compare=False)
+
+    @property
+    def stable_rank(self) -> float:
+        """The squared Frobenius norm over the squared spectral norm; 0 for a zero matrix."""
+        return (self.frobenius_norm / self.spectral_norm) ** 2 if self.spectral_norm else 0.0
 
     @property
     def label(self) -> str:
@@ -70,6 +80,8 @@ class Analysis:
     edelman_provenance: Provenance
     trauger_tewari_provenance: Provenance
     matrices: tuple[MatrixAnalysis, ...] = field(repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """The part of `reading` that is particular to this family and this checkpoint."""
 
     @property
     def shape_only(self) -> bool:
@@ -79,7 +91,7 @@ class Analysis:
     @property
     def reading(self) -> tuple[str, ...]:
         """What the numbers do and do not say, in sentences."""
-        return (DISCLAIMER, *_findings(self), *_departures(self))
+        return (DISCLAIMER, *_findings(self), _trace_of_training(self), *self.notes, *_departures(self))
 
     def _repr_html_(self) -> str:
         rows = "".join(
@@ -116,9 +128,20 @@ def by_kind(analysis: Analysis) -> dict[str, list[MatrixAnalysis]]:
     return groups
 
 
+def median_stable_rank(matrices: Sequence[MatrixAnalysis]) -> float:
+    return float(np.median([matrix.stable_rank for matrix in matrices]))
+
+
+def random_like(matrices: Sequence[MatrixAnalysis]) -> RandomMatrix:
+    """What the first of these matrices would be with random weights."""
+    return matrices[0]._random
+
+
 def plain_fields(result: Analysis | MatrixAnalysis) -> dict[str, Any]:
     """The scalar fields as JSON values: a Decimal becomes a string."""
     values = {each.name: getattr(result, each.name) for each in fields(result) if each.repr}
+    if isinstance(result, MatrixAnalysis):
+        values["stable_rank"] = result.stable_rank
     return {name: f"{value:g}" if isinstance(value, Decimal) else value for name, value in values.items()}
 
 
@@ -158,10 +181,17 @@ def _findings(analysis: Analysis) -> list[str]:
     return sentences
 
 
+def _trace_of_training(analysis: Analysis) -> str:
+    matrices = by_kind(analysis)["M_in"]
+    return (
+        f"Training shows in the stable rank, (Frobenius norm / spectral norm)^2. For M_in its median is "
+        f"{median_stable_rank(matrices):.1f}, against about {random_like(matrices).stable_rank:.0f} for a "
+        "random matrix of that shape."
+    )
+
+
 def _departures(analysis: Analysis) -> list[str]:
     conditions = {
-        "Rotary positions and gated feed-forward blocks are outside the paper, so all three proxies are an "
-        "extension. The values for QK are upper bounds over all offsets.": analysis.provenance == "extension",
         "Unlike in the paper's experiment, QK includes the model's scaling of the scores.": (
             analysis.scale_scores
         ),

@@ -4,7 +4,7 @@ A Gram matrix is several times faster than an SVD, but squares the condition num
 checks its own result, and falls back on orthogonal factorizations.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,25 +19,33 @@ _ROWS = 96
 
 @dataclass(frozen=True)
 class Spectrum:
-    """`values` descend, and are as many as the rank can be. `order` is the matrix's smaller dimension."""
+    """`values` descend, and are as many as the rank can be. `order` is the matrix's smaller dimension.
+
+    `shape` is that of the matrix or, for a product, that of each factor.
+    """
 
     values: Array
     order: int
     norm_21: float
     norm_11: float
+    shape: tuple[int, ...]
 
     @property
     def spectral_norm(self) -> float:
         return float(self.values[0])
 
     def scaled(self, factor: float) -> "Spectrum":
-        return Spectrum(self.values * factor, self.order, self.norm_21 * factor, self.norm_11 * factor)
+        return replace(
+            self, values=self.values * factor, norm_21=self.norm_21 * factor, norm_11=self.norm_11 * factor
+        )
 
 
 def of_matrix(matrix: Array) -> Spectrum:
     contiguous = matrix if matrix.flags.c_contiguous else matrix.T
     entries = sum(np.abs(contiguous[row : row + _ROWS]).sum() for row in range(0, len(contiguous), _ROWS))
-    return Spectrum(_singular_values(matrix), min(matrix.shape), _column_lengths(matrix), float(entries))
+    return Spectrum(
+        _singular_values(matrix), min(matrix.shape), _column_lengths(matrix), float(entries), matrix.shape
+    )
 
 
 def of_product(left: Array, right: Array) -> Spectrum:
@@ -53,7 +61,9 @@ def of_product(left: Array, right: Array) -> Spectrum:
     if not accurate:
         upper, other = (np.asarray(np.linalg.qr(factor, mode="r")) for factor in (left, right))
         values = np.linalg.svdvals(upper @ other.T)
-    return Spectrum(values, len(left), _column_lengths(upper @ right.T), _entries_of_product(left, right))
+    return Spectrum(
+        values, len(left), _column_lengths(upper @ right.T), _entries_of_product(left, right), left.shape
+    )
 
 
 def of_rotated_product(left: Array, right: Array) -> Spectrum:
@@ -67,6 +77,7 @@ def of_rotated_product(left: Array, right: Array) -> Spectrum:
         len(left),
         float(left_values[0]) * right_lengths,
         _column_lengths(left.T) * right_lengths,
+        left.shape,
     )
 
 

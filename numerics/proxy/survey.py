@@ -27,20 +27,23 @@ def survey(checkpoint: Checkpoint, threads: int | None, progress: Progress | Non
     # The BLAS has counted the usable cores, and obeys OMP_NUM_THREADS.
     threads = threads or max((each["num_threads"] for each in blas.info()), default=os.cpu_count() or 1)
     workers = max(1, min(threads, _MEMORY_BYTES // (_BYTES_PER_ENTRY * checkpoint.largest_tensor)))
-    depth, kinds = checkpoint.architecture.layers, (*checkpoint.feed_forward_kinds, *HEAD_KINDS)
+    stored_layers = checkpoint.architecture.stored_layers
+    kinds = (*checkpoint.feed_forward_kinds, *HEAD_KINDS)
     layers = []
     # Whole matrices in parallel scale better than a parallel BLAS does on matrices this small.
     with blas.limit(limits=threads // workers):
         pool = ThreadPoolExecutor(workers)
         try:
-            jobs = [
-                {kind: pool.submit(_spectra, checkpoint, layer, kind) for kind in kinds}
-                for layer in range(depth)
-            ]
-            for of_layer in jobs:
-                layers.append({kind: job.result() for kind, job in of_layer.items()})
+            # Layers that share their weights are computed once.
+            distinct = {name: layer for layer, name in enumerate(stored_layers)}
+            jobs = {
+                name: {kind: pool.submit(_spectra, checkpoint, layer, kind) for kind in kinds}
+                for name, layer in distinct.items()
+            }
+            for name in stored_layers:
+                layers.append({kind: job.result() for kind, job in jobs[name].items()})
                 if progress:
-                    progress(len(layers), depth)
+                    progress(len(layers), len(stored_layers))
         finally:
             pool.shutdown(cancel_futures=True)
     return layers

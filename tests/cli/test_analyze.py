@@ -103,6 +103,78 @@ def test_unaligned_data_and_unread_tensors(specbound, folder, padding):
     assert numbers(specbound("analyze", folder, "--json")) == expected
 
 
+def test_a_header_may_begin_with_a_space(specbound, folder):
+    expected, file = numbers(specbound("analyze", folder, "--json")), folder / "model.safetensors"
+    content = file.read_bytes()
+    file.write_bytes((int.from_bytes(content[:8], "little") + 1).to_bytes(8, "little") + b" " + content[8:])
+    assert numbers(specbound("analyze", folder, "--json")) == expected
+
+
+def test_overlapping_tensors(specbound, folder):
+    first, second = TinyBert.name(0, "Q"), TinyBert.name(0, "K")
+    rewrite_header(folder / "model.safetensors", lambda header: header.update({first: header[second]}))
+    assert "overlap or leave a gap" in refusal(specbound, folder)
+
+
+@pytest.mark.parametrize("shards", [1, 3])
+def test_a_variant_is_found(specbound, folder, tmp_path, shards):
+    variant = TinyBert(scale=4).save(tmp_path / "variant", shards=shards)
+    usual = variant / (INDEX if shards > 1 else "model.safetensors")
+    usual.rename(usual.with_suffix(f".ema{usual.suffix}"))
+    expected = numbers(specbound("analyze", folder, "--json"))
+    for way in [variant, *variant.glob("*.safetensors")]:
+        assert numbers(specbound("analyze", way, "--json")) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("bert.encoder.layer.1.attention.self.query.lora_A", "belongs to an adapter"),
+        ("base_model.model.bert.encoder.layer.0.output.dense.lora_B.weight", "belongs to an adapter"),
+        ("bert.encoder.layer.1.output.dense.weight_scale", "may change its weights"),
+        ("bert.encoder.layer.1.output.dense.weight_mask", "may change its weights"),
+        ("bert.encoder.layer.0.crossattention.self.query.weight", "may change its weights"),
+        ("bert.encoder.layer.0.output.LayerNorm.mixing", "may change its weights"),
+        ("bert.encoder.layer.7.output.dense.bias", "gives 2 layers"),
+    ],
+)
+def test_every_tensor_under_a_layer_is_accounted_for(specbound, tmp_path, name, cause):
+    model = TinyBert()
+    model.tensors[name] = np.ones(1)
+    message = refusal(specbound, model.save(tmp_path))
+    assert repr(name) in message and cause in message
+
+
+def test_tensors_that_leave_the_matrices_alone(specbound, folder, tmp_path):
+    model = TinyBert(scale=4)
+    inside = ["output.dense.bias", "output.LayerNorm.gamma", "attention.output.LayerNorm.bias"]
+    names = [*(f"bert.encoder.layer.1.{name}" for name in inside), "classifier.0.adapter.weight"]
+    model.tensors |= {name: np.ones(12) for name in names}
+    found = numbers(specbound("analyze", model.save(tmp_path / "more"), "--json"))
+    assert found == numbers(specbound("analyze", folder, "--json"))
+
+
+def test_an_adapter_in_the_folder(specbound, folder):
+    (folder / "adapter_config.json").write_text('{"peft_type": "LORA"}')
+    assert "holds an adapter" in refusal(specbound, folder)
+    base = numbers(specbound("analyze", folder / "model.safetensors", "--json"))
+    assert "The adapter beside this file is not applied." in base["reading"]
+    (folder / "config.json").unlink()
+    adapter = (folder / "model.safetensors").rename(folder / "adapter_model.safetensors")
+    for way in (folder, adapter, folder / "adapter_config.json"):
+        assert "holds an adapter" in refusal(specbound, way)
+
+
+def test_stable_rank(specbound, tmp_path):
+    model = TinyBert(decay=1)
+    model[1, "M_out"] *= 0
+    found = numbers(specbound("analyze", model.save(tmp_path), "--json"))
+    stable = {(m["layer"], m["kind"]): m["stable_rank"] for m in found["matrices"]}
+    assert stable[0, "M_in"] == pytest.approx(sum(1 / i**2 for i in range(1, 13)))
+    assert stable[1, "M_out"] == 0
+    assert any("median is 1.6, against about 4 for a random" in sentence for sentence in found["reading"])
+
+
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
@@ -110,6 +182,8 @@ def test_unaligned_data_and_unread_tensors(specbound, folder, padding):
         (INDEX, lambda _: POINTER.encode(), f"{INDEX} is a Git LFS pointer"),
         (SHARD, lambda content: content[:-1], f"{SHARD} is truncated"),
         (SHARD, lambda content: content[:40], f"{SHARD} is truncated"),
+        (SHARD, lambda content: content + bytes(8), "has extra bytes"),
+        (SHARD, lambda content: content[:2048] + content[1024:], "has extra bytes"),
         (SHARD, lambda _: b"", f"{SHARD} is empty"),
         (SHARD, lambda _: b"<!DOCTYPE html><p>Sign in", "neither a safetensors file nor"),
         (SHARD, lambda content: content.replace(b'"F64"', b'"F32"', 1), "does not match its shape"),
@@ -132,7 +206,7 @@ def test_damaged_files(specbound, tmp_path, name, change, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"model_type": "t5"}, "unknown architecture"),
+        ({"model_type": "mamba"}, "unknown architecture"),
         ({"model_type": ["bert"]}, "unknown architecture"),
         ({"model_type": "vit"}, "says ViT, but none of the 12 tensors"),
         ({"hidden_size": None}, "gives no hidden_size"),
@@ -143,6 +217,7 @@ def test_damaged_files(specbound, tmp_path, name, change, cause):
         ({"num_hidden_layers": 3}, "layer.2.intermediate.dense.weight' is missing"),
         ({"num_hidden_layers": 1}, "gives 1 layers, but the weights hold"),
         ({"hidden_act": "relu2"}, "'relu2' is not known; give it with --l-phi"),
+        ({"quantization_config": {"quant_method": "bitnet"}}, "has a quantization_config"),
         ({"add_cross_attention": True}, "does not cover cross-attention"),
     ],
 )

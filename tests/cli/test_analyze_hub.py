@@ -21,6 +21,12 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_HEAD(self):
         _, _, name, *_, filename = self.path.split("/") + [""] * (self.path.count("/") < 3)
+        if failures := self.server.failures.get((self.command, filename)):
+            self.send_response(failures.pop())
+            self.send_header("Retry-After", "0")
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+            return b""
         file = self.server.root / name / filename
         content = file.read_bytes() if file.is_file() else b""
         self.send_response(200 if content else 404)
@@ -44,6 +50,8 @@ class Hub(BaseHTTPRequestHandler):
 def hub(tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.root, server.downloads = tmp_path / "hub", []
+        # For a method and a file, the statuses with which to answer first.
+        server.failures = {}
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -82,7 +90,7 @@ def test_what_the_hub_lacks_is_named(hub, tmp_path):
     (TinyBert().save(hub.root / "partial", shards=2) / "model-00002-of-00002.safetensors").unlink()
     (TinyBert().save(hub.root / "bare") / "config.json").unlink()
     other = TinyBert()
-    other.config["model_type"] = "t5"
+    other.config["model_type"] = "mamba"
     other.save(hub.root / "other")
     names = ["owner/partial", "owner/bare", "owner/other", "owner/absent", "no name"]
     code, output = analyze(hub.server_port, tmp_path, *names)
@@ -91,3 +99,27 @@ def test_what_the_hub_lacks_is_named(hub, tmp_path):
     for line, cause in zip(output["error"]["message"].splitlines()[1:], causes, strict=True):
         assert cause in line
     assert not any("other" in path and path.endswith("safetensors") for path in hub.downloads)
+
+
+def test_a_busy_hub_is_asked_again(hub, tmp_path):
+    TinyBert(scale=4).save(hub.root / "busy")
+    hub.failures = {
+        ("HEAD", "config.json"): [429, 429, 429],
+        ("GET", "config.json"): [503],
+        ("HEAD", "model.safetensors"): [503, 503],
+        ("GET", "model.safetensors"): [429],
+    }
+    code, output = analyze(hub.server_port, tmp_path, "owner/busy")
+    assert code == 0 and float(output["models"][0]["proxy"]) == pytest.approx(132.552652)
+    assert not any(hub.failures.values())
+
+
+def test_a_given_config_stands_in_and_an_adapter_is_refused(hub, tmp_path):
+    config = (TinyBert(scale=4).save(hub.root / "bare") / "config.json").rename(tmp_path / "config.json")
+    for name in ("adapted", "adapter"):
+        (TinyBert().save(hub.root / name) / "adapter_config.json").write_text("{}")
+    (hub.root / "adapter" / "config.json").unlink()
+    names = ["owner/bare", "owner/adapted", "owner/adapter"]
+    _, output = analyze(hub.server_port, tmp_path, *names, "--config", config)
+    assert [float(model["proxy"]) for model in output["models"]] == [pytest.approx(132.552652)]
+    assert ["holds an adapter" in failure["message"] for failure in output["failures"]] == [True, True]

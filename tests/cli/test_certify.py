@@ -93,6 +93,13 @@ def test_bfloat16_weights(specbound, files, expected):
     assert specbound("certify", weights, *data, "--json").json["error_bound"] == expected.error_bound
 
 
+def test_weights_with_extra_bytes_are_refused(specbound, files):
+    weights, *data = files()
+    weights.write_bytes(weights.read_bytes() + bytes(8))
+    outcome = specbound("certify", weights, *data)
+    assert outcome.code == 2 and "has extra bytes" in outcome.err
+
+
 def test_rows_normalized_in_single_precision_are_accepted(specbound, files):
     rows = (X / np.linalg.norm(X, axis=-1, keepdims=True)).astype(np.float32)
     assert np.linalg.norm(rows.astype(float), axis=-1).max() > 1

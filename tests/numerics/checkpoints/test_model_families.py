@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from importlib.util import find_spec
 
 import numpy as np
@@ -18,6 +19,15 @@ GROUPED = dict(SIZES, num_key_value_heads=2, head_dim=8)
 BERT = (SIZES, "encoder.layer.1", "attention.self", "attention.output.dense", "intermediate", "output.dense")
 LLAMA = (GROUPED, "layers.1", "self_attn", "self_attn.o_proj", "mlp", "mlp")
 GPT2 = dict(n_layer=2, n_embd=24, n_head=4, vocab_size=9, scale_attn_by_inverse_layer_idx=True)
+VISION = dict(SIZES, image_size=4, patch_size=2)
+VIT = (VISION, "layers.1", "attention", "attention.o_proj", "mlp", "mlp")
+DINOV2 = ("encoder.layer.1", *VIT[2:])
+T5_SIZES = dict(num_layers=2, d_model=24, num_heads=4, d_kv=8, d_ff=40, vocab_size=9)
+T5 = ("encoder.block.1", "layer.0.SelfAttention", "layer.0.SelfAttention.o", *["layer.1.DenseReluDense"] * 2)
+# The decoder's sizes differ, so that reading one of them is noticed.
+SEQ2SEQ = dict(d_model=24, vocab_size=9, pad_token_id=0, encoder_ffn_dim=40, decoder_ffn_dim=8)
+SEQ2SEQ |= dict(encoder_layers=2, encoder_attention_heads=4, decoder_layers=3, decoder_attention_heads=2)
+OPT_MODULES = ("self_attn", "self_attn.out_proj", "fc1", "fc2")
 # The configuration, the second layer, and in it the modules where attention and feed-forward begin and end.
 MODELS = {
     "bert": BERT,
@@ -27,18 +37,37 @@ MODELS = {
         dict(n_layers=2, dim=24, n_heads=4, hidden_dim=40, vocab_size=9),
         *("transformer.layer.1", "attention", "attention.out_lin", "ffn", "ffn"),
     ),
-    "vit": (
-        dict(SIZES, image_size=4, patch_size=2),
-        "layers.1",
-        "attention",
-        "attention.o_proj",
-        "mlp",
-        "mlp",
-    ),
+    "vit": VIT,
     "gpt2": (GPT2, "h.1", "attn", "attn.c_proj", "mlp", "mlp"),
     "llama": LLAMA,
     "mistral": LLAMA,
     "qwen2": LLAMA,
+    "qwen3": LLAMA,
+    "gemma": LLAMA,
+    "gemma2": (dict(GROUPED, query_pre_attn_scalar=5, attn_logit_softcapping=None), *LLAMA[1:]),
+    "phi3": (dict(GROUPED, pad_token_id=0), *LLAMA[1:]),
+    "gpt_neox": (dict(SIZES, rotary_pct=0.7), "layers.1", "attention", "attention.dense", "mlp", "mlp"),
+    "opt": (dict(SIZES, ffn_dim=40), "decoder.layers.1", *OPT_MODULES),
+    "electra": (dict(SIZES, embedding_size=6), *BERT[1:]),
+    "camembert": BERT,
+    "mpnet": (SIZES, "encoder.layer.1", "attention.attn", "attention.attn.o", *BERT[4:]),
+    "albert": (
+        dict(SIZES, num_hidden_groups=2, embedding_size=6),
+        *(
+            "encoder.albert_layer_groups.1.albert_layers.0",
+            "attention",
+            "attention.dense",
+            "ffn",
+            "ffn_output",
+        ),
+    ),
+    "deit": VIT,
+    "dinov2": (VISION, *DINOV2),
+    "dinov2 gated": (dict(VISION, use_swiglu_ffn=True), *DINOV2),
+    "t5": (T5_SIZES, *T5),
+    "t5 gated": (dict(T5_SIZES, feed_forward_proj="gated-gelu"), *T5),
+    "bart": (SEQ2SEQ, "encoder.layers.1", *OPT_MODULES),
+    "whisper": (dict(SEQ2SEQ, num_mel_bins=3, max_source_positions=5), "encoder.layers.1", *OPT_MODULES),
 }
 
 
@@ -54,10 +83,15 @@ def build(torch, family):
     from transformers import AutoConfig, AutoModel
 
     torch.manual_seed(0)
-    config = AutoConfig.for_model(family, **MODELS[family][0])
+    config = AutoConfig.for_model(family.split()[0], **MODELS[family][0])
     model = AutoModel.from_config(config, attn_implementation="eager").double().eval()
     for name, parameter in model.requires_grad_(False).named_parameters():
-        parameter.zero_() if name.endswith("bias") else parameter.normal_(std=0.4)
+        parameter.zero_() if "bias" in name else parameter.normal_(std=0.4)
+    if family == "qwen3":
+        # Its normalization of queries and keys is left out, but its tensors must still be there.
+        for name, module in model.named_modules():
+            if name.endswith(("q_norm", "k_norm")):
+                module.forward = lambda values: values
     return model
 
 
@@ -74,22 +108,26 @@ def run(torch, model, family):
 
     for position, name in enumerate(names):
         model.get_submodule(f"{layer}.{name}").register_forward_hook(record(position), with_kwargs=True)
-    inputs = torch.randn(1, 3, 4, 4).double() if family == "vit" else torch.tensor([[3, 8, 4, 6, 5]])
-    weights = model(inputs, output_attentions=True).attentions[1]
-    return weights[0].numpy(), *(seen[position][0].numpy() for position in range(4))
+    shape = (1, 3, 4, 4) if model.main_input_name == "pixel_values" else None
+    shape = (1, 3, 10) if family == "whisper" else shape
+    inputs = torch.randn(shape).double() if shape else torch.tensor([[3, 8, 4, 6, 5]])
+    encoder = model.encoder if model.config.is_encoder_decoder else model
+    weights = encoder(inputs, output_attentions=True).attentions[1]
+    return weights[0].numpy(), *(seen[position].reshape(-1, 24).numpy() for position in range(4))
 
 
 def rotations(torch, model, tokens):
     """For each position, the matrix by which the model turns a head's queries and keys."""
-    from transformers.models.llama.modeling_llama import rotate_half
-
-    identity = torch.eye(8).double()
-    cosines, sines = (each[0] for each in model.rotary_emb(identity, torch.arange(tokens)[None]))
-    return (identity * cosines[:, None] + rotate_half(identity) * sines[:, None]).numpy()
+    size = open_checkpoint(model).architecture.head_size
+    basis = torch.eye(size).double()[None, :, None].expand(1, size, tokens, size)
+    angles = model.rotary_emb(basis, torch.arange(tokens)[None])
+    turned, _ = sys.modules[type(model).__module__].apply_rotary_pos_emb(basis, basis, *angles)
+    return turned[0].transpose(0, 1).numpy()
 
 
 def test_every_family_is_tested():
-    assert set(MODELS) == set(FAMILIES)
+    # The last two are in test_torch_models.py.
+    assert {name.split()[0] for name in MODELS} | {"nanogpt", "torch-encoder"} == set(FAMILIES)
 
 
 @pytest.mark.parametrize("saved", [False, True], ids=["live", "saved"])
@@ -98,17 +136,17 @@ def test_matrices_reproduce_the_models_own_layer(torch, tmp_path, family, saved)
     from transformers.activations import ACT2FN
 
     model = build(torch, family)
-    model.save_pretrained(tmp_path, max_shard_size="30KB")
+    model.save_pretrained(tmp_path, max_shard_size="20KB")
     assert (tmp_path / "model.safetensors.index.json").exists()
     checkpoint = open_checkpoint(tmp_path if saved else model)
     shape = checkpoint.architecture
     weights, X, attended, Z, fed = run(torch, model, family)
 
-    turns = rotations(torch, model, 5) if shape.family.rotary else [np.eye(shape.head_size)] * 5
+    turns = rotations(torch, model, 5) if shape.family.rotary else [np.eye(shape.head_size)] * len(X)
     for head, factors in enumerate(checkpoint.head_factors(1, "QK")):
         queries, keys = (np.einsum("ti,tij->tj", X @ factor, turns) for factor in factors)
         exponentials = np.exp(shape.score_scale(1) * queries @ keys.T)
-        exponentials = np.tril(exponentials) if family == "gpt2" or shape.family.rotary else exponentials
+        exponentials = np.tril(exponentials) if "the causal mask" in shape.family.left_out else exponentials
         assert exponentials / exponentials.sum(axis=1, keepdims=True) == pytest.approx(
             weights[head], abs=1e-6
         )
@@ -121,6 +159,33 @@ def test_matrices_reproduce_the_models_own_layer(torch, tmp_path, family, saved)
     M = {kind: checkpoint.feed_forward(1, kind) for kind in checkpoint.feed_forward_kinds}
     inner = activate(Z @ M["M_gate"]) * (Z @ M["M_in"]) if "M_gate" in M else activate(Z @ M["M_in"])
     assert inner @ M["M_out"] == pytest.approx(fed)
+
+
+def test_shared_layers_are_in_the_order_of_their_use(torch):
+    from transformers import AlbertConfig, AlbertModel
+
+    model = AlbertModel(
+        AlbertConfig(**SIZES | dict(num_hidden_layers=5, num_hidden_groups=2, inner_group_num=2))
+    )
+    used = []
+    for name, module in model.named_modules():
+        if name.endswith(".ffn"):
+            module.register_forward_hook(lambda module, *_: used.append(module.weight.norm().item()))
+    model(torch.tensor([[1, 2]]))
+    analysis = analyze(model)
+    assert analysis.layers == 10 and len(set(used)) == 4
+    assert [m.frobenius_norm for m in analysis.matrices if m.kind == "M_in"] == pytest.approx(used)
+
+
+@pytest.mark.parametrize("family", ["t5 gated", "bart", "whisper"])
+def test_an_encoder_is_labelled_and_reads_the_same_alone(torch, family):
+    model = build(torch, family)
+    whole, alone = analyze(model), analyze(model.encoder)
+    assert whole.family.endswith(" encoder") and any("the whole decoder" in each for each in whole.reading)
+    assert [m.norm_21 for m in whole.matrices] == [m.norm_21 for m in alone.matrices]
+    assert whole.provenance == ("extension" if "gated" in family else "paper")
+    with pytest.raises(InputError):
+        analyze(model.decoder)
 
 
 def test_rotary_values_bound_every_offset(torch):
