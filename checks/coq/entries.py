@@ -1,11 +1,14 @@
 """What each entry of a ledger states and rests on. Of the kernel, only its `goals` are consulted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from specbound.checks.coq.names import Names, spell
+from specbound.checks.coq.syntax import abstract_sorts
 from specbound.checks.kernel import AXIOMS, Citation, Line, Proof, closure, conclusions, goals
 from specbound.checks.kernel.proof import demand
+from specbound.theory.logic.objects import is_scalar
+from specbound.theory.logic.sorts import REAL, Sort, Sorts
 from specbound.theory.logic.terms import Symbol, Term
 
 
@@ -25,11 +28,16 @@ class Cited:
     identifier: str
     formula: Term
     symbols: tuple[Symbol, ...]
+    types: tuple[Sort, ...]
 
 
 @dataclass(frozen=True)
 class Proved:
-    """`fixed` are the symbols of the citations in `assumes`; `symbols` are all that the theorem binds."""
+    """`fixed` are the symbols of the citations in `assumes`; `symbols` are all that the theorem binds.
+
+    `types` are the abstract sorts of the proof and of all that it rests on. No sort is empty to the kernel,
+    so the theorem takes an element of each sort in `inhabited`, where it needs one that it cannot name.
+    """
 
     identifier: str
     proof: Proof
@@ -39,6 +47,26 @@ class Proved:
     uses: tuple[str, ...]
     claims: tuple[Term, ...]
     obligations: tuple[Term, ...]
+    declared: Mapping[Symbol, Sorts]
+    types: tuple[Sort, ...]
+    inhabited: tuple[Sort, ...]
+    axioms: frozenset[str]
+    has_objects: bool
+
+    def idle(self, number: int) -> list[Symbol]:
+        """The symbols that the theorem binds, but that its statement of this number does not mention."""
+        mentioned = self.fixed.union(
+            *[each.free for each in (self.claims[number], *self.proof.problem.assume)]
+        )
+        return [symbol for symbol in self.symbols if symbol not in mentioned]
+
+    def value_sort(self, symbol: Symbol) -> Sort:
+        return self.declared.get(symbol, (REAL,))[-1]
+
+    def elements_needed(self) -> set[Sort]:
+        """The sorts, besides the reals, of which it takes an element to recall each statement."""
+        idle = [symbol for number in range(len(self.claims)) for symbol in self.idle(number)]
+        return {*self.inhabited, *map(self.value_sort, idle)} - {REAL}
 
 
 class Entries:
@@ -55,7 +83,8 @@ class Entries:
             demand(not taken, f"the name {entry.name!r} is taken")
             identifier = names.entry(entry.name)
             if isinstance(entry, Citation):
-                self.cited[entry.name] = Cited(identifier, entry.formula, in_order(entry.formula.free))
+                types = tuple(sorted(abstract_sorts([entry.formula])))
+                self.cited[entry.name] = Cited(identifier, entry.formula, in_order(entry.formula.free), types)
             else:
                 self.proved[entry.name] = self._trace(identifier, entry)
         self.identifiers = frozenset(names.entry(entry.name) for entry in listed)
@@ -70,7 +99,25 @@ class Entries:
         symbols = in_order(problem.free | fixed | (frozenset() if constant is None else constant.free))
         claims = tuple(conclusions(problem, constant))
         obligations = tuple(goal for goal in goals(problem, constant) if goal not in claims)
-        return Proved(identifier, proof, symbols, fixed, assumes, uses, claims, obligations)
+        earlier = [self.proved[name] for name in uses if name in self.proved]
+        stated = [problem.claim, *problem.assume, *[self.cited[name].formula for name in assumes]]
+        stated += [] if constant is None else [constant]
+        written = stated + [term for line in every_line(proof.lines) for term in (line.formula, *line.terms)]
+        return Proved(
+            identifier,
+            proof,
+            symbols,
+            fixed,
+            assumes,
+            uses,
+            claims,
+            obligations,
+            declared={symbol: sorts for term in stated for symbol, sorts in term.declared.items()},
+            types=tuple(sorted(abstract_sorts(written).union(*[used.types for used in earlier]))),
+            inhabited=tuple(sorted(set[Sort]().union(*[used.elements_needed() for used in earlier]))),
+            axioms=frozenset(recalled.keys() & AXIOMS.keys()),
+            has_objects=not all(map(is_scalar, written)) or any(used.has_objects for used in earlier),
+        )
 
     def recalled(self, proved: Proved) -> list[tuple[str, int, Term]]:
         """Each statement of each entry that the proof uses: the entry, the statement's number, itself."""

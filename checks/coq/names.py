@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from typing import TypeAlias
 
+from specbound.checks.coq.operators import FUNCTIONS
+from specbound.theory.logic.sorts import ANY, OTHER, THIRD, Sort
 from specbound.theory.logic.terms import Symbol
 
 _KEYWORDS = """
@@ -12,15 +15,16 @@ _KEYWORDS = """
 """
 # A variable hides a global of its name, so it must avoid every global that exported text mentions.
 _MENTIONED = """
-    R PI exp ln sqrt Rabs Rmin Rmax floor ceil sum product integral integer power_defined continuous
-    derivative integrable conj proj1 proj2 block conclude every_theorem
+    R vector matrix set law expected conj proj1 proj2 block conclude every_theorem
     by_cases by_cases_strict by_absurdity by_induction by_literal by_combination computed true false
     Atom Lit Neg Add Sub Mul Div Pow Whole Ratio Le Lt Eq Nothing Weight TimesGap Multiple Summed Step
     NoAtoms Given NoFacts
 """
-_RESERVED = frozenset((_KEYWORDS + _MENTIONED).split())
+_RESERVED = frozenset([*_KEYWORDS.split(), *_MENTIONED.split(), *FUNCTIONS.values()])
+_TYPE_VARIABLES = {ANY: "Ta", OTHER: "Tb", THIRD: "Tc"}
 _GENERATED = re.compile(r"(fact|term|lemma|step)[0-9]+")
 _PLAIN = re.compile("[A-Za-z0-9_'Α-ΡΣ-Ωα-ω]")
+_Key: TypeAlias = Symbol | tuple[str, str]
 
 
 def spell(name: str) -> str:
@@ -30,19 +34,27 @@ def spell(name: str) -> str:
 
 
 class Names:
-    """Gives each symbol or entry an identifier of its own, as near to its name as Coq and `avoid` allow."""
+    """Gives each symbol, sort or entry its own identifier, as near to its name as Coq and `avoid` allow."""
 
     def __init__(self, avoid: Iterable[str] = ()) -> None:
-        self._given: dict[Symbol | str, str] = {}
+        self._given: dict[_Key, str] = {}
         self._taken = {*_RESERVED, *avoid}
 
     def symbol(self, symbol: Symbol) -> str:
         return self._identifier(symbol, symbol[0])
 
     def entry(self, name: str) -> str:
-        return self._identifier(name, name)
+        return self._identifier(("entry", name), name)
 
-    def _identifier(self, key: Symbol | str, name: str) -> str:
+    def sort(self, sort: Sort) -> str:
+        """The type variable for an abstract sort, or for a law's variable such as `'a`."""
+        return self._identifier(("sort", sort), _TYPE_VARIABLES.get(sort, sort))
+
+    def element(self, sort: Sort) -> str:
+        """A variable that only shows that the sort is not empty."""
+        return self._identifier(("element", sort), f"any {sort}")
+
+    def _identifier(self, key: _Key, name: str) -> str:
         if key not in self._given:
             spelling = spell(name)
             while spelling in self._taken or _GENERATED.fullmatch(spelling):

@@ -8,31 +8,22 @@ from pathlib import Path
 
 from specbound import InputError
 from specbound._files import read_text, write_atomically
+from specbound.checks.coq.axioms import module_of, table_modules
 from specbound.checks.coq.entries import Entries
-from specbound.checks.coq.names import Names
 from specbound.checks.coq.sources import with_library
-from specbound.checks.coq.syntax import Printer
 from specbound.checks.coq.theorems import Writer
-from specbound.checks.kernel import REAL_AXIOMS, Citation, Proof
+from specbound.checks.kernel import AXIOMS, REAL_AXIOMS, Citation, Proof
+from specbound.theory.logic.objects import is_scalar
 
 OPTIONS = ("-Q", ".", "Specbound", "-w", "-notation-overridden,-ambiguous-paths")
-_ANALYSIS = ("Elementary", "Sums", "Derivatives", "Integrals")
 _MARK = "# Exported by specbound."
 # Each file costs seconds to start, and memory in proportion to its size.
 _SMALL_FILE, _LARGE_FILE = 50_000, 1_000_000
 _SECONDS_PER_COMMAND = 600
 
 
-def _axioms() -> str:
-    header = (
-        "(** The axiom table of specbound's kernel, as theorems. *)\n\n"
-        f"From Specbound Require Import Syntax {' '.join(_ANALYSIS)}.\n"
-    )
-    theorems = [
-        f"Theorem {name} :\n  {Printer(Names()).text(formula)}.\nProof. exact {name}. Qed.\n"
-        for name, formula in REAL_AXIOMS.items()
-    ]
-    return "\n".join([header, *theorems])
+def _language(has_objects: bool) -> str:
+    return "Syntax Objects" if has_objects else "Syntax"
 
 
 def _share_out(sizes: dict[str, int]) -> dict[str, str]:
@@ -59,9 +50,13 @@ def _deep_recursion() -> Iterator[None]:
 
 
 class Project:
+    """The axioms about the reals are always checked, and the other laws if recalled or with `every_law`."""
+
     @_deep_recursion()
-    def __init__(self, entries: Iterable[Citation | Proof]) -> None:
+    def __init__(self, entries: Iterable[Citation | Proof], every_law: bool = False) -> None:
         self.entries = Entries(entries)
+        wanted = set(REAL_AXIOMS).union(*[proved.axioms for proved in self.entries.proved.values()])
+        self._axioms = {name: formula for name, formula in AXIOMS.items() if every_law or name in wanted}
         steps: dict[str, str] = {}
         self._lemmas = {
             name: Writer(self.entries, proved.symbols).lemma(proved, steps)
@@ -85,7 +80,7 @@ class Project:
             for module in sorted(set(self._homes.values()))
         }
         theorems = self._theorems(proofs, self.entries.with_dependents(without))
-        return with_library({"Axioms": _axioms(), **proofs, "Theorems": theorems})
+        return with_library({**table_modules(self._axioms), **proofs, "Theorems": theorems})
 
     def _proofs(self, names: list[str]) -> str:
         lemmas, defined = [], set[str]()
@@ -106,26 +101,35 @@ class Project:
                     ]
                 )
             )
-        intervals = "Enclosures " if any("Enclosures.Step" in lemma for lemma in lemmas) else ""
+        proofs = [self.entries.proved[name] for name in names]
+        required = {"Axioms", *[module_of(axiom) for proved in proofs for axiom in proved.axioms]}
+        if any("Enclosures.Step" in lemma for lemma in lemmas):
+            required.add("Enclosures")
         header = (
             "(** Certificates, line by line. Theorems.v states what they prove. *)\n\n"
-            f"From Specbound Require {intervals}Axioms.\nFrom Specbound Require Import Syntax.\n"
+            f"From Specbound Require {' '.join(sorted(required))}.\n"
+            f"From Specbound Require Import {_language(any(proved.has_objects for proved in proofs))}.\n"
             f"Set Default Timeout {_SECONDS_PER_COMMAND}.\n"
         )
         return "\n".join([header, *lemmas])
 
     def _theorems(self, modules: Iterable[str], without: Collection[str]) -> str:
         names = [name for name in self._lemmas if name not in without]
+        has_objects = any(proved.has_objects for proved in self.entries.proved.values()) or not all(
+            is_scalar(cited.formula) for cited in self.entries.cited.values()
+        )
+        definitions = "Language.v and Objects.v define" if has_objects else "Language.v defines"
+        tables = dict.fromkeys(map(module_of, self._axioms))
         header = (
-            "(** The theorems. Language.v defines their operators. *)\n\n"
-            f"From Specbound Require {' '.join(['Axioms', *modules])}.\n"
-            "From Specbound Require Import Syntax.\n"
+            f"(** The theorems. {definitions} their operators. *)\n\n"
+            f"From Specbound Require {' '.join([*tables, *modules])}.\n"
+            f"From Specbound Require Import {_language(has_objects)}.\n"
         )
         cited = [*self._cited]
         if cited:
             cited.insert(0, "(** * Cited facts. A theorem that rests on one has it as a hypothesis. *)\n")
         theorems = [self._statements[name] for name in names]
-        everything = [f"Axioms.{name}" for name in REAL_AXIOMS] + [
+        everything = [f"{module_of(name)}.{name}" for name in self._axioms] + [
             self.entries.proved[name].identifier for name in names
         ]
         audit = (

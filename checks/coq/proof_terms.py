@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 
 from specbound.checks.coq.entries import every_line
 from specbound.checks.coq.names import Names
+from specbound.checks.coq.operators import ATOM
 from specbound.checks.coq.reflection import combination, enclosure, repeated_subterms
-from specbound.checks.coq.syntax import ATOM, Printer, abstraction, oriented
+from specbound.checks.coq.syntax import Printer, abstraction, oriented
 from specbound.checks.kernel.proof import Line, Proof, demand
 from specbound.theory.logic.terms import Symbol, Term, canonical
 

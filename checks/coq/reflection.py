@@ -7,7 +7,8 @@ from functools import cache
 from math import prod
 from random import Random
 
-from specbound.checks.coq.syntax import APPLICATION, ATOM, Printer, oriented
+from specbound.checks.coq.operators import APPLICATION, ATOM
+from specbound.checks.coq.syntax import Printer, oriented
 from specbound.checks.kernel.expansion import is_expanded_power
 from specbound.checks.kernel.proof import Line, demand
 from specbound.theory.logic.terms import Term, canonical

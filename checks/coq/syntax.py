@@ -1,36 +1,30 @@
-"""Terms and formulas in Coq's syntax, over the definitions of library/Language.v.
+"""Terms and formulas in Coq's syntax, over the definitions of library/Language.v and Objects.v.
 
 The translation commutes with substitution, so Coq's conversion does the work of the kernel's `alike`.
 That is why `x^2` has a real exponent like any other power, and why `a >= b` is written `b <= a`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
 from specbound.checks.coq.names import Names
+from specbound.checks.coq.operators import (
+    APPLICATION,
+    ATOM,
+    FUNCTIONS,
+    INFIX,
+    LOOSEST,
+    NEGATION,
+    NOT,
+    PRODUCT,
+    RELATION,
+    TYPES,
+)
+from specbound.theory.logic.objects import is_scalar
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import REAL, Sort, Sorts
 from specbound.theory.logic.terms import Symbol, Term
-
-# Coq's levels of precedence: a lower one binds more tightly.
-ATOM, APPLICATION, NEGATION, PRODUCT, RELATION, LOOSEST = 0, 10, 35, 40, 70, 200
-
-# The sign, its level, and the highest levels that its two operands may have without parentheses.
-_INFIX = {
-    "pow": ("^", 30, 29, 29),
-    "mul": ("*", 40, 40, 30),
-    "div": ("/", 40, 40, 30),
-    "add": ("+", 50, 50, 49),
-    "sub": ("-", 50, 50, 49),
-    "le": ("<=", RELATION, 69, 69),
-    "lt": ("<", RELATION, 69, 69),
-    "eq": ("=", RELATION, 69, 69),
-    "ne": ("<>", RELATION, 69, 69),
-    "implies": ("->", 99, 98, LOOSEST),
-}
-_SAME_NAME = "sqrt exp floor ceil sum product integral integer power_defined continuous derivative integrable"
-_FUNCTIONS = {"pi": "PI", "log": "ln", "abs": "Rabs", "min": "Rmin", "max": "Rmax"} | {
-    name: name for name in _SAME_NAME.split()
-}
 
 
 def oriented(formula: Term) -> Term:
@@ -42,6 +36,23 @@ def oriented(formula: Term) -> Term:
 
 def abstraction(binders: Sequence[str], body: str) -> str:
     return f"fun {' '.join(binders)} => {body}" if binders else body
+
+
+def abstract_sorts(terms: Iterable[Term]) -> set[Sort]:
+    """The sorts in the terms that Coq does not define. A statement holds for every type in their place."""
+    found: set[Sort] = set()
+    seen, waiting = set[Term](), list(terms)
+    while waiting:
+        term = waiting.pop()
+        if term not in seen and not is_scalar(term):
+            seen.add(term)
+            found.update(sort.rpartition(" of ")[2] for sort in term.sorts)
+            waiting += term.args
+    return found - TYPES.keys()
+
+
+def _is_real(term: Term) -> bool:
+    return is_scalar(term) or sort_of(term) == REAL
 
 
 def _literal(value: Fraction) -> tuple[str, int]:
@@ -59,11 +70,31 @@ class Printer:
         text, own_level = self._render(term)
         return f"({text})" if own_level > level else text
 
-    def binders(self, symbols: Iterable[Symbol]) -> str:
-        """Such as `(x y : R) (f : R -> R)`."""
-        groups = groupby(symbols, key=lambda symbol: symbol[1])
+    def type(self, sort: Sort) -> str:
+        """The Coq type of a sort, as it can stand for an argument."""
+        for container in ("set", "law"):
+            if sort.startswith(f"{container} of "):
+                return f"({container} {self.type(sort.removeprefix(f'{container} of '))})"
+        return TYPES.get(sort) or self.names.sort(sort)
+
+    def type_binders(self, sorts: Iterable[Sort]) -> str:
+        """Such as `(point : Type)`, or nothing."""
+        listed = " ".join(map(self.names.sort, sorts))
+        return f"({listed} : Type)" if listed else ""
+
+    def binders(self, symbols: Iterable[Symbol], declared: Mapping[Symbol, Sorts] | None = None) -> str:
+        """Such as `(x y : R) (f : vector -> R)`. A symbol that is not `declared` is real."""
+        return self._typed((symbol, (declared or {}).get(symbol, ())) for symbol in symbols)
+
+    def _typed(self, symbols: Iterable[tuple[Symbol, Sorts]]) -> str:
+        def type_of(pair: tuple[Symbol, Sorts]) -> str:
+            (_, indices), sorts = pair
+            types = map(self.type, sorts or (REAL,) * (indices + 1))
+            return " -> ".join(each[1:-1] if each.startswith("(") else each for each in types)
+
         return " ".join(
-            f"({' '.join(map(self.names.symbol, group))} : {'R -> ' * indices}R)" for indices, group in groups
+            f"({' '.join(self.names.symbol(symbol) for symbol, _ in group)} : {shared})"
+            for shared, group in groupby(symbols, key=type_of)
         )
 
     def _render(self, term: Term) -> tuple[str, int]:
@@ -77,24 +108,35 @@ class Printer:
                 f"- ({self.text(operand)})" if operand.op == "num" else f"- {self.text(operand, 30)}",
                 NEGATION,
             )
-        if term.op in _INFIX:
-            sign, level, left, right = _INFIX[term.op]
+        if term.op == "not":
+            return f"~ {self.text(term.args[0], APPLICATION)}", NOT
+        if term.op == "eq" and not _is_real(term.args[0]):
+            sides = " = ".join(self.text(side, APPLICATION) for side in term.args)
+            return f"{sides} :> {self.type(sort_of(term.args[0]))}", RELATION
+        if term.op in INFIX:
+            sign, level, left, right = INFIX[term.op]
             return f"{self.text(term.args[0], left)} {sign} {self.text(term.args[1], right)}", level
         if term.op in ("lambda", "forall"):
             return self._binding(term), LOOSEST
-        head = self.names.symbol(term.symbol) if term.op == "sym" else _FUNCTIONS[term.op]
         arguments = [self.text(argument, ATOM) for argument in term.args]
-        return " ".join([head, *arguments]), APPLICATION if arguments else ATOM
+        return " ".join([self._head(term), *arguments]), APPLICATION if arguments else ATOM
+
+    def _head(self, term: Term) -> str:
+        if term.op == "sym":
+            return self.names.symbol(term.symbol)
+        if term.op == "expectation" and not _is_real(term):
+            return "expected"
+        return FUNCTIONS[term.op]
 
     def _binding(self, term: Term) -> str:
-        symbols, body = [], term
+        bound, body = [], term
         while body.op == term.op:
-            symbols.append(body.symbol)
+            bound.append((body.symbol, body.sorts))
             body = body.args[0]
-        inside = self._under(symbols, body)
+        inside = self._under([symbol for symbol, _ in bound], body)
         if term.op == "forall":
-            return f"forall {self.binders(symbols)}, {inside}"
-        return f"fun {self.binders(symbols)} => {inside}"
+            return f"forall {self._typed(bound)}, {inside}"
+        return f"fun {self._typed(bound)} => {inside}"
 
     def _under(self, bound: list[Symbol], body: Term) -> str:
         return self.text(body)

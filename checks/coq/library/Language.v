@@ -1,4 +1,4 @@
-(** What the operators of specbound's claims mean. A reader of an exported theorem needs only this file.
+(** What the operators on real numbers mean. Objects.v has those on vectors, sets and random values.
 
     Every function is total. From Coq's library come [x / 0 = 0], [ln x = 0] for [x <= 0], and
     [sqrt x = 0] for [x < 0]. An exported theorem also states that its claim uses no such value. *)
@@ -33,6 +33,17 @@ Definition over_range op empty (f : R -> R) (a b : R) : R :=
 (** Over the integers from [a] to [b]. The range is empty if [b < a]. *)
 Definition sum : (R -> R) -> R -> R -> R := over_range Rplus 0.
 Definition product : (R -> R) -> R -> R -> R := over_range Rmult 1.
+
+(** A whole number [x >= 0] as a natural number. *)
+Definition natural (x : R) : nat := Z.to_nat (Int_part x).
+
+Definition factorial (n : R) : R := INR (fact (natural n)).
+Definition binomial (n k : R) : R :=
+  if Rle_dec k n then factorial n / (factorial k * factorial (n - k)) else 0.
+
+(** The partial sums of [f a + f (a + 1) + ...] converge, and [series f a] is their limit. *)
+Definition summable (f : R -> R) (a : R) : Prop := ex_series (fun n => f (a + INR n)).
+Definition series (f : R -> R) (a : R) : R := Series (fun n => f (a + INR n)).
 
 Definition continuous (f : R -> R) (x : R) : Prop := continuity_pt f x.
 Definition derivative (f : R -> R) (x slope : R) : Prop := derivable_pt_lim f x slope.

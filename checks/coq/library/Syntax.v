@@ -26,4 +26,4 @@ Notation by_combination atoms step := (computed combination_correct adds_up atom
 #[global] Strategy expand [step_claim follows holds value atom_value literal_value BinInt.Z.of_N].
 #[global] Strategy 100 [Rminus Rdiv IZR Rle].
 #[global] Strategy 1000 [Rinv exp Rpower.ln sqrt Rabs Rmin Rmax Rtrigo1.PI power floor ceil sum product
-  integral integer power_defined continuous derivative integrable].
+  integral integer power_defined continuous derivative integrable factorial binomial summable series].

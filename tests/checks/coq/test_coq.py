@@ -11,14 +11,18 @@ from pathlib import Path
 import pytest
 
 from specbound import InputError
-from specbound.checks.coq import check_with_coq, export_to_coq, project
+from specbound.checks.coq import check_with_coq, export_to_coq, operators, project
 from specbound.checks.coq.compiler import Compiler
 from specbound.checks.coq.project import Project
 from specbound.checks.coq.verdict import ALLOWED_ASSUMPTIONS, judge
-from specbound.checks.kernel import REAL_AXIOMS, Citation, Ledger, Line, Proof, Rejected, obligations
+from specbound.checks.kernel import AXIOMS, REAL_AXIOMS, Citation, Ledger, Line, Proof, Rejected, obligations
+from specbound.checks.kernel.sorts import at_sorts
 from specbound.checks.tactics import find_proof
+from specbound.theory.logic.objects import norm
 from specbound.theory.logic.problem import Problem
-from specbound.theory.logic.terms import Family, node, var
+from specbound.theory.logic.signature import SIGNATURE
+from specbound.theory.logic.sorts import ANY, MATRIX, OTHER, REAL
+from specbound.theory.logic.terms import Family, eq, forall, function, node, var, variables
 from specbound.theory.syntax.reading import read_claim as formula
 from specbound.theory.syntax.reading import read_problem
 from specbound.theory.syntax.reading import read_term as term
@@ -246,7 +250,7 @@ def test_a_smuggled_assumption_is_rejected(compiler, smuggled):
 
 def test_a_false_axiom_is_rejected(compiler, monkeypatch):
     monkeypatch.setattr(
-        project, "REAL_AXIOMS", {**REAL_AXIOMS, "log_tangent": formula("forall(x, log(x) <= x - 1)")}
+        project, "AXIOMS", {**REAL_AXIOMS, "log_tangent": formula("forall(x, log(x) <= x - 1)")}
     )
     report = judge(Project([AM_GM]), compiler)
     assert list(report.errors) == ["Axioms.v (log_tangent)"]
@@ -287,3 +291,58 @@ def test_without_coq_the_message_says_how_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="apt-get install .* libcoq-interval"):
         check_with_coq([AM_GM])
+
+
+def test_the_export_has_every_row_of_the_signature():
+    rows = [*operators.INFIX, *operators.FUNCTIONS, *operators.SPECIAL, *operators.DECLINED]
+    assert SIGNATURE.keys() - rows == set(), "checks/coq/operators.py lacks these"
+    assert sorted(rows) == sorted(SIGNATURE)
+
+
+def recall_at(name, *sorts):
+    return Line("recall", at_sorts(AXIOMS[name], dict(zip((ANY, OTHER), sorts, strict=False))), name=name)
+
+
+def same_size(name, sort):
+    """Equal things of a sort have the same size."""
+    x, y, z = variables("x y z", sort)
+    size = Family("size", sort, REAL)
+    claim = size[x] <= size[y]
+    motive = function(z, size[x] <= size[z])
+    lines = (
+        recall_at("substitution", sort),
+        Line("combine", size[x] <= size[x]),
+        Line("instantiate", claim, (1, 0, 2), (motive, x, y)),
+    )
+    return Proof(name, Problem(claim, (eq(x, y),)), lines)
+
+
+def test_laws_are_recalled_at_any_sort(compiler):
+    sorts = ["real", "vector", "matrix", "point", "set", "fun", "set of vector", "law of set of data_set"]
+    entries = [same_size(f"at {sort}", sort) for sort in sorts]
+    accepted_by_kernel_and_coq(entries, compiler)
+    theorems = " ".join(Project(entries).modules()["Theorems"].split())
+    assert "forall (point : Type) (x y : point) (size : point -> R), x = y :> point -> size x <=" in theorems
+
+
+def test_cited_facts_and_lemmas_keep_their_sorts(compiler):
+    net, other = variables("net other", "network")
+    loss, weights = Family("loss", "network", REAL), Family("W", "network", MATRIX)
+    cited = Citation("small", forall([net], [], loss[net] <= norm(weights[net])))
+    bound, trivial = loss[other] <= norm(weights[other]), node("le", 0, 1)
+    lines = (
+        Line("recall", cited.formula, name="small"),
+        Line("instantiate", bound, (0,), (other,)),
+        Line("combine", trivial, products=((ONE, ()),)),
+    )
+    chain = Proof("chain", Problem(node("chain", trivial, bound)), lines)
+    # The first link does not mention `other`, so Coq needs some network to recall it.
+    user = Proof("user", Problem(trivial), (Line("recall", trivial, name="chain"),))
+    second = Proof("second", Problem(trivial), (Line("recall", trivial, name="user"),))
+    accepted_by_kernel_and_coq([cited, chain, user, second], compiler)
+
+
+def test_a_project_holds_only_the_library_files_that_it_needs():
+    assert Project([AM_GM]).modules().keys().isdisjoint(["Objects", "Laws", "LogicLaws"])
+    modules = Project([same_size("sizes", "vector")]).modules()
+    assert [module for module in modules if module.endswith("Laws")] == ["LogicLaws", "Laws"]
