@@ -1,6 +1,6 @@
 """A claim with its assumptions: the unit that is proved, refuted and certified."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from specbound.theory.logic.terms import Symbol, Term
 
@@ -10,12 +10,13 @@ class Problem:
     """`claim` holds wherever every assumption is defined and true.
 
     An assumption is a formula, never a chain. `constants` names the variables on which the
-    constant of a `<~` may depend.
+    constant of a `<~` may depend. `notes` tell the user how their text was read, and mean nothing to a proof.
     """
 
     claim: Term
     assume: tuple[Term, ...] = ()
     constants: tuple[str, ...] = ()
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def free(self) -> frozenset[Symbol]:

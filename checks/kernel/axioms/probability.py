@@ -3,8 +3,8 @@
 A law belongs here only if it also holds on every probability space when its expectations are finite.
 """
 
-from specbound.checks.kernel.axioms.table import a, axiom, b, k, limits, ne
-from specbound.theory.logic.objects import finite, indicator, inner, over
+from specbound.checks.kernel.axioms.table import a, axiom, b, k, limits, ne, zero
+from specbound.theory.logic.objects import finite, indicator, inner, matvec, norm, over, total
 from specbound.theory.logic.sorts import ANY, FORMULA, MATRIX, OTHER, REAL, THIRD, VECTOR, law_of, set_of
 from specbound.theory.logic.terms import (
     Family,
@@ -17,7 +17,9 @@ from specbound.theory.logic.terms import (
     forall,
     function,
     integer,
+    log,
     node,
+    sqrt,
     var,
     variables,
 )
@@ -47,6 +49,19 @@ centred = exp(c * (f[w] - mean_f))
 between = (surely(a <= f[w]), surely(f[w] <= b))
 axiom("hoeffding_lemma", *between, mean(centred) <= exp(c**2 * (b - a) ** 2 / 8))
 
+# Jensen's inequality for the usual functions, and Hölder's
+nonnegative, positive = surely(zero <= f[w]), surely(zero < f[w])
+axiom("jensen_abs", abs(mean_f) <= mean(abs(f[w])))
+axiom("jensen_exp", exp(mean_f) <= mean(exp(f[w])))
+axiom("jensen_log", positive, mean(log(f[w])) <= log(mean_f))
+axiom("jensen_entropy", positive, mean_f * log(mean_f) <= mean(f[w] * log(f[w])))
+axiom("jensen_inverse", positive, 1 / mean_f <= mean(1 / f[w]))
+axiom("jensen_sqrt", nonnegative, mean(sqrt(f[w])) <= sqrt(mean_f))
+axiom("jensen_power", nonnegative, c >= 1, mean_f**c <= mean(f[w] ** c))
+axiom("jensen_root", nonnegative, zero < c, c <= 1, mean(f[w] ** c) <= mean_f**c)
+moments = mean(abs(f[w]) ** a) ** (1 / a) * mean(abs(g[w]) ** b) ** (1 / b)
+axiom("expectation_holder", a > 1, b > 1, eq(1 / a + 1 / b, 1), mean(abs(f[w] * g[w])) <= moments)
+
 p = Family("p", ANY, FORMULA)
 axiom("probability_definition", eq(over("probability", P, w, p[w]), mean(indicator(p[w]))))
 axiom("variance_definition", eq(over("variance", P, w, f[w]), mean(f[w] ** 2) - mean_f**2))
@@ -57,6 +72,10 @@ for sort in (VECTOR, MATRIX):
     u, v, z = Family("f", ANY, sort), Family("g", ANY, sort), var("z", sort)
     axiom(f"{sort}_inner_expectation", eq(inner(mean(u[w]), z), mean(inner(u[w], z))))
     axiom(f"{sort}_expectation_congruence", surely(eq(u[w], v[w])), eq(mean(u[w]), mean(v[w])))
+    for op in ("norm", "norm_1", "norm_inf") if sort == VECTOR else ("norm", "spectral_norm"):
+        axiom(f"jensen_{sort}_{op}", node(op, mean(u[w])) <= mean(node(op, u[w])))
+A, u = var("A", MATRIX), Family("f", ANY, VECTOR)
+axiom("expectation_matvec", eq(mean(matvec(A, u[w])), matvec(A, mean(u[w]))))
 
 # Exchanging an expectation with a sum, or with another one
 indexed, paired = Family("f", REAL, ANY, REAL), Family("f", OTHER, ANY, REAL)
@@ -81,6 +100,13 @@ pair = node("independent", P, function(w, Z[i, w]), function(w, Z[j, w]))
 indices = (integer(i), a <= i, i <= b, integer(j), a <= j, j <= b)
 axiom("independent_pair", *family, *indices, ne(i, j), pair)
 axiom("independent_family_product", *family, eq(mean(Product(of_Z, k, a, b)), Product(mean(of_Z), k, a, b)))
+as_product = Product(mean(exp(of_Z)), k, a, b)
+axiom("independent_family_exp", *family, eq(mean(exp(Sum(of_Z, k, a, b))), as_product))
+for sort in (REAL, VECTOR):
+    part = Family("f", REAL, OTHER, sort)[k, Z[k, w]]
+    bias, spread = norm(total(mean(part), k, a, b)) ** 2, mean(norm(part) ** 2) - norm(mean(part)) ** 2
+    energy = eq(mean(norm(total(part, k, a, b)) ** 2), bias + Sum(spread, k, a, b))
+    axiom(f"independent_family_{sort}_square", *family, energy)
 
 # A double sum whose terms off the diagonal vanish, as those of centred independent values do
 square = Family("f")

@@ -56,10 +56,9 @@ axiom("exists_elim", some, forall([x], [member(x, S), p[x]], q), q)
 
 for op, order in (("supremum", "le"), ("infimum", "ge")):
     extreme, exists = over(op, S, x, f[x]), over(f"has_{op}", S, x, f[x])
-    bounded, same = on_members(node(order, f[x], c)), on_members(eq(f[x], g[x]))
+    bounded, scaled = on_members(node(order, f[x], c)), on_members(node(order, d * f[x], c))
     axiom(f"{op}_bounds", exists, member(y, S), node(order, f[y], extreme))
-    axiom(f"{op}_tight", nonempty(S), bounded, node(order, extreme, c))
-    axiom(f"{op}_congruence", same, eq(extreme, over(op, S, x, g[x])))
+    axiom(f"{op}_tight", nonempty(S), zero <= d, scaled, node(order, d * extreme, c))
     axiom(f"{op}_nonempty", exists, nonempty(S))
     axiom(f"{op}_of_bounded", nonempty(S), bounded, exists)
     axiom(f"{op}_of_finite", nonempty(S), finite(S), exists)

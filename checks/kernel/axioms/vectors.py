@@ -34,6 +34,9 @@ from specbound.theory.logic.terms import (
 
 c, d, i, p, q = variables("c d i p q")
 
+axiom("abs_mul", eq(abs(c * d), abs(c) * abs(d)))
+axiom("abs_square", eq(abs(c) ** 2, c**2))
+
 for sort in (VECTOR, MATRIX):
     x, y, z = variables("x y z", sort)
     f, g = Family("f", REAL, sort), Family("g", REAL, sort)
