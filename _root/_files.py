@@ -17,10 +17,7 @@ def file_error(action: str, path: str | Path, error: OSError | ValueError) -> In
     return InputError(f"cannot {action} {printable(str(path))}: {getattr(error, 'strerror', None) or error}")
 
 
-def read_text(path: str | Path, max_bytes: int) -> str:
-    """The file's text with newlines normalized: Unicode with a BOM, UTF-8, or else Windows-1252."""
-    from bs4 import UnicodeDammit
-
+def read_bytes(path: str | Path, max_bytes: int) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(max_bytes + 1)
@@ -28,7 +25,14 @@ def read_text(path: str | Path, max_bytes: int) -> str:
         raise file_error("read", path, error) from error
     if len(data) > max_bytes:
         raise InputError(f"{printable(str(path))} is larger than the limit of {max_bytes:,} bytes")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    return data
+
+
+def read_text(path: str | Path, max_bytes: int) -> str:
+    """The file's text with newlines normalized: Unicode with a BOM, UTF-8, or else Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(read_bytes(path, max_bytes), user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if text and (decoded.contains_replacement_characters or "\0" in text):
         raise InputError(f"{printable(str(path))} is not a text file; save it as UTF-8")

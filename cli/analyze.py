@@ -86,8 +86,8 @@ def command(
     """Evaluate the paper's proxy, and two norm-based ones, on trained checkpoints.
 
     MODEL is a name on the Hugging Face hub (NAME or NAME@REVISION), a folder, or a weights file with its
-    config.json beside it. The families are BERT, RoBERTa, DistilBERT, ViT, GPT-2 and, as an extension,
-    Llama. A proxy is not a guarantee. If a model fails, the others are still reported and the exit code is 2.
+    config.json beside it. Most common encoders and decoders are read, and an unknown one's error lists
+    them. A proxy is not a guarantee. If a model fails, the others are still reported and the exit code is 2.
 
     \b
     Example:
@@ -110,8 +110,10 @@ def command(
         if not as_json:
             click.echo(("\n" if len(analyses) > 1 else "") + _text(analyses[-1], every_matrix))
 
-    causes = [text if name.rstrip("/") in text else f"{name}: {text}" for name, text in failures.items()]
-    problems = [printable(cause) for cause in causes]
+    causes = {
+        name: text if name.rstrip("/") in text else f"{name}: {text}" for name, text in failures.items()
+    }
+    problems = [printable(cause) for cause in causes.values()]
     if failures and len(names) > 1:
         problems.insert(0, f"{len(failures)} of {len(names)} models failed:")
     if report and analyses:

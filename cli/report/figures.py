@@ -1,34 +1,25 @@
-"""The report's figures. No name from a checkpoint is drawn: models are told apart by depth and width."""
+"""The figures of one model."""
 
-import io
 import math
-from collections.abc import Callable, Sequence
-from itertools import cycle, groupby
+from collections.abc import Callable
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps, rc_context
+from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
+from specbound.cli.report.drawing import MARKERS, RANDOM_STYLE, logarithmic, powers_of_ten, relative_values
 from specbound.cli.report.tables import CURVE_INDICES
 from specbound.numerics.checkpoints.checkpoint import Array
-from specbound.numerics.proxy.results import Analysis, MatrixAnalysis, by_kind, proxies
+from specbound.numerics.proxy.results import Analysis, MatrixAnalysis, by_kind, random_like
 
 # The end of viridis is too pale on white.
 _COLOURS = ListedColormap(colormaps["viridis"](np.linspace(0, 0.9, 256)))
-_MARKERS = "osD^vP<>"
-
-
-def render(figure: Figure, image_format: str) -> bytes:
-    content = io.BytesIO()
-    # With no date and a fixed salt, the same analysis gives the same bytes.
-    with rc_context({"svg.hashsalt": "specbound"}):
-        figure.savefig(content, format=image_format, dpi=90, metadata={"Date": None})
-    return content.getvalue()
 
 
 def _by_layer(
@@ -48,23 +39,17 @@ def _by_layer(
     return figure, panels
 
 
-def _powers_of_ten(axes: Any) -> None:
-    """Label an axis that holds base-10 logarithms, since the values themselves may overflow."""
-    low, high = axes.get_ylim()
-    if high - low < 3:
-        axes.set_ylim(math.floor(low), math.ceil(high))
-    axes.yaxis.set_major_locator(MaxNLocator(nbins=6, integer=True))
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda exponent, _: f"$10^{{{round(exponent)}}}$"))
-
-
 def spectral_decay(analysis: Analysis) -> Figure:
     def curve(matrix: MatrixAnalysis) -> tuple[Array, Array]:
-        relative = np.maximum(matrix.singular_values / matrix.spectral_norm, 1e-17)
-        return np.arange(1.0, matrix.full_rank + 1), relative
+        return np.arange(1.0, matrix.full_rank + 1), relative_values(matrix)
 
     figure, panels = _by_layer(analysis, curve)
-    for axes in panels:
-        axes.set(xlabel="index $i$", yscale="log")
+    for axes, matrices in zip(panels, by_kind(analysis).values(), strict=True):
+        random = random_like(matrices).relative_values
+        axes.plot(np.arange(1, len(random) + 1), random, **RANDOM_STYLE)
+        axes.set(xlabel="index $i$")
+    logarithmic(panels[0])
+    panels[0].legend(frameon=False, loc="lower left")
     panels[0].set_ylabel(r"$\sigma_i / \sigma_1$")
     return figure
 
@@ -78,7 +63,7 @@ def contribution_against_p(analysis: Analysis) -> Figure:
     for axes in panels:
         axes.axhline(0, color="0.4", linestyle=":", linewidth=1)
         axes.set(xlabel="index $p$", xlim=(0, 2))
-    _powers_of_ten(panels[0])
+    powers_of_ten(panels[0])
     panels[0].set_ylabel("$T(p) / T(0)$")
     return figure
 
@@ -90,35 +75,10 @@ def distance_from_switching(analysis: Analysis) -> Figure:
     for position, (kind, matrices) in enumerate(kinds.items()):
         shift = 0.6 * ((position + 0.5) / len(kinds) - 0.5)
         points = [(m.layer + shift, float(m.switch_ratio.log10())) for m in matrices if m.switch_ratio]
-        axes.plot(*np.reshape(points, (-1, 2)).T, _MARKERS[position], markersize=3.5, alpha=0.7, label=kind)
+        axes.plot(*np.reshape(points, (-1, 2)).T, MARKERS[position], markersize=3.5, alpha=0.7, label=kind)
     axes.axhline(0, color="0.4", linestyle=":", linewidth=1, label="$p > 0$ wins below")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.set(xlabel="layer", ylabel="switch ratio", xlim=(-0.5, analysis.layers - 0.5))
-    _powers_of_ten(axes)
+    powers_of_ten(axes)
     figure.legend(loc="outside right upper", frameon=False)
-    return figure
-
-
-def growth(analyses: Sequence[Analysis]) -> Figure:
-    """Each proxy against depth, with a line for each width, and against width, with one for each depth."""
-    figure = Figure(figsize=(11, 6), layout="constrained")
-    views = (("layers", "depth $L$", "hidden", "N"), ("hidden", "width $N$", "layers", "L"))
-    for row, (along, label, fixed, letter) in zip(figure.subplots(2, 3), views, strict=True):
-        ordered = sorted(analyses, key=attrgetter(fixed, along))
-        groups = [(value, list(group)) for value, group in groupby(ordered, attrgetter(fixed))]
-        for column, axes in enumerate(row):
-            for (value, group), marker in zip(groups, cycle(_MARKERS)):
-                x = np.array([getattr(each, along) for each in group])
-                y = np.array([float(proxies(each)[column][1].log10()) for each in group])
-                # Ours grows like a polynomial, and the others exponentially.
-                y = 10**y if column == 0 else y
-                (points,) = axes.plot(x, y, marker, label=f"${letter}$ = {value}")
-                sizes = np.unique(x)
-                axes.plot(sizes, [np.median(y[x == size]) for size in sizes], color=points.get_color())
-            axes.set(xlabel=label, title=proxies(analyses[0])[column][0])
-            axes.xaxis.set_major_locator(FixedLocator(sorted({getattr(a, along) for a in analyses}), nbins=8))
-        for axes in row[1:]:
-            _powers_of_ten(axes)
-        row[0].set(ylabel="proxy", ylim=(0, None))
-        row[-1].legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return figure

@@ -1,7 +1,7 @@
 """The report's page. It holds its styles and figures, has no scripts, and loads nothing."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
@@ -10,8 +10,10 @@ from matplotlib.figure import Figure
 from specbound import __version__
 from specbound._files import write_atomically
 from specbound._text import printable
-from specbound.cli.report import figures
-from specbound.cli.report.tables import Table, csv_files, kind_table, matrix_table
+from specbound.cli.report import comparison, figures
+from specbound.cli.report.drawing import render
+from specbound.cli.report.privacy import shared_names, without_folders
+from specbound.cli.report.tables import Table, csv_files, kind_table, matrix_table, stable_rank_table
 from specbound.numerics.proxy.results import DISCLAIMER, Analysis, proxies, shape_in_words
 
 _HEAD = """<!DOCTYPE html>
@@ -53,12 +55,29 @@ The CSV files beside this page hold the numbers.</footer>
 </body>
 </html>
 """
+_TRAINING = """<h2>What training changed</h2>
+<p>The <i>stable rank</i> of a matrix is its squared Frobenius norm over its squared spectral norm. It falls
+as training concentrates the spectrum, even where the rank, and with it the proxy, stays the same. The table
+gives the median of each kind and, in brackets, the value for independent normal weights of the same
+shape.</p>"""
+_SPECTRA = (
+    "Spectra beside those of random matrices. A solid line is a model's median over layers and heads, and "
+    "a dashed one is a random matrix of the same shape: black if all the models share it."
+)
+_STABLE_RANKS = "Stable rank by layer, as a median over the heads. Dashed lines are again random matrices."
 _GROWTH = (
     "Growth with depth and width. Lines join models of the same width (top) or depth (bottom). The axis "
-    "of the spectrum-adaptive proxy is linear, and the other two are logarithmic."
+    "of the spectrum-adaptive proxy is linear, and the other two are logarithmic. Points bear the models' "
+    "numbers."
+)
+_NORMS = (
+    "Norms against width, as medians over layers and heads. The spectrum-adaptive proxy uses the spectral "
+    "norm, that of Edelman et al. also the (2,1) norm, and that of Trauger and Tewari the (1,1) norm."
 )
 _FIGURES = {
-    figures.spectral_decay: "Spectral decay by kind of matrix. A line is one layer's median over its heads.",
+    figures.spectral_decay: (
+        "Spectral decay by kind of matrix. A solid line is one layer's median over its heads."
+    ),
     figures.contribution_against_p: (
         "Contribution against p, relative to p = 0, again as a median over the heads. A line that stays "
         "above the dotted one picks p = 0."
@@ -86,47 +105,56 @@ def _list(items: Sequence[str]) -> str:
 
 
 def _figure(figure: Figure, caption: str) -> str:
-    image = f"data:image/svg+xml;base64,{b64encode(figures.render(figure, 'svg')).decode()}"
+    image = f"data:image/svg+xml;base64,{b64encode(render(figure, 'svg')).decode()}"
     description = _text(caption.partition(".")[0])
     return (
         f'<figure><img alt="{description}" src="{image}"><figcaption>{_text(caption)}</figcaption></figure>'
     )
 
 
-def _overview(analyses: Sequence[Analysis]) -> Table:
+def _overview(analyses: Sequence[Analysis], labels: Sequence[str]) -> Table:
     titles = [title for title, _, _ in proxies(analyses[0])]
     return [["model", "depth", "width", *titles, "shape alone", "provenance"]] + [
         [
-            each.model,
+            label,
             str(each.layers),
             str(each.hidden),
             *(f"{value:.6g}" for _, value, _ in proxies(each)),
             "yes" if each.shape_only else "no",
             ", ".join(provenance for _, _, provenance in proxies(each)),
         ]
-        for each in analyses
+        for label, each in zip(labels, analyses, strict=True)
     ]
 
 
-def _section(analysis: Analysis) -> Iterator[str]:
-    yield f"<h2>{_text(analysis.model)}</h2>\n<p>{_text(shape_in_words(analysis))}</p>"
+def _section(analysis: Analysis, label: str) -> Iterator[str]:
+    yield f"<h2>{_text(label)}</h2>\n<p>{_text(shape_in_words(analysis))}</p>"
     yield _list([sentence for sentence in analysis.reading if sentence != DISCLAIMER])
     yield _table(kind_table(analysis))
     yield from (_figure(draw(analysis), caption) for draw, caption in _FIGURES.items())
     yield f"<details><summary>Every matrix</summary>{_table(matrix_table(analysis))}</details>"
 
 
-def write_report(folder: Path, analyses: Sequence[Analysis], failures: Sequence[str]) -> Path:
-    """Write the tables and the page, and return the page's path."""
+def write_report(folder: Path, analyses: Sequence[Analysis], failures: Mapping[str, str]) -> Path:
+    """Write the tables and the page, and return the page's path. `failures` has each failed model's cause."""
     for name, content in csv_files(analyses):
         write_atomically(folder / name, content)
-    parts = [_HEAD, f'<p class="notice">{DISCLAIMER}</p>', _table(_overview(analyses))]
+    names = shared_names([*(analysis.model for analysis in analyses), *failures])
+    labels = [f"{number}. {names[analysis.model]}" for number, analysis in enumerate(analyses, 1)]
+    parts = [_HEAD, f'<p class="notice">{DISCLAIMER}</p>', _table(_overview(analyses, labels))]
     if failures:
-        parts += ["<h2>Not analyzed</h2>", _list(failures)]
+        causes = [without_folders(cause, model, names[model]) for model, cause in failures.items()]
+        parts += ["<h2>Not analyzed</h2>", _list(causes)]
+    spectra = comparison.spectra(analyses, labels)
+    parts += [_TRAINING, _table(stable_rank_table(analyses, labels)), _figure(spectra, _SPECTRA)]
+    parts.append(_figure(comparison.stable_ranks(analyses, labels), _STABLE_RANKS))
     if len(analyses) > 1:
-        growth = figures.growth(analyses)
-        parts.append(_figure(growth, _GROWTH))
-        write_atomically(folder / "growth.png", figures.render(growth, "png"))
-    parts += [part for analysis in analyses for part in _section(analysis)]
+        growth = comparison.growth(analyses)
+        parts += ["<h2>Depth and width</h2>", _figure(growth, _GROWTH)]
+        parts.append(_figure(comparison.norms_against_width(analyses), _NORMS))
+        write_atomically(folder / "growth.png", render(growth, "png"))
+        write_atomically(folder / "spectra.png", render(spectra, "png"))
+    for analysis, label in zip(analyses, labels, strict=True):
+        parts += _section(analysis, label)
     write_atomically(folder / "index.html", "\n".join([*parts, _FOOTER]))
     return folder / "index.html"

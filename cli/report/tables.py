@@ -10,7 +10,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from specbound._text import printable
-from specbound.numerics.proxy.results import Analysis, MatrixAnalysis, by_kind, plain_fields
+from specbound.numerics.proxy.results import (
+    Analysis,
+    MatrixAnalysis,
+    by_kind,
+    median_stable_rank,
+    plain_fields,
+    random_like,
+)
 
 # A header, then the rows.
 Table: TypeAlias = list[list[str]]
@@ -24,9 +31,35 @@ def _span(values: Iterable[float | Decimal | None], form: str) -> str:
     return " to ".join(dict.fromkeys(ends))
 
 
+def _stable_rank(value: float) -> str:
+    return f"{value:.1f}"
+
+
+def stable_rank_table(analyses: Sequence[Analysis], labels: Sequence[str]) -> Table:
+    """The median of each kind in each model, with that of a random matrix in brackets."""
+
+    def cell(matrices: Sequence[MatrixAnalysis] | None) -> str:
+        if not matrices:
+            return "-"
+        return f"{_stable_rank(median_stable_rank(matrices))} ({random_like(matrices).stable_rank:.0f})"
+
+    kinds = all_kinds(analyses)
+    rows = [
+        [label, *(cell(by_kind(analysis).get(kind)) for kind in kinds)]
+        for label, analysis in zip(labels, analyses, strict=True)
+    ]
+    return [["model", *kinds], *rows]
+
+
+def all_kinds(analyses: Sequence[Analysis]) -> list[str]:
+    """A gated model has every kind that a plain one has."""
+    return list(max(map(by_kind, analyses), key=len))
+
+
 def _columns(matrices: Sequence[MatrixAnalysis]) -> list[str]:
     return [
         f"{_span((m.rank for m in matrices), 'd')} of {_span((m.full_rank for m in matrices), 'd')}",
+        _stable_rank(median_stable_rank(matrices)),
         _span((m.spectral_norm for m in matrices), ".3g"),
         _span((m.p for m in matrices), ".3g"),
         f"{sum(m.contribution for m in matrices):.6g}",
@@ -34,7 +67,7 @@ def _columns(matrices: Sequence[MatrixAnalysis]) -> list[str]:
     ]
 
 
-_HEADINGS = ["rank", "spectral norm", "p", "contribution", "switch ratio"]
+_HEADINGS = ["rank", "stable rank", "spectral norm", "p", "contribution", "switch ratio"]
 
 
 def kind_table(analysis: Analysis) -> Table:

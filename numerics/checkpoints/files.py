@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from specbound import InputError
-from specbound._files import read_text
+from specbound._files import read_bytes
 from specbound.numerics.checkpoints.safetensors_file import (
     first_bytes,
     looks_like_safetensors,
@@ -36,9 +36,10 @@ _MAX_JSON_BYTES = 100_000_000
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    text = read_text(path, _MAX_JSON_BYTES)
+    data = read_bytes(path, _MAX_JSON_BYTES)
     try:
-        content = json.loads(text)
+        # The keys and values that we read are ASCII, so a label in some other encoding does no harm.
+        content = json.loads(data.decode(json.detect_encoding(data), "replace"))
     except (ValueError, RecursionError) as error:
         first_bytes(path)  # It refuses a Git LFS pointer by name.
         raise InputError(f"{path} is not valid JSON: {error}") from error

@@ -4,9 +4,8 @@ import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
+from statistics import median
 from typing import Any
-
-import numpy as np
 
 from specbound.numerics.checkpoints.checkpoint import Array
 from specbound.numerics.proxy.factor import Factor
@@ -129,7 +128,7 @@ def by_kind(analysis: Analysis) -> dict[str, list[MatrixAnalysis]]:
 
 
 def median_stable_rank(matrices: Sequence[MatrixAnalysis]) -> float:
-    return float(np.median([matrix.stable_rank for matrix in matrices]))
+    return median(matrix.stable_rank for matrix in matrices)
 
 
 def random_like(matrices: Sequence[MatrixAnalysis]) -> RandomMatrix:

@@ -298,9 +298,10 @@ def table(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.filterwarnings("error")
 def test_report_survives_a_failure_and_keeps_names_as_text(specbound, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    name, odd, unknown = "=1+1,<script>é", TinyBert(layers=3, hidden=6), TinyBert()
+    name, odd, unknown = "=1+1,<script>é$x_$模", TinyBert(layers=3, hidden=6), TinyBert()
     odd[1, "V"] *= 0
     odd.tensors = {f"@<iframe>.{key}": values for key, values in odd.tensors.items()}
     odd.save(tmp_path / name)
@@ -316,7 +317,8 @@ def test_report_survives_a_failure_and_keeps_names_as_text(specbound, tmp_path, 
     page = Page(tmp_path / "out" / "index.html")
     assert not page.tags & {"script", "iframe", "video", "link"}
     assert all(words in page.text for words in (name, "<video>", "not guarantees", "shape alone", "132.553"))
-    assert len(page.links) == 7 and all(link.startswith("data:image/") for link in page.links)
+    assert "What training changed" in page.text and "stable rank" in page.text
+    assert len(page.links) == 10 and all(link.startswith("data:image/") for link in page.links)
 
     models, matrices = table(tmp_path / "out" / "models.csv"), table(tmp_path / "out" / "matrices.csv")
     assert [row["model"] for row in models] == ["plain", f"'{name}"]
@@ -333,7 +335,8 @@ def test_report_survives_a_failure_and_keeps_names_as_text(specbound, tmp_path, 
 @pytest.mark.parametrize("shape", [dict(layers=1, scale=0), dict(layers=4, heads=1, scale=1e50)])
 def test_report_of_extreme_models(specbound, tmp_path, shape):
     assert specbound("analyze", TinyBert(**shape).save(tmp_path), "--report", tmp_path).code == 0
-    assert len(Page(tmp_path / "index.html").links) == 3
+    assert str(tmp_path.parent) not in Page(tmp_path / "index.html").text
+    assert len(Page(tmp_path / "index.html").links) == 5
     assert len(table(tmp_path / "matrices.csv")) == shape["layers"] * (2 + 2 * shape.get("heads", 3))
 
 
