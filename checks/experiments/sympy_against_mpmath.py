@@ -14,7 +14,7 @@ from mpmath import mp
 from specbound.checks.experiments.cross_check import CrossCheck
 from specbound.numerics.bounds import covering, gap, leading, peeling
 from specbound.numerics.bounds.digits import real
-from specbound.numerics.bounds.network import KINDS, Layer, Matrix, Network
+from specbound.numerics.bounds.network import KINDS, Layer, Matrix, NetworkNorms
 from specbound.numerics.bounds.sharp import formulas as sharp
 from specbound.theory.logic.statement import Quantity, Step
 from specbound.theory.transformer.regimes.baselines import BOUNDS
@@ -157,9 +157,9 @@ def _named(point: Point, names: str) -> Point:
     return {name: point[name] for name in names.split()}
 
 
-def _network(point: Point) -> Network:
+def _network(point: Point) -> NetworkNorms:
     columns = [map(Matrix, *(point[f"{name}_{kind}"] for name in "pSC")) for kind in KINDS]
-    return Network(list(map(Layer, *columns)), **_named(point, "N B L_phi C_w"))
+    return NetworkNorms(list(map(Layer, *columns)), **_named(point, "N B L_phi C_w"))
 
 
 def _gap(form: gap.Form, point: Point) -> Any:
@@ -234,7 +234,7 @@ def _norm_based(norm: str, point: Point) -> Any:
 
 def _rho(softmax: int, point: Point) -> Any:
     layer = Layer(*(Matrix(0, 1, point[f"C_{kind}"]) for kind in KINDS))
-    return Network([layer, layer], 1, L_phi=point["L_phi"], softmax=softmax).alphas()[0]
+    return NetworkNorms([layer, layer], 1, L_phi=point["L_phi"], softmax=softmax).alphas()[0]
 
 
 def _by_name(formula: Callable[..., Any], names: str, positional: str = "") -> Evaluator:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from specbound.numerics.bounds.covering import gaussian_radius, kappa
 from specbound.numerics.bounds.digits import Real, real
 from specbound.numerics.bounds.gap import Form
-from specbound.numerics.bounds.network import Network
+from specbound.numerics.bounds.network import NetworkNorms
 from specbound.numerics.bounds.peeling import omega, schatten_exponent
 
 Floats = NDArray[np.float64]
@@ -57,7 +57,7 @@ class _Landscape:
 
     def __init__(
         self,
-        network: Network,
+        network: NetworkNorms,
         spectra: Sequence[Mapping[Fraction, int]],
         grid: Sequence[Fraction],
         form: Form,
@@ -137,7 +137,7 @@ class _Landscape:
 
 
 def choose_indices(
-    network: Network,
+    network: NetworkNorms,
     spectra: Sequence[Mapping[Fraction, int]],
     grid: Sequence[Fraction],
     form: Form,

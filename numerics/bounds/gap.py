@@ -7,13 +7,13 @@ from mpmath import mp, mpf
 
 from specbound.numerics.bounds.covering import covering_entropy, gaussian_radius, kappa
 from specbound.numerics.bounds.digits import Real, log1p, real
-from specbound.numerics.bounds.network import Network
+from specbound.numerics.bounds.network import NetworkNorms
 
 Form: TypeAlias = Literal["integral", "sum", "rss"]
 FORMS: tuple[Form, ...] = get_args(Form)
 
 
-def network_entropy(network: Network, u: Real, *, T: Real, n: Real) -> mpf:
+def network_entropy(network: NetworkNorms, u: Real, *, T: Real, n: Real) -> mpf:
     """E(u), a bound on the log covering number of the network's outputs at radius C_w u."""
     u, N, K = real(u), network.N, real(n) * real(T)
     per_matrix = (
@@ -23,7 +23,7 @@ def network_entropy(network: Network, u: Real, *, T: Real, n: Real) -> mpf:
     return mp.fsum(per_matrix) + mp.ln2 + 8 * (gaussian_radius(1, n) / u) ** 2
 
 
-def _entropy_terms(network: Network, T: Real, n: Real) -> list[tuple[mpf, mpf, mpf]]:
+def _entropy_terms(network: NetworkNorms, T: Real, n: Real) -> list[tuple[mpf, mpf, mpf]]:
     """For each matrix (p, c, z), such that H(u/s) = log 2 + c log(1 + z/u)^(2/(p+2)) u^(-2p/(p+2))."""
     N = real(network.N)
     tail = 8 * N * gaussian_radius(N, real(n) * real(T)) ** 2
@@ -40,13 +40,13 @@ def _entropy_terms(network: Network, T: Real, n: Real) -> list[tuple[mpf, mpf, m
     return terms
 
 
-def dudley_terms(network: Network, *, T: Real, n: Real) -> list[mpf]:
+def dudley_terms(network: NetworkNorms, *, T: Real, n: Real) -> list[mpf]:
     """t for each matrix, with its logarithm frozen at the cut u = 1/√n."""
     root_n = mp.sqrt(real(n))
     return [mp.sqrt(c) * log1p(z * root_n) ** (1 / (p + 2)) for p, c, z in _entropy_terms(network, T, n)]
 
 
-def entropy_integral(network: Network, form: Form, *, T: Real, n: Real) -> mpf:
+def entropy_integral(network: NetworkNorms, form: Form, *, T: Real, n: Real) -> mpf:
     """I: the integral of √E from 1/√n to 1, or one of its two closed upper bounds."""
     constant = (3 * len(network.layers) + 1) * mp.ln2
     G_1 = gaussian_radius(1, n)
@@ -62,13 +62,13 @@ def entropy_integral(network: Network, form: Form, *, T: Real, n: Real) -> mpf:
     return max(factors) * mp.sqrt(mp.fdot(t, t)) + rest
 
 
-def rademacher(network: Network, form: Form, *, T: Real, n: Real) -> mpf:
+def rademacher(network: NetworkNorms, form: Form, *, T: Real, n: Real) -> mpf:
     """R, a bound on the Rademacher complexity on every sample of n sequences of T tokens."""
     return real(network.C_w) / mp.sqrt(real(n)) * (4 + 12 * entropy_integral(network, form, T=T, n=n))
 
 
 def generalization_gap(
-    network: Network,
+    network: NetworkNorms,
     form: Form,
     *,
     T: Real,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mpmath import mp, mpf
 
 from specbound.numerics.bounds.digits import Real, real
-from specbound.numerics.bounds.network import Layer, Matrix, Network
+from specbound.numerics.bounds.network import Layer, Matrix, NetworkNorms
 
 
 def leading_term(*, p: Real, S: Real, gain: Real, L: Real, N: Real) -> mpf:
@@ -14,19 +14,19 @@ def leading_term(*, p: Real, S: Real, gain: Real, L: Real, N: Real) -> mpf:
     return (real(S) * (real(gain) * real(L)) ** p * real(N) ** (p + 1)) ** (1 / (p + 2))
 
 
-def leading_terms(network: Network) -> list[mpf]:
+def leading_terms(network: NetworkNorms) -> list[mpf]:
     return [
         leading_term(p=matrix.p, S=matrix.S, gain=gain, L=len(network.layers), N=network.N)
         for matrix, gain in zip(network.matrices, network.gains(), strict=True)
     ]
 
 
-def leading_factor(network: Network) -> mpf:
+def leading_factor(network: NetworkNorms) -> mpf:
     """Σ T + √L, at the index p that each matrix has."""
     return mp.fsum(leading_terms(network)) + mp.sqrt(len(network.layers))
 
 
-def norm_based_factor(network: Network, norms: Sequence[Sequence[Real]]) -> mpf:
+def norm_based_factor(network: NetworkNorms, norms: Sequence[Sequence[Real]]) -> mpf:
     """(1 + Σ α^(2/3) ξ)^(3/2), from each layer's (2,1) or (1,1) norms of QK, V and M."""
     total = mpf(1)
     for (_, V, M), alpha, layer_norms in zip(network.layers, network.alphas(), norms, strict=True):
@@ -56,7 +56,7 @@ def regime_value(
     """
     p, S = {"rank": (0, real(r)), "spectral": (0, real(N)), "frobenius": (2, real(F) ** 2)}[name]
     layer = Layer(*(Matrix(p, S, C) for C in (C_QK, C_V, C_M)))
-    network = Network([layer] * int(L), N, L_phi=L_phi)
+    network = NetworkNorms([layer] * int(L), N, L_phi=L_phi)
     if bound in ("sum", "rss"):
         return mp.norm(leading_terms(network), 1 if bound == "sum" else 2)
     conversion = {"edelman": mp.sqrt(real(N)), "trauger-tewari": real(N)}[bound]

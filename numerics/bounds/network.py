@@ -27,7 +27,7 @@ KINDS = Layer._fields
 
 
 @dataclass(frozen=True)
-class Network:
+class NetworkNorms:
     """`layers` run from input to output. Lists over matrices follow them, in the order QK, V, M.
 
     `softmax` is the Lipschitz constant of the softmax: 2 in the paper, and 1 at best.

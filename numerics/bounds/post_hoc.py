@@ -12,7 +12,7 @@ from specbound import InputError
 from specbound.numerics.bounds.descent import choose_indices
 from specbound.numerics.bounds.digits import confirmed_digits, real
 from specbound.numerics.bounds.gap import Form, generalization_gap
-from specbound.numerics.bounds.network import KINDS, Layer, Matrix, Network
+from specbound.numerics.bounds.network import KINDS, Layer, Matrix, NetworkNorms
 from specbound.numerics.bounds.peeling import grid_size, norm_base, norm_exponent, penalty, schatten_exponent
 from specbound.numerics.bounds.theorems import (
     DEFAULT_DIGITS,
@@ -106,11 +106,11 @@ def post_hoc_bound(
     i = [norm_exponent(max(spectrum, default=Fraction(0)), L) for spectrum in sigmas]
     i_w = norm_exponent(setting["C_w"], L)
 
-    def rounded_network(p: Sequence[Fraction], k: Sequence[int]) -> Network:
+    def rounded_network(p: Sequence[Fraction], k: Sequence[int]) -> NetworkNorms:
         eta = real(norm_base(L))
         matrices = [Matrix(p[j], mpf(2) ** k[j], eta ** i[j]) for j in range(3 * L)]
         layers = [Layer(*matrices[j : j + 3]) for j in range(0, 3 * L, 3)]
-        return Network(layers, N, setting["B"], setting["L_phi"], eta**i_w)
+        return NetworkNorms(layers, N, setting["B"], setting["L_phi"], eta**i_w)
 
     M = grid_size(L, N)
     grid = [Fraction(step, M) for step in range(2 * M + 1)]

@@ -8,7 +8,7 @@ from specbound import InputError
 from specbound.numerics.bounds.covering import covering_entropy
 from specbound.numerics.bounds.digits import confirmed_digits
 from specbound.numerics.bounds.gap import FORMS, Form, generalization_gap
-from specbound.numerics.bounds.network import KINDS, Layer, Matrix, Network
+from specbound.numerics.bounds.network import KINDS, Layer, Matrix, NetworkNorms
 from specbound.numerics.parameters import Number, Parameter, quoted, read_parameters
 
 DEFAULT_DIGITS = 15
@@ -72,10 +72,10 @@ def read_form(form: str) -> Form:
     raise InputError(f"form must be one of {', '.join(FORMS)}; got {quoted(form)}")
 
 
-def identical_layers(values: Mapping[str, Fraction]) -> Network:
+def identical_layers(values: Mapping[str, Fraction]) -> NetworkNorms:
     """The class that `GAP_PARAMETERS` describe."""
     layer = Layer(*(Matrix(values["p"], values["S"], values[f"C_{kind}"]) for kind in KINDS))
-    return Network([layer] * int(values["L"]), values["N"], values["B"], values["L_phi"], values["C_w"])
+    return NetworkNorms([layer] * int(values["L"]), values["N"], values["B"], values["L_phi"], values["C_w"])
 
 
 def sample_and_loss(values: Mapping[str, Fraction]) -> dict[str, Fraction]:

@@ -20,9 +20,19 @@ from specbound.numerics.certification.enclosures import (
     upper_float,
     upper_fraction,
 )
-from specbound.numerics.certification.margins import ACTIVATIONS, Activation, outputs, rounding_allowance
-from specbound.numerics.certification.samples import ROW_TOLERANCE, DataSource, Samples, open_samples
-from specbound.numerics.certification.uniform_cover import Cover, NetworkClass, divergence_budget, omega
+from specbound.numerics.certification.margins import (
+    ACTIVATIONS,
+    LipschitzActivation,
+    outputs,
+    rounding_allowance,
+)
+from specbound.numerics.certification.samples import ROW_TOLERANCE, DataSource, TrainingSet, open_samples
+from specbound.numerics.certification.uniform_cover import (
+    NetworkClass,
+    UniformCover,
+    divergence_budget,
+    omega,
+)
 from specbound.numerics.certification.weights import Weights, WeightsSource, read_weights
 from specbound.numerics.parameters import Number, Parameter, quoted
 from specbound.numerics.terms.rigorous.balls import to_ball
@@ -83,7 +93,7 @@ class Guarantee:
 class _Choice(NamedTuple):
     bound: float
     k: int
-    cover: Cover
+    cover: UniformCover
 
 
 def certify(
@@ -155,7 +165,7 @@ def _relative_margin(k: int) -> arb:
 
 
 def _count_at_most(
-    thresholds: Sequence[float], network: Weights, samples: Samples, B: float, phi: Activation
+    thresholds: Sequence[float], network: Weights, samples: TrainingSet, B: float, phi: LipschitzActivation
 ) -> list[int]:
     """For each threshold, how many samples have a computed y f(X) that is no larger."""
     limits, above = np.array(thresholds), np.zeros(len(thresholds), np.int64)

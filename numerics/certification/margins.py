@@ -11,7 +11,7 @@ from flint import arb
 from specbound.numerics.certification.weights import Array, Weights
 
 
-class Activation(NamedTuple):
+class LipschitzActivation(NamedTuple):
     apply: Callable[[Array], Array]
     lipschitz: Fraction
 
@@ -23,10 +23,10 @@ def _gelu(Z: Array) -> Array:
 
 
 ACTIVATIONS = {
-    "relu": Activation(lambda Z: np.maximum(Z, 0), Fraction(1)),
-    "gelu": Activation(_gelu, Fraction("1.13")),
-    "tanh": Activation(np.tanh, Fraction(1)),
-    "identity": Activation(lambda Z: Z, Fraction(1)),
+    "relu": LipschitzActivation(lambda Z: np.maximum(Z, 0), Fraction(1)),
+    "gelu": LipschitzActivation(_gelu, Fraction("1.13")),
+    "tanh": LipschitzActivation(np.tanh, Fraction(1)),
+    "identity": LipschitzActivation(lambda Z: Z, Fraction(1)),
 }
 
 
@@ -39,7 +39,7 @@ def _times(X: Array, W: Array) -> Array:
     return (X.reshape(-1, len(W)) @ W).reshape(X.shape)
 
 
-def outputs(weights: Weights, X: Array, activation: Activation) -> Array:
+def outputs(weights: Weights, X: Array, activation: LipschitzActivation) -> Array:
     for remaining, (qk, v, m) in enumerate(weights.layers, start=1 - len(weights.layers)):
         # The readout sees only the first row of the last layer.
         queries = X if remaining else X[:, :1]

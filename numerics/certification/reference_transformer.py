@@ -15,9 +15,9 @@ from torch import Tensor, nn
 
 from specbound import InputError
 
-Activation = Callable[[Tensor], Tensor]
+Nonlinearity = Callable[[Tensor], Tensor]
 
-ACTIVATIONS: dict[str, Activation] = {
+ACTIVATIONS: dict[str, Nonlinearity] = {
     "relu": torch.relu,
     "gelu": nn.functional.gelu,
     "tanh": torch.tanh,
@@ -35,12 +35,12 @@ def attend(X: Tensor, qk: Tensor) -> Tensor:
     return torch.softmax(X @ qk @ X.mT, dim=-1) @ X
 
 
-def hidden(X: Tensor, qk: Tensor, v: Tensor, phi: Activation) -> Tensor:
+def hidden(X: Tensor, qk: Tensor, v: Tensor, phi: Nonlinearity) -> Tensor:
     """The rows that `W_M` receives."""
     return phi(project(attend(X, qk) @ v))
 
 
-def layer(X: Tensor, qk: Tensor, v: Tensor, m: Tensor, phi: Activation) -> Tensor:
+def layer(X: Tensor, qk: Tensor, v: Tensor, m: Tensor, phi: Nonlinearity) -> Tensor:
     return project(hidden(X, qk, v, phi) @ m)
 
 

@@ -50,7 +50,7 @@ class _Stream:
     """The entries from a start to a stop along the first axis, which must be asked for in order."""
 
 
-class Samples:
+class TrainingSet:
     """`n` sequences of `T` rows, with their labels."""
 
     def __init__(self, X: _Stream, y: _Stream, width: int, place: str) -> None:
@@ -98,9 +98,9 @@ class Samples:
 
 
 @contextmanager
-def open_samples(source: DataSource, width: int) -> Iterator[Samples]:
+def open_samples(source: DataSource, width: int) -> Iterator[TrainingSet]:
     if isinstance(source, tuple | list) and len(source) == 2:
-        yield Samples(_in_memory(source[0], "X"), _in_memory(source[1], "y"), width, "the data")
+        yield TrainingSet(_in_memory(source[0], "X"), _in_memory(source[1], "y"), width, "the data")
         return
     if not isinstance(source, str | os.PathLike):
         raise InputError("the data must be a .npz file or a pair (X, y)")
@@ -113,7 +113,7 @@ def open_samples(source: DataSource, width: int) -> Iterator[Samples]:
         with _reporting_damage(place):
             archive = stack.enter_context(zipfile.ZipFile(file))
         X, y = (_member(archive, name, place, stack) for name in ("X", "y"))
-        yield Samples(X, y, width, place)
+        yield TrainingSet(X, y, width, place)
 
 
 def _in_memory(values: Any, name: str) -> _Stream:

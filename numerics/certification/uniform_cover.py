@@ -51,7 +51,7 @@ class Block:
         return self.dimension * (self.size / x).log1p()
 
 
-class Cover(NamedTuple):
+class UniformCover(NamedTuple):
     U: arb
     """At least the logarithm of the number of centres."""
     Omega: arb
@@ -127,7 +127,7 @@ class NetworkClass:
         N = self._N
         return (N * N * (2 * C / e).log1p()).min(2 * rank * N * (4 * C / e).log1p())
 
-    def cover(self, u: arb) -> Cover:
+    def cover(self, u: arb) -> UniformCover:
         """A cover at radius C_w u, with ranks chosen for that radius."""
         even_share = u / (len(self._options) + 1)
         chosen = [
@@ -144,4 +144,4 @@ class NetworkClass:
         tails = tuple(block.tail / gain for block, gain in zip(chosen, self._gains, strict=True))
         U = sum(map(self._matrix_entropy, ranks, self.norms, radii), blocks[-1].entropy(radii[-1]))
         Omega = self._price + sum(block.price for block in chosen)
-        return Cover(U, Omega, ranks, tails, radii)
+        return UniformCover(U, Omega, ranks, tails, radii)

@@ -14,7 +14,7 @@ from mpmath import mp, mpf
 from numpy.typing import NDArray
 
 from specbound.numerics.bounds.digits import Real, real
-from specbound.numerics.bounds.network import Network
+from specbound.numerics.bounds.network import NetworkNorms
 from specbound.numerics.bounds.peeling import omega
 from specbound.numerics.bounds.sharp.cuts import Cut
 from specbound.numerics.bounds.sharp.formulas import best_share, readout_entropy, sharp_gains
@@ -62,7 +62,7 @@ def _total(logarithms: _Array) -> mpf:
 class Allocator:
     """Arrays have a row for each matrix and a column for each cut. All but `_price` hold logarithms."""
 
-    def __init__(self, network: Network, cuts: Sequence[Sequence[Cut]], G: mpf) -> None:
+    def __init__(self, network: NetworkNorms, cuts: Sequence[Sequence[Cut]], G: mpf) -> None:
         self._N, N, width = network.N, real(network.N), max(map(len, cuts))
         self._cuts = [[*row, *[row[0]] * (width - len(row))] for row in cuts]
 

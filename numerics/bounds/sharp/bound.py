@@ -11,7 +11,7 @@ from mpmath import mp, mpf
 from specbound import InputError
 from specbound.numerics.bounds.digits import Real, confirmed_digits, real
 from specbound.numerics.bounds.gap import Form
-from specbound.numerics.bounds.network import KINDS, Layer, Matrix, Network
+from specbound.numerics.bounds.network import KINDS, Layer, Matrix, NetworkNorms
 from specbound.numerics.bounds.peeling import grid_size, norm_base, norm_exponent, omega
 from specbound.numerics.bounds.post_hoc import (
     MAX_LAYERS,
@@ -23,7 +23,7 @@ from specbound.numerics.bounds.post_hoc import (
 )
 from specbound.numerics.bounds.sharp.cuts import schatten_cuts, trained_cuts
 from specbound.numerics.bounds.sharp.formulas import deviation
-from specbound.numerics.bounds.sharp.routes import ROUTES, Cover, Route, Setting
+from specbound.numerics.bounds.sharp.routes import ROUTES, Route, RouteCover, Setting
 from specbound.numerics.bounds.theorems import (
     DEFAULT_DIGITS,
     DIGITS,
@@ -52,7 +52,7 @@ SOURCES = {
 
 
 @dataclass(frozen=True)
-class Source:
+class Looseness:
     """`bound` is what the bound would be with this source and the earlier ones alone."""
 
     name: str
@@ -82,7 +82,7 @@ class SharpBound(Bound):
     baseline: str
     penalty: str
     routes: Mapping[str, str]
-    breakdown: tuple[Source, ...]
+    breakdown: tuple[Looseness, ...]
     matrices: tuple[MatrixCover, ...]
 
 
@@ -107,11 +107,11 @@ def _trained_class(spectra: Spectra, values: Mapping[str, Fraction]) -> Setting:
     i = [norm_exponent(max(spectrum, default=Fraction(0)), L) for spectrum in sigmas]
     i_w, positive = norm_exponent(values["C_w"], L), _positive(values)
 
-    def network() -> Network:
+    def network() -> NetworkNorms:
         eta = real(norm_base(L))
         matrices = [Matrix(0, N, eta**exponent) for exponent in i]
         layers = [Layer(*matrices[j : j + 3]) for j in range(0, 3 * L, 3)]
-        return Network(layers, N, positive["B"], positive["L_phi"], eta**i_w)
+        return NetworkNorms(layers, N, positive["B"], positive["L_phi"], eta**i_w)
 
     def price(route: Route) -> mpf:
         # Post hoc Theorem 3.1 never gives its first matrix p = 0 with k < 0, since a rank is at least 1.
@@ -126,7 +126,7 @@ def _brief(value: Real) -> str:
     return confirmed_digits(lambda: real(value), _DETAIL_DIGITS)
 
 
-def _cover_sources(cover: Cover, N: mpf) -> Iterator[tuple[str, mpf]]:
+def _cover_sources(cover: RouteCover, N: mpf) -> Iterator[tuple[str, mpf]]:
     radius, entropy, Omega, entropies = cover.totals()
     parameters, tails = [min(N, entropy - mp.fsum(entropies))], []
     for (cut, _, e_2), total in zip(cover.picks, entropies, strict=True):
@@ -150,7 +150,7 @@ def _theorem_sources(bound: Bound, values: Mapping[str, Fraction]) -> Iterator[t
     yield "chaining", mpf(bound.value)
 
 
-def _matrices(cover: Cover, first_layer: int) -> Iterator[MatrixCover]:
+def _matrices(cover: RouteCover, first_layer: int) -> Iterator[MatrixCover]:
     for j, ((cut, e_1, _), entropy) in enumerate(zip(cover.picks, cover.totals().entropies, strict=True)):
         layer, kind = first_layer + j // 3, KINDS[j % 3]
         yield MatrixCover(layer, kind, str(int(cut.r)), cut.norm, *map(_brief, (cut.tail, e_1, entropy)))
@@ -191,13 +191,13 @@ def sharp_bound(
     # With spectra each form chooses its own indices, so the integral need not be the least.
     forms = {each: theorem(form=each, digits=digits) for each in dict.fromkeys(("integral", form))}
     least_form = min(forms.values(), key=lambda bound: Decimal(bound.value))
-    covers = [Cover(route, setting) for route in ROUTES]
+    covers = [RouteCover(route, setting) for route in ROUTES]
     routes = {cover.route.step: confirmed_digits(cover.value, digits) for cover in covers}
     routes[least_form.step] = least_form.value
 
     matrices: tuple[MatrixCover, ...]
     with mp.workdps(30):
-        best = min(covers, key=Cover.value)
+        best = min(covers, key=RouteCover.value)
         if Decimal(least_form.value) < Decimal(routes[best.route.step]):
             step, provenance, matrices = least_form.step, least_form.provenance, ()
             penalty = least_form.penalty if isinstance(least_form, PostHocBound) else "0"
@@ -206,5 +206,5 @@ def sharp_bound(
             step, provenance, matrices = best.route.step, "extension", tuple(_matrices(best, first_layer))
             penalty = confirmed_digits(lambda: best.totals().Omega, digits)
             sources = _cover_sources(best, real(exact["N"]))
-        breakdown = tuple(Source(name, _brief(value)) for name, value in sources)
+        breakdown = tuple(Looseness(name, _brief(value)) for name, value in sources)
     return SharpBound(step, routes[step], provenance, forms[form].value, penalty, routes, breakdown, matrices)

@@ -7,7 +7,7 @@ from mpmath import mp, mpf
 
 from specbound.numerics.bounds.covering import gaussian_radius, kappa
 from specbound.numerics.bounds.digits import Real, log1p, real
-from specbound.numerics.bounds.network import Network
+from specbound.numerics.bounds.network import NetworkNorms
 
 
 def split_entropy(
@@ -59,12 +59,12 @@ def readout_entropy(N: Real, e_w: Real) -> mpf:
     return real(N) * log1p(2 / real(e_w))
 
 
-def sharp_gains(network: Network) -> list[mpf]:
+def sharp_gains(network: NetworkNorms) -> list[mpf]:
     """g for each matrix: an error e in it moves the output by at most C_w g e."""
     return [real(network.L_phi) * gain for gain in replace(network, softmax=1).gains()]
 
 
-def cover_radius(network: Network, errors: Iterable[Real], e_w: Real) -> mpf:
+def cover_radius(network: NetworkNorms, errors: Iterable[Real], e_w: Real) -> mpf:
     """u: with these errors in the matrices, the output moves by at most C_w u."""
     return mp.fdot(sharp_gains(network), map(real, errors)) + real(e_w)
 

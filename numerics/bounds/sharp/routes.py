@@ -9,7 +9,7 @@ from mpmath import mp, mpf
 
 from specbound.numerics.bounds.covering import gaussian_radius
 from specbound.numerics.bounds.digits import Real, real
-from specbound.numerics.bounds.network import Network
+from specbound.numerics.bounds.network import NetworkNorms
 from specbound.numerics.bounds.peeling import omega
 from specbound.numerics.bounds.sharp import formulas
 from specbound.numerics.bounds.sharp.allocation import Allocation, Allocator, Pick
@@ -36,7 +36,7 @@ ROUTES = (UNIFORM, SINGLE_SCALE)
 class Setting:
     """`network` and `price`, the part of Ω that no cut changes, compute at mpmath's current precision."""
 
-    network: Callable[[], Network]
+    network: Callable[[], NetworkNorms]
     cuts: Sequence[Sequence[Cut]]
     price: Callable[[Route], Real]
     values: Mapping[str, Fraction]
@@ -51,7 +51,7 @@ class Totals(NamedTuple):
     entropies: list[mpf]
 
 
-class Cover:
+class RouteCover:
     """The best cover that the search finds for one route."""
 
     def __init__(self, route: Route, setting: Setting) -> None:

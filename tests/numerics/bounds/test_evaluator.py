@@ -11,7 +11,7 @@ from mpmath import mp, mpf
 from specbound.numerics.bounds.digits import confirmed_digits
 from specbound.numerics.bounds.gap import FORMS, entropy_integral, network_entropy
 from specbound.numerics.bounds.leading import leading_factor, regime_value
-from specbound.numerics.bounds.network import Layer, Matrix, Network
+from specbound.numerics.bounds.network import Layer, Matrix, NetworkNorms
 from specbound.numerics.bounds.theorems import covering_bound, gap_bound, identical_layers
 
 CASES = [
@@ -94,7 +94,7 @@ def by_definition(network, n):
 
 def test_the_integral_of_unlike_matrices_agrees_with_its_definition():
     first = Layer(Matrix(0, 3, 2), Matrix(2, 5, Fraction(1, 10**6)), Matrix(Fraction(1, 3), 2, 1))
-    network = Network([first, Layer(*reversed(first))], N=4, B=2, L_phi=Fraction(9, 8))
+    network = NetworkNorms([first, Layer(*reversed(first))], N=4, B=2, L_phi=Fraction(9, 8))
     with mp.workdps(30):
         assert mp.almosteq(
             entropy_integral(network, "integral", T=9, n=5000), by_definition(network, 5000), 1e-28
@@ -112,7 +112,7 @@ def test_compressing_and_dropping_terms_keeps_the_integral(C_V):
 
 
 def test_gains_use_later_layers_and_the_input_norm_once():
-    network = Network(
+    network = NetworkNorms(
         [Layer(*(Matrix(2, 1, C) for C in norms)) for norms in [(9, 2, 3), (1, 5, 7)]], N=1, B=2
     )
     assert network.gains() == [2 * 2 * 3 * 8 * 175, 3 * 2 * 175, 175, 2 * 5 * 7, 7, 1]

@@ -8,7 +8,7 @@ from mpmath import mp, mpf
 
 from specbound import InputError
 from specbound.numerics.bounds.gap import FORMS, generalization_gap
-from specbound.numerics.bounds.network import KINDS, Layer, Matrix, Network
+from specbound.numerics.bounds.network import KINDS, Layer, Matrix, NetworkNorms
 from specbound.numerics.bounds.peeling import grid_size, norm_exponent, omega, schatten_exponent
 from specbound.numerics.bounds.post_hoc import post_hoc_bound
 
@@ -59,7 +59,7 @@ def bound_at(indices, form, setting):
     i = [math.ceil(math.log(norm, eta)) for norm in [*map(max, sigmas), setting["C_w"]]]
     matrices = [Matrix(indices[j], mpf(2) ** k[j], eta ** i[j]) for j in range(6)]
     Omega = 6 * math.log(11) + sum(math.log((math.pi**2 / 3 - 1) * (1 + abs(x)) ** 2) for x in k + i)
-    network = Network([Layer(*matrices[:3]), Layer(*matrices[3:])], N=8, C_w=eta ** i[-1])
+    network = NetworkNorms([Layer(*matrices[:3]), Layer(*matrices[3:])], N=8, C_w=eta ** i[-1])
     rest = {name: value for name, value in setting.items() if name not in ("N", "C_w")}
     return float(generalization_gap(network, form, Omega=Omega, **rest))
 
