@@ -9,6 +9,7 @@ from specbound.checks.tactics.algebra import integers, normal_form, ring, signs,
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, PolyBound, relation_for, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom
+from specbound.checks.tactics.core.operands import equates_objects
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, power
 from specbound.theory.logic.terms import BIG_OPERATORS, COMPARISONS, Term, as_term, node
 
@@ -106,7 +107,7 @@ def _power(ctx: Context, atom: Atom) -> Iterator[Fact]:
 
 def _instances(ctx: Context, atom: Atom) -> Iterator[Fact]:
     for fact in matching.instances(ctx, atom.term):
-        if fact.formula.op in COMPARISONS and fact.formula.op != "ne":
+        if fact.formula.op in COMPARISONS and fact.formula.op != "ne" and not equates_objects(fact.formula):
             yield integers.strengthened(ctx, fact) or fact
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from specbound.checks.tactics.algebra import integers, normal_form, ring, signs
 from specbound.checks.tactics.core.context import Context, Hypothesis, PolyBound, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, chain, flipped, prefix
+from specbound.checks.tactics.core.operands import equates_objects, is_unknown
 from specbound.checks.tactics.core.polynomials import raised, single
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, canonical, eq, node, subterms
 
@@ -41,12 +42,12 @@ def _as_definition(ctx: Context, fact: Fact) -> tuple[Defined, Fact] | None:
         if left.op != "sym" or not bound or sorted(indices) != sorted(bound) or len(bound) != len(left.args):
             return None
         defined = left.symbol
-    elif left.op != "sym":
+    elif not is_unknown(left):
         return _as_definition(ctx, flipped(fact)) if right.op == "sym" and ctx.unfolds_at_once else None
     elif left.args:
         defined, _, derive = normal_form.with_normal_arguments(ctx, left)
         fact = fact if defined is left else chain(flipped(derive()), fact)
-    if defined in ctx.definitions or (left.args and left.symbol in ctx.definitions):
+    if defined in ctx.definitions or (left.op == "sym" and left.args and left.symbol in ctx.definitions):
         return None
     return None if _mentions(ctx, right, defined) else (defined, fact)
 
@@ -137,7 +138,7 @@ def bounds(ctx: Context) -> list[PolyBound]:
 
 
 def _length(term: Term) -> int:
-    return 1 if term.op == "sym" else 1 + sum(map(_length, term.args))
+    return 1 if is_unknown(term) else 1 + sum(map(_length, term.args))
 
 
 def _is_bulky(ctx: Context, formula: Term) -> bool:
@@ -201,10 +202,13 @@ def _filed(ctx: Context, facts: Sequence[Fact], eagerly: bool) -> tuple[list[Fac
         if definition:
             ctx.definitions = {**ctx.definitions, definition[0]: definition[1]}
             value = prefix(fact.formula)[2].args[1]
-            if eagerly or ctx.unfolds_at_once or (op == "eq" and value.size == 1):
+            is_short = op == "eq" and value.size == 1
+            if eagerly or ctx.unfolds_at_once or is_short:
                 at_once.append(definition[0])
-            elif op == "eq" and _length(value) <= _SMALL_DEFINITION:
+            elif op == "eq" and _length(value) <= _SMALL_DEFINITION and not equates_objects(fact.formula):
                 comparisons.append(fact)
+        elif equates_objects(fact.formula):
+            continue
         elif op == "integer":
             ctx.integers += (fact,)
         elif op == "ne":

@@ -8,6 +8,7 @@ from specbound.checks.tactics.algebra import normal_form, ring, signs
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, found, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, combine, deferred, flipped, whole_number
+from specbound.checks.tactics.core.operands import is_unknown
 from specbound.checks.tactics.core.polynomials import Poly, fraction
 from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
 from specbound.theory.logic.terms import Term, as_term, canonical, eq, integer, node
@@ -61,7 +62,7 @@ def _directly(ctx: Context, term: Term) -> Fact | None:
         return normal_form.over_branches(
             term, lambda side, equation: _transported(flipped(equation), sides[side])
         )
-    if term.op != "sym":
+    if not is_unknown(term):
         return None
     if known := matching.backwards(ctx, integer(term)):
         return known

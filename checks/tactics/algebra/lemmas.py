@@ -9,6 +9,7 @@ from specbound.checks.tactics.algebra import atom_facts, hypotheses, ring, signs
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, PolyBound, found, remembered
 from specbound.checks.tactics.core.facts import axiom, congruent
+from specbound.checks.tactics.core.operands import differs_only_in_numbers
 from specbound.checks.tactics.core.polynomials import Atom, Monomial, Poly, single
 from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
 from specbound.theory.logic.terms import eq, node
@@ -86,7 +87,7 @@ def _equal_atoms(ctx: Context, atom: Atom) -> Iterator[PolyBound]:
         a for known in hypotheses.bounds(ctx) for a in known.poly.atoms if a.kind == "sym" and a != atom
     }
     for other in sorted(others):
-        if other.term.symbol != atom.term.symbol:
+        if not differs_only_in_numbers(atom.term, other.term):
             continue
         gaps = {i: a - b for i, (a, b) in enumerate(zip(atom.args, other.args, strict=True)) if a != b}
         if all(gap.vanishes or in_equations.intersection(gap.atoms) for gap in gaps.values()):

@@ -30,8 +30,10 @@ from specbound.checks.tactics.core.facts import (
     deferred,
     flipped,
     negation,
+    reflexive,
     whole_number,
 )
+from specbound.checks.tactics.core.operands import equates_objects, is_unknown, operands, with_operands
 from specbound.checks.tactics.core.polynomials import (
     ONE,
     ZERO,
@@ -122,12 +124,15 @@ def _compute(ctx: Context, term: Term) -> tuple[Poly, Fact | None]:
     elif term.op == "div" and term.args[0] is not as_term(1):
         return (normalize(ctx, term.args[0]) * normalize(ctx, 1 / term.args[1])).tidy, None
     else:
-        value, derive = _OPENERS.get(term.op, opaque)(ctx, term)
+        value, derive = (_symbol if is_unknown(term) else _OPENERS.get(term.op, opaque))(ctx, term)
     return value.tidy, None if alike(value.term, term) else deferred(eq(term, value.term), derive)
 
 
 def equal(ctx: Context, left: Term, right: Term) -> Fact:
     """An equation between terms with the same normal form."""
+    if equates_objects(eq(left, right)):
+        first, second = (opening(ctx, side) or reflexive(side) for side in (left, right))
+        return chain(first, flipped(second))
     return ring.conclude(ctx, eq(left, right))
 
 
@@ -139,14 +144,14 @@ def rewritten(ctx: Context, equation: Fact) -> Opened:
 
 
 def with_normal_arguments(ctx: Context, term: Term) -> tuple[Term, tuple[Poly, ...], Callable[[], Fact]]:
-    kept = [i for i, arg in enumerate(term.args) if arg.op != "lambda"]
-    polys = {i: normalize(ctx, term.args[i]) for i in kept}
-    new = term.with_args(polys[i].term if i in polys else arg for i, arg in enumerate(term.args))
-    changed = [i for i in kept if new.args[i] is not term.args[i]]
+    old = operands(term)
+    polys = {i: normalize(ctx, part) for i, part in enumerate(old) if part.op not in ("lambda", "forall")}
+    new = [polys[i].term if i in polys else part for i, part in enumerate(old)]
+    changed = [i for i in polys if new[i] is not old[i]]
     return (
-        new,
+        with_operands(term, new),
         (*polys.values(),),
-        lambda: congruent(term, {i: equal(ctx, term.args[i], new.args[i]) for i in changed}),
+        lambda: congruent(term, {i: equal(ctx, old[i], new[i]) for i in changed}),
     )
 
 
@@ -161,13 +166,13 @@ def doubtful(ctx: Context, term: Term) -> Opened:
 
 
 def _symbol(ctx: Context, term: Term) -> Opened:
-    if term.symbol in ctx.unfolded and (equation := matching.unfolding(ctx, term)):
+    if term.op == "sym" and term.symbol in ctx.unfolded and (equation := matching.unfolding(ctx, term)):
         return rewritten(ctx, equation)
     new, args, derive = with_normal_arguments(ctx, term)
     if new in ctx.unfolded:
         value, onward = rewritten(ctx, ctx.definitions[new])
         return value, lambda: chain(derive(), onward())
-    return power(ctx.effort.atom(new, args=args), 1), derive
+    return power(ctx.effort.atom(new, "sym", args), 1), derive
 
 
 def base_atom(ctx: Context, poly: Poly) -> Atom:
@@ -421,7 +426,6 @@ def _rounding(ctx: Context, term: Term) -> Opened:
 
 
 _OPENERS: dict[str, Callable[[Context, Term], Opened]] = {
-    "sym": _symbol,
     "div": _inverse,
     "log": _log,
     "exp": _exp,

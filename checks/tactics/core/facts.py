@@ -8,8 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import reduce
 
 from specbound.checks.kernel import AXIOMS, Line
+from specbound.checks.kernel.sorts import at_sorts
+from specbound.checks.tactics.core.operands import equates_objects, operands, with_operands
+from specbound.theory.logic.objects import is_scalar
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import ANY
 from specbound.theory.logic.terms import (
     Symbol,
     Term,
@@ -79,6 +85,15 @@ def prefix(formula: Term) -> tuple[list[Symbol], list[Term], Term]:
     return bound, premises, formula
 
 
+def binders(formula: Term) -> list[Term]:
+    """The `forall` terms of a formula's prefix, which carry the sorts of its bound symbols."""
+    found = []
+    while formula.op in ("forall", "implies"):
+        found += [formula] if formula.op == "forall" else []
+        formula = formula.args[-1]
+    return found
+
+
 def axiom(name: str, /, *premises: Fact, **values: TermLike) -> Fact:
     terms = [as_term(values[symbol]) for symbol, _ in prefix(AXIOMS[name])[0]]
     return instantiate(recall(name, AXIOMS[name]), terms, premises)
@@ -102,26 +117,65 @@ def weakened(fact: Fact) -> Fact:
     return combine(Term("le", fact.formula.args), fact) if fact.formula.op == "lt" else fact
 
 
+def _law_of_equality(name: str, subject: Term) -> Fact:
+    return recall(name, at_sorts(AXIOMS[name], {ANY: sort_of(subject)}))
+
+
+def reflexive(term: Term) -> Fact:
+    if equates_objects(eq(term, term)):
+        return instantiate(_law_of_equality("reflexivity", term), [term], [])
+    return combine(eq(term, term))
+
+
+def substituted(fact: Fact, position: int, equation: Fact) -> Fact:
+    """The fact with one of its operands rewritten by an equation of any sort."""
+    parts = operands(fact.formula)
+    return _substituted(fact, equation, lambda hole: with_operands(fact.formula, _put(hole, position, parts)))
+
+
+def _put(new: Term, position: int, parts: Sequence[Term]) -> list[Term]:
+    return [*parts[:position], new, *parts[position + 1 :]]
+
+
+def _substituted(fact: Fact, equation: Fact, around: Callable[[Term], Term]) -> Fact:
+    """From `around(old)` and `old == new`, `around(new)`."""
+    old, new = equation.formula.args
+    hole = var(fresh_name("z", fact.formula.free), sort_of(old))
+    values = [function(hole, around(hole)), old, new]
+    return instantiate(_law_of_equality("substitution", old), values, [equation, fact])
+
+
 def chain(*equations: Fact) -> Fact:
     """`a == c` from `a == b` and `b == c`."""
+    if equates_objects(equations[0].formula):
+        return reduce(lambda so_far, onward: substituted(so_far, 1, onward), equations)
     formula = eq(equations[0].formula.args[0], equations[-1].formula.args[1])
     return equations[0] if len(equations) == 1 else combine(formula, equations=[(1, e) for e in equations])
 
 
 def flipped(equation: Fact) -> Fact:
+    if equates_objects(equation.formula):
+        return substituted(reflexive(equation.formula.args[0]), 0, equation)
     return combine(eq(*reversed(equation.formula.args)), equations=[(-1, equation)])
 
 
+def _rewritten_operand(term: Term, position: int, equation: Fact) -> Fact:
+    def with_hole(hole: Term) -> Term:
+        return with_operands(term, _put(hole, position, operands(term)))
+
+    if not is_scalar(term):
+        return _substituted(reflexive(term), equation, lambda hole: eq(term, with_hole(hole)))
+    hole, (old, new) = var(fresh_name("z", term.free)), equation.formula.args
+    return axiom("congruence", equation, f=function(hole, with_hole(hole)), x=old, y=new)
+
+
 def congruent(term: Term, equations: Mapping[int, Fact]) -> Fact:
-    """The term equals itself with the arguments at these positions rewritten."""
+    """The term equals itself with the operands at these positions rewritten."""
     steps = []
     for position, equation in equations.items():
-        hole, (old, new) = var(fresh_name("z", term.free)), equation.formula.args
-        before, after = term.args[:position], term.args[position + 1 :]
-        outer = function(hole, term.with_args([*before, hole, *after]))
-        steps.append(axiom("congruence", equation, f=outer, x=old, y=new))
+        steps.append(_rewritten_operand(term, position, equation))
         term = steps[-1].formula.args[1]
-    return chain(*steps) if steps else combine(eq(term, term))
+    return chain(*steps) if steps else reflexive(term)
 
 
 def whole_number(value: TermLike) -> Fact:

@@ -8,6 +8,8 @@ from functools import lru_cache
 from specbound.checks.tactics.core import subgoals
 from specbound.checks.tactics.core.context import Context, found, remembered
 from specbound.checks.tactics.core.facts import Fact, instantiate, prefix
+from specbound.checks.tactics.core.operands import is_unknown
+from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term, alike, canonical, substitute, subterms
 
 Binding = dict[Symbol, Term]
@@ -19,12 +21,14 @@ def match(pattern: Term, term: Term, unknowns: Collection[Symbol], binding: Bind
     if pattern.free.isdisjoint(unknowns):
         return alike(pattern, term)
     if pattern.op == "sym" and pattern.symbol in unknowns:
-        return not pattern.args and alike(binding.setdefault(pattern.symbol, term), term)
+        is_value = not pattern.args and sort_of(term) == sort_of(pattern)
+        return is_value and alike(binding.setdefault(pattern.symbol, term), term)
     if pattern.op == term.op == "lambda":
-        inner = substitute(term.args[0], {term.symbol: Term("sym", name=pattern.name)})
+        inner = substitute(term.args[0], {term.symbol: Term("sym", name=pattern.name, sorts=term.sorts)})
         before = set(binding)
         return (
             pattern.symbol not in term.free
+            and pattern.sorts == term.sorts
             and match(pattern.args[0], inner, set(unknowns) - {pattern.symbol}, binding)
             and all(pattern.symbol not in binding[symbol].free for symbol in binding.keys() - before)
         )
@@ -71,7 +75,7 @@ def triggers(formula: Term) -> tuple[frozenset[Symbol], list[Term]]:
     """The bound variables, and the subterms of the conclusion that determine them all."""
     bound, _, conclusion = prefix(formula)
     unknowns = frozenset(bound)
-    candidates = [t for t in subterms(conclusion) if t.op in ("sym", *BIG_OPERATORS) and t.args]
+    candidates = [t for t in subterms(conclusion) if (is_unknown(t) or t.op in BIG_OPERATORS) and t.args]
     return unknowns, [t for t in candidates if unknowns <= t.free <= formula.free | unknowns]
 
 
@@ -88,7 +92,7 @@ def instances(ctx: Context, term: Term) -> Iterator[Fact]:
 def bindings(formula: Term, claim: Term) -> list[Binding]:
     """Values under which a side of the formula's conclusion, or a family in it, occurs in the claim."""
     bound, _, conclusion = prefix(formula)
-    patterns = [*conclusion.args, *[term for term in subterms(conclusion) if term.op == "sym"]]
+    patterns = [*conclusion.args, *[term for term in subterms(conclusion) if is_unknown(term)]]
     found: list[Binding] = []
     whole: Binding = {}
     if match(canonical(conclusion), canonical(claim), bound, whole):
@@ -118,7 +122,7 @@ def unfolding(ctx: Context, term: Term) -> Fact | None:
     """The definition of a variable, or of a family at these indices."""
     if known := ctx.definitions.get(term):
         return known
-    fact = ctx.definitions.get(term.symbol)
+    fact = ctx.definitions.get(term.symbol) if term.op == "sym" else None
     if fact is None:
         return None
     indices = prefix(fact.formula)[2].args[0].args

@@ -10,7 +10,8 @@ from specbound.checks.tactics.algebra.scopes import opened, split
 from specbound.checks.tactics.analysis import calculus, integrals
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, Effort, found, remembered
-from specbound.checks.tactics.core.facts import Fact, axiom, combine
+from specbound.checks.tactics.core.facts import Fact, axiom, combine, substituted
+from specbound.checks.tactics.core.operands import equates_objects, operands
 from specbound.checks.tactics.core.subgoals import EVIDENT, at_depth, deepening, evident, shallow
 from specbound.checks.tactics.search import same_shape
 from specbound.theory.logic.terms import (
@@ -37,6 +38,9 @@ def _inequality(ctx: Context, formula: Term, depth: float) -> Fact | None:
 
 def _equation(ctx: Context, formula: Term, depth: float) -> Fact | None:
     x, y = formula.args
+    if equates_objects(formula):
+        is_same = normal_form.normalize(ctx, x) == normal_form.normalize(ctx, y)
+        return normal_form.equal(ctx, x, y) if is_same else None
     if alike(x, y) or normal_form.normalize(ctx, y - x).vanishes:
         return ring.conclude(ctx, formula)
     if depth == 1 and (fact := same_shape.equate(ctx, formula)):
@@ -79,6 +83,21 @@ def _derivative(ctx: Context, formula: Term, depth: float) -> Fact | None:
     return calculus.with_slope(ctx, fact, slope, equation) if fact and equation else None
 
 
+def _as_given(ctx: Context, formula: Term, depth: float) -> Fact | None:
+    """A statement about objects, from a fact whose operands have the same normal forms."""
+    wanted = normal_form.with_normal_arguments(ctx, formula)[0]
+    for known in [*ctx.facts.values(), *matching.instances(ctx, wanted)]:
+        if (known.formula.op, known.formula.name) != (formula.op, formula.name):
+            continue
+        if alike(normal_form.with_normal_arguments(ctx, known.formula)[0], wanted):
+            fact, pairs = known, zip(operands(known.formula), operands(formula), strict=True)
+            for position, (old, new) in enumerate(pairs):
+                if not alike(old, new):
+                    fact = substituted(fact, position, normal_form.equal(ctx, old, new))
+            return fact
+    return None
+
+
 def _quantified(ctx: Context, formula: Term, depth: float) -> Fact | None:
     inner = opened(ctx, formula)
     fact = prove(inner.ctx, inner.conclusion, depth)
@@ -104,9 +123,7 @@ _TACTICS: dict[str, Callable[[Context, Term, float], Fact | None]] = {
 def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
     """`depth` limits the moves on a path of the search; at `EVIDENT` there is only the sign oracle."""
     known = ctx.facts.get(canonical(formula)) or matching.backwards(ctx, formula)
-    if known or formula.op not in _TACTICS:
-        return known
-    return _TACTICS[formula.op](ctx, formula, depth)
+    return known or _TACTICS.get(formula.op, _as_given)(ctx, formula, depth)
 
 
 def new_context(effort: Effort, symbols: frozenset[Symbol]) -> Context:

@@ -15,6 +15,7 @@ from specbound.checks.tactics.core.facts import (
     Fact,
     Unjustified,
     assumed,
+    binders,
     combine,
     flipped,
     instantiate,
@@ -85,7 +86,12 @@ def defining_value(formula: Term, symbol: Symbol) -> Term | None:
 
 def completed(ctx: Context, formula: Term, values: dict[Symbol, Term]) -> dict[Symbol, Term]:
     """A symbol with no value keeps its name if that is in scope, and otherwise takes its definition."""
-    values = {**{s: generic(*s) for s in prefix(formula)[0] if s in ctx.symbols}, **values}
+    own_names = {
+        binder.symbol: generic(*binder.symbol, binder.sorts)
+        for binder in binders(formula)
+        if binder.symbol in ctx.symbols
+    }
+    values = {**own_names, **values}
     missing = [symbol for symbol in prefix(formula)[0] if symbol not in values]
     definitions = {
         symbol: value for symbol in missing if (value := defining_value(formula, symbol)) is not None

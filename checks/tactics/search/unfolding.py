@@ -9,9 +9,10 @@ from specbound.checks.tactics.algebra import hypotheses, linear, normal_form, ri
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact
+from specbound.checks.tactics.core.operands import equates_objects, is_unknown, operands
 from specbound.checks.tactics.core.polynomials import Poly, TooLarge
 from specbound.checks.tactics.search import dispatch
-from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, canonical, subterms
+from specbound.theory.logic.terms import BIG_OPERATORS, COMPARISONS, Symbol, Term, canonical, subterms
 
 _DEPTH = 5
 
@@ -31,8 +32,9 @@ def _stages(ctx: Context, formula: Term) -> Iterator[Context]:
     """First the goal's definitions layer by layer, then those of the hypotheses."""
     while True:
         yield ctx
-        sides = [ring.gap_term(formula)] if formula.op in COMPARISONS else formula.args
-        goal = [normal_form.normalize(ctx, side) for side in sides if side.op != "lambda"]
+        compares = formula.op in COMPARISONS and not equates_objects(formula)
+        sides = [ring.gap_term(formula)] if compares else operands(formula)
+        goal = [normal_form.normalize(ctx, side) for side in sides if side.op not in ("lambda", "forall")]
         defined = _folded_in(ctx, goal) | (formula.free.intersection(ctx.definitions) - ctx.unfolded)
         defined = defined or _folded_in(
             ctx, [known.poly for known in hypotheses.bounds(ctx) if len(known.poly.atoms) > 1]
@@ -48,7 +50,7 @@ def _with_instances(ctx: Context, formula: Term) -> Context:
         term
         for term in subterms(formula)
         if term.op != "sym" or term.symbol in ctx.definitions
-        if term.args and term.op in ("sym", "sum", "product", "integral") and term.free <= ctx.symbols
+        if term.args and (is_unknown(term) or term.op in BIG_OPERATORS) and term.free <= ctx.symbols
     ]
     facts = [fact for term in hidden for fact in matching.instances(ctx, term)]
     conditional = [fact for fact in ctx.universals if fact.formula.op == "implies"]
