@@ -7,6 +7,7 @@ from textwrap import shorten
 from specbound.checks.experiments.cross_check import CrossCheck
 from specbound.checks.experiments.extreme_points import ExtremePoints
 from specbound.checks.experiments.interpretation import Interpretation, OutOfReach, Point
+from specbound.theory.library.brackets import claim_in_brackets
 from specbound.theory.logic.statement import Claim, Step, expand
 from specbound.theory.logic.terms import Term
 
@@ -22,6 +23,7 @@ class Findings:
 
 def hypotheses_and_conclusion(claim: Claim) -> tuple[list[Term], Term]:
     """Premises count as hypotheses, since a point that fails one is no test. A scene gives bound families."""
+    claim = claim_in_brackets(claim)
     *hypotheses, conclusion = (
         expand(each, claim.definitions) for each in (*claim.hypotheses, claim.conclusion)
     )

@@ -1,7 +1,8 @@
 """Formulas evaluated on concrete objects, in floating point.
 
-An interpretation gives each symbol a Python function, and a point gives each variable a number or
-any object that those functions understand. This can expose a false formula and never proves one.
+An interpretation gives each symbol of the bracket notation a Python function, and a point gives each
+variable a number or any object that those functions understand. This can expose a false formula and
+never proves one.
 """
 
 import math
@@ -12,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from specbound.theory.library.brackets import claim_in_brackets
 from specbound.theory.logic.statement import Claim, expand
 from specbound.theory.logic.terms import Term
 
@@ -145,6 +147,7 @@ class Interpretation:
 
     def holds(self, claim: Claim, point: Point) -> bool | None:
         """Whether the claim is true at the point; None if a hypothesis fails or a value is out of reach."""
+        claim = claim_in_brackets(claim)
         try:
             if all(self.value(expand(each, claim.definitions), point) for each in claim.hypotheses):
                 return bool(self.value(expand(claim.conclusion, claim.definitions), point))

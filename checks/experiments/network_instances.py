@@ -23,8 +23,11 @@ from specbound.checks.experiments.small_networks import (
     TinyNetwork,
     TwoSlopes,
 )
+from specbound.theory.library.brackets import in_brackets
+from specbound.theory.library.classes import DATA_SET
+from specbound.theory.logic.sorts import MATRIX
 from specbound.theory.logic.statement import Claim, Step
-from specbound.theory.logic.terms import Term, variables
+from specbound.theory.logic.terms import Term, var, variables
 from specbound.theory.transformer.generalization import network_facts
 from specbound.theory.transformer.networks import layer, received
 
@@ -189,13 +192,13 @@ def _chain(claim: Claim, draws: Draws) -> dict[str, Any]:
         "h": math.log(2),
         "epsilon": 1000 * _TINY,
     }
-    Y, *picks = variables("Y w_1 w_2 w_3")
+    Y, picks = var("Y", DATA_SET), variables("w_1 w_2 w_3", MATRIX)
 
     interpretation = replace(INTERPRETATION)
 
     def of_picks(term: Term) -> Any:
         return lambda *values: interpretation.value(
-            term, point | dict(zip(("Y", "w_1", "w_2", "w_3"), values, strict=False))
+            in_brackets(term), point | dict(zip(("Y", "w_1", "w_2", "w_3"), values, strict=False))
         )
 
     if readout:

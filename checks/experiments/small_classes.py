@@ -20,6 +20,7 @@ from scipy.special import chdtr, chndtr
 from specbound.checks.experiments.cross_check import CrossCheck
 from specbound.checks.experiments.instances import InstanceTest, check_instances
 from specbound.checks.experiments.interpretation import Interpretation, OutOfReach, Point, is_count, require
+from specbound.theory.library.brackets import claim_in_brackets, step_in_brackets
 from specbound.theory.logic.statement import Claim, Step
 
 Matrix = NDArray[np.float64]
@@ -232,7 +233,7 @@ def _sample(counts: bool) -> list[Point]:
 
 
 def instance_test(claim: Claim) -> InstanceTest:
-    names = {name for name, _ in claim.conclusion.free}
+    names = {name for name, _ in claim_in_brackets(claim).conclusion.free}
     if names & {"logN", "logNet", "packing"}:
         return InstanceTest(INTERPRETATION, _sample(True))
     # Only a sum of intervals can show that a matrix is not in it.
@@ -242,7 +243,7 @@ def instance_test(claim: Claim) -> InstanceTest:
 def cross_checks(steps: tuple[Step, ...]) -> Iterator[CrossCheck]:
     """Test every step, cited or proved, whose formulas speak of these symbols and of no others."""
     variables = set(next(_draw(True)))
-    for step in steps:
+    for step in map(step_in_brackets, steps):
         used = {symbol for claim in step.claims for symbol in _symbols(claim)}
         families = {name for name, arity in used if arity}
         plain = {name for name, arity in used if not arity}

@@ -206,6 +206,8 @@ FAMILIES: dict[str, Callable[..., Any]] = {
     "spread": lambda X, Y: float(np.abs(_difference(X, Y)).max()),
     "variation": lambda X, Y: float(np.abs(_difference(X, Y)).sum(1).max()),
     "image": image,
+    "stacked": lambda X: X,
+    "matmul": lambda V, W: np.array([sum(x * row for x, row in zip(v, W, strict=False)) for v in V]),
     "project": project,
     "activate": lambda phi, X: phi(X),
     "scores": lambda Z, Q, X: np.einsum("ic,itc->it", Q, blocks(Z, X, len(Q))),

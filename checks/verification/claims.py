@@ -13,7 +13,11 @@ from specbound.checks.tactics import ProofFailed, citation, follow_outline
 from specbound.checks.verification.plan import named_facts
 from specbound.checks.verification.report import ClaimResult, Status, StepResult
 from specbound.checks.verification.store import stored_proof
+from specbound.theory.library.brackets import in_brackets
+from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.signature import IllSorted
+from specbound.theory.logic.sorts import Sorts
 from specbound.theory.logic.statement import Claim, Step, expand
 from specbound.theory.logic.terms import Symbol, Term
 from specbound.theory.syntax.printing import show
@@ -29,9 +33,17 @@ class _Lemma:
     statements: tuple[Term, ...]
 
 
+def _text(formula: Term) -> str:
+    """In the bracket notation, where that can say it, since a TOML file may repeat the text."""
+    with suppress(IllSorted):
+        if is_scalar(written := in_brackets(formula)):
+            return show(written)
+    return show(formula)
+
+
 def _result(claim: Claim, status: Status, **findings: Any) -> ClaimResult:
     given = (*claim.hypotheses, *(definition.formula for definition in claim.definitions))
-    return ClaimResult(claim.name, status, show(claim.conclusion), tuple(map(show, given)), **findings)
+    return ClaimResult(claim.name, status, _text(claim.conclusion), tuple(map(_text, given)), **findings)
 
 
 @lru_cache(maxsize=1024)
@@ -58,11 +70,16 @@ def _attack(claim: Claim, fixed: Collection[Symbol], failure: str) -> ClaimResul
             return _result(claim, "refuted", detail=detail, witness=found.witness)
         if undefined := find_undefined(problem, deadline):
             return _result(claim, "unknown", reason="undefined", detail=undefined.explanation)
+        if time.monotonic() >= deadline:
+            detail = (
+                f"the search failed: {failure}; the search for a counterexample gave up at its time limit"
+            )
+            return _result(claim, "unknown", reason="timeout", detail=detail)
     return _result(claim, "unknown", reason="unsupported", detail=f"the search failed: {failure}")
 
 
 def cited_symbols(steps: Sequence[Step]) -> frozenset[Symbol]:
-    claims = (claim for step in steps if step.source for claim in step.claims)
+    claims = (claim for step in steps for claim in step.cited)
     return frozenset(
         symbol for claim in claims for symbol in citation(claim.name, claim.problem).formula.free
     )
@@ -89,10 +106,8 @@ class Decisions:
 
     def run(self, pool: Executor, fixed: frozenset[Symbol]) -> Iterator[StepResult]:
         """Yield each step once all its claims are decided. `fixed` are the symbols that have a meaning."""
-        for step in self.steps:
-            for claim in step.claims if step.source else ():
-                self._admit(claim, citation(claim.name, claim.problem), "cited")
-        waiting = [claim for step in self.steps if not step.source for claim in step.claims]
+        self._cite([claim for step in self.steps for claim in step.cited])
+        waiting = [claim for step in self.steps for claim in step.derived]
         running: dict[Future[Proof | ClaimResult], Claim] = {}
         open_steps = list(self.steps)
         while open_steps:
@@ -114,6 +129,19 @@ class Decisions:
             for step in [s for s in open_steps if all(claim.name in self._results for claim in s.claims)]:
                 open_steps.remove(step)
                 yield self._verdict(step)
+
+    def _cite(self, claims: Sequence[Claim]) -> None:
+        """The kernel compares only the citations that one proof uses, but all share one vocabulary."""
+        vocabulary: dict[Symbol, Sorts] = {}
+        for claim in claims:
+            cited = citation(claim.name, claim.problem)
+            own = {symbol: cited.formula.declared.get(symbol, ()) for symbol in sorted(cited.formula.free)}
+            if clashes := [symbol[0] for symbol in own if vocabulary.get(symbol, own[symbol]) != own[symbol]]:
+                detail = f"an earlier citation gives other sorts to {', '.join(clashes)}"
+                self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
+            else:
+                vocabulary |= own
+                self._admit(claim, cited, "cited")
 
     def _settled_without_search(self, claim: Claim) -> bool:
         if missing := [name for name in self._needs[claim.name] if name not in self.ledger]:
@@ -142,7 +170,7 @@ class Decisions:
         if "refuted" in statuses:
             status, method = "refuted", "a confirmed counterexample"
         elif "unknown" in statuses or not (claims or step.source):
-            status, method = "unknown", "no proof and no counterexample found"
+            status, method = "unknown", "neither proved nor refuted"
         elif step.source:
             status, method = "cited", step.source
         else:

@@ -31,5 +31,5 @@ def untested(steps: tuple[Step, ...], checks: list[CrossCheck]) -> list[CrossChe
             f"instances:{step.id}", "skipped", "its symbols have no concrete interpretation", (step.id,)
         )
         for step in steps
-        if step.source and step.claims and f"instances:{step.id}" not in reached
+        if step.cited and f"instances:{step.id}" not in reached
     ]

@@ -18,7 +18,7 @@ from specbound.theory.transformer.derivation import steps as shipped_steps
 
 
 def _store(results: Sequence[StepResult], ledger: Ledger, derivation: Sequence[Step]) -> None:
-    remove_others(step.id for step in derivation if not step.source)
+    remove_others(step.id for step in derivation if step.derived)
     for step in results:
         entries = [ledger[claim.name].source for claim in step.claims if claim.name in ledger]
         if proofs := [entry for entry in entries if isinstance(entry, Proof)]:

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from specbound import theory
-from specbound.theory.transformer.derivation import steps
+from specbound.theory.transformer.derivation import steps_in_brackets
 
 HERE = Path(__file__).parent
 surface = SimpleNamespace(**runpy.run_path(str(HERE / "surface.py")))
@@ -33,7 +33,7 @@ def test_commands_and_flags():
 
 
 def test_ids_of_steps_claims_and_quantities():
-    assert broken(RELEASED["derivation"], surface.derivation_facts(steps())) == []
+    assert broken(RELEASED["derivation"], surface.derivation_facts(steps_in_brackets())) == []
 
 
 @pytest.fixture(scope="module")

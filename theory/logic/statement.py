@@ -76,7 +76,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Step:
-    """A numbered statement. With a `source` it is cited: its claims are assumed, not proved.
+    """A numbered statement. With a `source` it is cited: its claims that have no `proof` are assumed.
 
     `text` is prose for a reader, with mathematics between dollar signs.
     """
@@ -88,3 +88,11 @@ class Step:
     claims: tuple[Claim, ...]
     source: str = ""
     quantities: tuple[Quantity, ...] = ()
+
+    @property
+    def cited(self) -> tuple[Claim, ...]:
+        return tuple(claim for claim in self.claims if self.source and not claim.proof)
+
+    @property
+    def derived(self) -> tuple[Claim, ...]:
+        return tuple(claim for claim in self.claims if claim.proof or not self.source)

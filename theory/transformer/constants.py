@@ -8,7 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from specbound.theory.library.classes import CLASS
 from specbound.theory.logic.hints import Use
+from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.statement import Claim, Definition, Quantity
 from specbound.theory.logic.terms import (
     Family,
@@ -38,7 +40,8 @@ class Kind:
     name: str
 
     def family(self, quantity: str) -> Family:
-        return Family(f"{quantity}_{self.name}")
+        """`A` is the class of the matrix, and every other quantity is a number."""
+        return Family(f"{quantity}_{self.name}", *((REAL, CLASS) if quantity == "A" else ()))
 
     def at(self, quantity: str, layer: TermLike = l) -> Term:
         return self.family(quantity)[layer]

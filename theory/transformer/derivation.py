@@ -6,6 +6,7 @@ To add a theorem, write a module with a tuple `STEPS` and list it here.
 from functools import cache
 from importlib import import_module
 
+from specbound.theory.library.brackets import step_in_brackets
 from specbound.theory.logic.statement import Quantity, Step
 
 _MODULES = (
@@ -33,6 +34,12 @@ _MODULES = (
 @cache
 def steps() -> tuple[Step, ...]:
     return tuple(step for name in _MODULES for step in import_module(f"{__package__}.{name}").STEPS)
+
+
+@cache
+def steps_in_brackets() -> tuple[Step, ...]:
+    """The steps as users see them."""
+    return tuple(map(step_in_brackets, steps()))
 
 
 def quantities() -> dict[str, Quantity]:

@@ -1,89 +1,52 @@
-"""The vocabulary of networks, samples and events, and what each symbol means.
+"""The vocabulary of the Transformer: each symbol's sorts, and what it means.
 
-It extends that of `classes`. Every real number also codes one object of each of these sorts:
+It extends that of `library.classes` and `library.learning`, and adds the sort of *activations*: Lipschitz
+functions on the reals with phi(0) = 0.
 
-- an *activation* phi: a Lipschitz function on the reals with phi(0) = 0;
-- a *sample* Z: n >= 1 sequences of T >= 1 tokens, each sequence with a real label. A token is a row with
-  finitely many nonzero entries. The rows of Z, and those of any data set, fall into consecutive blocks of
-  T, one for each sequence;
-- a *network* f: a depth, an activation, three matrices for each layer, and a readout column.
-  Beyond its depth its matrices are zero;
-- a *model class* F: a nonempty compact set of networks with one depth and one activation, whose
-  matrices all fit in one finite block;
-- a *task* P: a Borel distribution of labelled sequences of T tokens with bounded rows, a sample size
-  n >= 1, and a loss. The loss is a bounded nonnegative Borel function of a label and any real output, and
-  is Lipschitz in the output, with one constant for all labels;
-- an *event*: an analytic set of samples, which every Borel distribution can measure.
+Here a model f is a network: a depth, an activation, three matrices for each layer, and a readout column.
+Beyond its depth its matrices are zero. The networks of a model class have one depth and one activation, and
+their matrices form a compact set within one finite block.
 
-Borel sets and supports are those of the Euclidean distance. It is separable, so a support has probability 1.
-There are only as many Borel functions and analytic sets as reals, which the coding needs. An event that
-says "for some network in F" is the projection of a Borel set, and so is analytic.
-
+The rows of a sample, and those of any data set, fall into consecutive blocks of T, one for each sequence.
 A list that is shorter than an operation needs is padded with zero rows.
 """
 
-from specbound.theory.library.classes import radius, rows
-from specbound.theory.logic.terms import Family, Term, TermLike, forall, variables
+from specbound.theory.library.classes import CLASS, DATA_SET, distance, image, radius, rows
+from specbound.theory.library.learning import MODEL, MODEL_CLASS, SAMPLE, Z, length, size
+from specbound.theory.logic.sorts import FORMULA, MATRIX, REAL
+from specbound.theory.logic.terms import Family, Term, TermLike, var
+from specbound.theory.transformer.constants import KINDS
 
-F, P, Z, f, phi = variables("F P Z f phi")
+ACTIVATION = "activation"
 
-# Between two data sets X and Y.
-distance = Family("distance")  # [X, Y]: the largest Euclidean norm of a row of X - Y
-spread = Family("spread")  # [X, Y]: the largest absolute entry of X - Y
-variation = Family("variation")  # [X, Y]: the largest l1 norm of a row of X - Y
+phi = var("phi", ACTIVATION)
+slope = Family("slope", ACTIVATION, REAL)  # the least Lipschitz constant
 
-# Data sets made from others.
-image = Family("image")  # [X, W]: the rows x_i W
-project = Family("project")  # [X]: each row projected onto the unit ball
-activate = Family("activate")  # [phi, X]: phi of each entry
-scores = Family(
-    "scores"
-)  # [Z, Q, X]: for each row of Q, its inner products with the T rows of its block in X
-softmax = Family("softmax")  # [Z, U]: nT rows, each the softmax of the first T entries of that row of U
-mix = Family(
-    "mix"
-)  # [Z, A, X]: for each row of A, the rows of its block in X, added with its entries as weights
-first = Family("first")  # [Z, X]: n rows, the first of each block
+project = Family("project", DATA_SET, DATA_SET)  # each row projected onto the unit ball
+activate = Family("activate", ACTIVATION, DATA_SET, DATA_SET)  # phi of each entry
+# [Z, Q, X]: for each row of Q, its inner products with the T rows of its block in X
+scores = Family("scores", SAMPLE, DATA_SET, DATA_SET, DATA_SET)
+# [Z, U]: nT rows, each the softmax of the first T entries of that row of U
+softmax = Family("softmax", SAMPLE, DATA_SET, DATA_SET)
+# [Z, A, X]: for each row of A, the rows of its block in X, added with its entries as weights
+mix = Family("mix", SAMPLE, DATA_SET, DATA_SET, DATA_SET)
+first = Family("first", SAMPLE, DATA_SET, DATA_SET)  # n rows, the first of each block
+# [Z, X]: for each row x of X and each of the T rows y of its block, the products x_i y_j as one row.
+# Within a row they are ordered by max(i, j), then i, then j, so that for every N the first N^2 are those
+# with i, j <= N. `cover-scores` needs that, since X may be wider than N. The order of the rows is immaterial.
+pairs = Family("pairs", SAMPLE, DATA_SET, DATA_SET)
+# [A, Z, X, e]: as logN, in the distance max |x (W - W') y^T| over those pairs of rows
+logScores = Family("logScores", CLASS, SAMPLE, DATA_SET, REAL, REAL)
 
-slope = Family("slope")  # [phi]: the least Lipschitz constant
-
-# Of a sample.
-size = Family("size")  # [Z]: n
-length = Family("length")  # [Z]: T
-inputs = Family("inputs")  # [Z]: the data set of all nT tokens
-
-# Of a network. Its matrices are W_QK[f, l], W_V[f, l] and W_M[f, l].
-depth = Family("depth")  # [f]
-activation = Family("activation")  # [f]
-readout = Family("readout")  # [f]: a matrix of one column
-hidden = Family("hidden")  # [f, Z, l]: the data set that leaves layer l, and the inputs for l = 0
-output = Family("output")  # [f, Z]: n rows of one entry, the network's value on each sequence
-
-# Of a model class.
-contains = Family("contains")  # [F, f]: 1 if f is in F, and otherwise 0
-# [F, Z, l, b, e, h]: 1 if at most exp(h) data sets, each of at most nT rows of norm at most b, come within
-# e of hidden[f, Z, l] for every f in F, and otherwise 0
-covered = Family("covered")
-logOut = Family("logOut")  # [F, Z, e]: log of the fewest data sets that come within e of every output on Z
-rademacher = Family(
-    "rademacher"
-)  # [F, Z]: the mean over signs s of the largest (s_1 f_1 + ... + s_n f_n) / n
-
-# Of a task.
-samples = Family("samples")  # [P]: the sample size
-tokens = Family("tokens")  # [P]: T
-reach = Family("reach")  # [P]: the supremum of a token's norm on the distribution's support
-lossSlope = Family("lossSlope")  # [P]: the least Lipschitz constant of the loss
-lossRange = Family("lossRange")  # [P]: the supremum of the loss
-drawn = Family("drawn")  # [Z, P]: 1 if Z has P's sample size and lies in P's support, and otherwise 0
-
-# Over independent draws. A network's gap is its risk minus its training risk, and `side` is 1 or -1.
-meanGap = Family("meanGap")  # [F, P, side]: the mean of the largest side * gap in F
-meanComplexity = Family("meanComplexity")  # [F, P]: the mean Rademacher complexity of the losses of F
-Exceeds = Family("Exceeds")  # [F, P, side, t]: the event that side * gap > t for some network in F
-Deviates = Family("Deviates")  # [F, P, t]: the event that |gap| > t for some network in F
-occurs = Family("occurs")  # [Z, event]: 1 if Z is in the event, and otherwise 0
-chance = Family("chance")  # [P, event]: its probability
+depth = Family("depth", MODEL, REAL)
+activation = Family("activation", MODEL, ACTIVATION)
+readout = Family("readout", MODEL, MATRIX)  # a matrix of one column
+MATRICES = tuple(Family(f"W_{kind.name}", MODEL, REAL, MATRIX) for kind in KINDS)  # [f, l]: those of layer l
+# [f, Z, l]: the data set that leaves layer l, and the inputs for l = 0
+hidden = Family("hidden", MODEL, SAMPLE, REAL, DATA_SET)
+# [F, Z, l, b, e, h]: at most exp(h) data sets, each of at most nT rows of norm at most b, come within e of
+# hidden[f, Z, l] for every f in F
+covered = Family("covered", MODEL_CLASS, SAMPLE, REAL, REAL, REAL, REAL, FORMULA)
 
 
 def attention(X: Term, W_QK: Term) -> Term:
@@ -111,8 +74,3 @@ def error_on(X: Term, W: Term, replacement: Term) -> Term:
 def bounded(X: Term, bound: TermLike) -> tuple[Term, Term]:
     """X may stand in for the hidden rows of the sample Z."""
     return rows[X] <= size[Z] * length[Z], radius[X] <= bound
-
-
-def in_class(formula: Term) -> Term:
-    """The formula holds for every network f of the class F."""
-    return forall([f], [contains[F, f] >= 1], formula)

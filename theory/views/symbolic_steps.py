@@ -8,7 +8,7 @@ from specbound.theory.logic.statement import Claim, Provenance, expand
 from specbound.theory.syntax.names import look_up
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.sympy_bridge import Expr, plain_sympy
-from specbound.theory.transformer.derivation import steps
+from specbound.theory.transformer.derivation import steps_in_brackets
 from specbound.theory.views.manuscripts.rewording import without_lemmas
 from specbound.theory.views.manuscripts.statements import claim_display
 from specbound.theory.views.symbolic import SymbolicQuantity, unquantified
@@ -64,7 +64,7 @@ class SymbolicStep:
 
 def step(id: str) -> SymbolicStep:
     """A step of the derivation, such as "theorem-4.1". An unknown id's error lists them all."""
-    found = without_lemmas(look_up(id, {each.id: each for each in steps()}, "step"))
+    found = without_lemmas(look_up(id, {each.id: each for each in steps_in_brackets()}, "step"))
     claims = {claim.name: SymbolicClaim(claim, found.provenance) for claim in found.claims}
     quantities = {each.name: SymbolicQuantity(each) for each in found.quantities}
     return SymbolicStep(found.id, found.title, found.provenance, found.text, found.source, claims, quantities)

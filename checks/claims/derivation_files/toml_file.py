@@ -8,14 +8,16 @@ from specbound.checks.claims.decision import decide
 from specbound.checks.claims.derivation_files.report import CheckedStep, located
 from specbound.checks.claims.derivation_files.shipped import Shipped
 from specbound.checks.claims.derivation_files.toml_format import Entry, Reference, read_entries
+from specbound.checks.claims.derivation_files.toml_sorts import with_sorts
 from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Verdict
 from specbound.checks.kernel import Citation, Proof
 from specbound.theory.logic.hints import Use
+from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, forall
 from specbound.theory.syntax.names import look_up
 from specbound.theory.syntax.reading.building import conjuncts
-from specbound.theory.syntax.reading.problems import refuse_unmoving
+from specbound.theory.syntax.reading.problems import reading_warnings, refuse_unmoving
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,19 @@ class _Fact:
     lemmas: tuple[Entry, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class _StepTask(ProofTask):
+    written: Problem
+
+    @property
+    def region(self) -> Problem:
+        return replace(self.written, assume=self.written.assume + self.cited)
+
+
 def check_toml(text: str, timeout: float) -> Iterator[CheckedStep]:
     entries = read_entries(text)
     shipped = Shipped(_shipped_references(entries))
-    derivation = _Derivation(shipped, timeout)
+    derivation = _Derivation(shipped, with_sorts(entries, shipped), timeout)
     for entry in entries:
         with located(f"line {entry.line}, {entry.id}"):
             checked = derivation.cite(entry) if entry.source else derivation.decide(entry)
@@ -67,8 +78,10 @@ def _check_values(reference: Reference, variables: list[str]) -> None:
 
 
 class _Derivation:
-    def __init__(self, shipped: Shipped, timeout: float) -> None:
-        self.shipped, self.timeout = shipped, timeout
+    """The kernel gets each entry with its sorts. Reports and searches for points get it as it was written."""
+
+    def __init__(self, shipped: Shipped, sorted_entries: Mapping[str, Entry], timeout: float) -> None:
+        self.shipped, self.sorted, self.timeout = shipped, sorted_entries, timeout
         self.support: list[Citation | Proof] = list(shipped.entries)
         self.facts: dict[str, _Fact] = {}
         # The ledger's names carry a prefix, so that an id cannot collide with an axiom or a shipped claim.
@@ -84,10 +97,11 @@ class _Derivation:
             if verdict is not None and verdict.status == "refuted":
                 self.facts[lemma.id] = _Fact(lemma, (), ())
                 return CheckedStep(lemma.id, lemma.line, verdict, lemma.source)
-        links = conjuncts(lemma.problem.claim)
+        stated = self.sorted[lemma.id]
+        links = conjuncts(stated.problem.claim)
         names = [f"lemma {lemma.id} ({number + 1})" for number in range(len(links))]
         for name, link in zip(names, links, strict=True):
-            self.support.append(Citation(name, forall(lemma.quantified, lemma.problem.assume, link)))
+            self.support.append(Citation(name, forall(stated.quantified, stated.problem.assume, link)))
             self.ids[name] = lemma.id
         self.facts[lemma.id] = _Fact(lemma, tuple(names), (lemma,))
         return CheckedStep(lemma.id, lemma.line, Verdict("cited", lemma.problem), lemma.source)
@@ -95,9 +109,12 @@ class _Derivation:
     def decide(self, step: Entry) -> CheckedStep:
         own = [self.facts[reference.id] for reference in step.uses if reference.id in self.facts]
         lemmas = tuple(dict.fromkeys(lemma for fact in own for lemma in fact.lemmas))
-        hints = [hint for reference in step.uses for hint in self._hints(reference)]
+        stated = self.sorted[step.id]
+        hints = [hint for reference in stated.uses for hint in self._hints(reference)]
         cited = tuple(formula for lemma in lemmas for formula in _as_assumptions(lemma, step))
-        task = ProofTask(step.problem, f"step {step.id}", tuple(self.support), cited=cited)
+        task = _StepTask(
+            stated.problem, f"step {step.id}", tuple(self.support), cited=cited, written=step.problem
+        )
         task = replace(task, uses=tuple(dict.fromkeys(str(hint.fact) for hint in hints)), hints=tuple(hints))
         refuse_unmoving(task.region)
         verdict = decide(replace(task, refutable=not self.shipped.interprets(task.region)), self.timeout)
@@ -110,7 +127,9 @@ class _Derivation:
         if unused and not verdict:
             warnings.append(f"not assumed here, since `use` does not lead to them: {', '.join(unused)}")
         assumes = tuple(dict.fromkeys(self.ids[name] for name in verdict.assumes))
-        verdict = replace(verdict, assumes=assumes, warnings=(*verdict.warnings, *warnings))
+        found = [each for each in verdict.warnings if each not in reading_warnings(stated.problem)]
+        warnings = [*reading_warnings(step.problem), *found, *warnings]
+        verdict = replace(verdict, problem=step.problem, assumes=assumes, warnings=tuple(warnings))
         tags = [(r.id, self.shipped.provenance(r.id)) for r in step.uses if r.id not in self.facts]
         return CheckedStep(step.id, step.line, verdict, provenance=tuple(dict.fromkeys(tags)))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 
 from specbound.checks.experiments.cross_check import CrossCheck
+from specbound.theory.library.brackets import step_in_brackets
 from specbound.theory.logic.statement import Step
 
 # For each step, the claims to attack; none listed means every claim that is an inequality of norms.
@@ -23,7 +24,7 @@ ATTACKED_STEPS = frozenset({*INEQUALITIES, "rademacher"})
 
 def attack_cited_steps(steps: Iterable[Step], seed: int = 0) -> list[CrossCheck]:
     """Attack those of the steps that are in `ATTACKED_STEPS`, as they are stated."""
-    targets = [step for step in steps if step.id in ATTACKED_STEPS]
+    targets = [step_in_brackets(step) for step in steps if step.id in ATTACKED_STEPS]
     if not targets or find_spec("torch") is None:
         advice = "needs torch: pip install torch"
         return [CrossCheck(f"attack:{step.id}", "skipped", advice, (step.id,)) for step in targets]

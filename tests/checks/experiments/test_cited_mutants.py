@@ -8,14 +8,13 @@ from specbound.checks.experiments import network_instances, sharp_instances, sma
 from specbound.checks.experiments.instances import hypotheses_and_conclusion
 from specbound.theory.logic.terms import as_term, node, var
 from specbound.theory.syntax.printing import show
-from specbound.theory.transformer.derivation import steps
+from specbound.theory.transformer.derivation import steps_in_brackets
 
-CITED = {claim.name: (step, claim) for step in steps() if step.source for claim in step.claims}
+CITED = {claim.name: (step, claim) for step in steps_in_brackets() for claim in step.cited}
 
 # How many mutants of a formula pass its test, and why. docs/cross-checks.md explains the reasons.
 SURVIVORS = {
     "frobenius-size": (1, "not drawn"),
-    "svd-schatten": (1, "true"),
     "svd-factors": (3, "true, not drawn"),
     "volume-bound": (4, "dimension, slack"),
     "cover-zero-class": (1, "not drawn"),

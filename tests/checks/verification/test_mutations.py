@@ -9,6 +9,7 @@ import pytest
 from specbound.checks.experiments import small_classes, sympy_against_mpmath
 from specbound.checks.verification.plan import select
 from specbound.checks.verification.run import verify
+from specbound.theory.library.brackets import step_in_brackets
 from specbound.theory.logic.hints import Hint
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.reading import read_term
@@ -32,9 +33,9 @@ def rewritten(item, old, new):
     return item
 
 
-def mutant(step_id, old, new):
+def mutant(step_id, old, new, notation=lambda step: step):
     """The derivation up to a step that is edited throughout, in its statements and its proofs alike."""
-    *support, step = select(steps(), [step_id])
+    *support, step = map(notation, select(steps(), [step_id]))
     edited = rewritten(step, read_term(old), read_term(new))
     assert edited != step, f"{old} does not occur in {step_id}"
     return (*support, edited)
@@ -137,7 +138,7 @@ def test_a_weaker_statement_disagrees_with_the_evaluator(step, old, new):
     ],
 )
 def test_a_false_citation_fails_on_a_concrete_instance(step, old, new):
-    assert failures(small_classes, mutant(step, old, new)) == [(step,)]
+    assert failures(small_classes, mutant(step, old, new, step_in_brackets)[-1:]) == [(step,)]
 
 
 def test_every_quantity_has_a_counterpart_or_a_reason():

@@ -37,9 +37,9 @@ def stored(tmp_path, monkeypatch):
 
 
 def test_no_shipped_proof_is_stale():
-    derived = [step for step in steps() if not step.source]
+    derived = [step for step in steps() if step.derived]
     stale = [
-        claim.name for step in derived for claim in step.claims if not store.stored_proof(step.id, claim)
+        claim.name for step in derived for claim in step.derived if not store.stored_proof(step.id, claim)
     ]
     assert stale == [], "run: specbound verify --store --no-cross-checks"
     assert set(store.stored_files()) == {step.id for step in derived}

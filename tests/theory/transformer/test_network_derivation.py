@@ -9,7 +9,7 @@ import pytest
 from scipy.integrate import quad
 
 from specbound.checks.experiments.network_instances import INTERPRETATION
-from specbound.checks.experiments.small_networks import TwoSlopes, TinyNetwork, Sample, FiniteTask, distance
+from specbound.checks.experiments.small_networks import FiniteTask, Sample, TinyNetwork, TwoSlopes, distance
 from specbound.theory.logic.statement import expand
 from specbound.theory.transformer.derivation import steps
 from specbound.theory.transformer.generalization import gap

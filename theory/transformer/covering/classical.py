@@ -1,6 +1,7 @@
-"""The classical facts behind Theorem 4.1. They are assumed; `classes` says what the symbols mean."""
+"""The classical facts behind Theorem 4.1, in the vocabulary of `classes`. Most are assumed."""
 
 from specbound.theory.library.classes import (
+    CLASS,
     A,
     Ball,
     Frobenius,
@@ -12,40 +13,73 @@ from specbound.theory.library.classes import (
     X,
     belongs,
     energy,
-    fits,
     head,
     logN,
     logNet,
     near,
     nearPoint,
-    norm,
     packing,
     point,
     positive,
     radius,
-    rank,
     rowFar,
     rows,
-    schatten,
-    sigma,
     tail,
 )
+from specbound.theory.logic.hints import Cases, Have, Hint, Use
+from specbound.theory.logic.objects import has_shape, rank, schatten, singular_value, spectral_norm, transpose
 from specbound.theory.logic.statement import Claim, Step
-from specbound.theory.logic.terms import Sum, Term, eq, exp, forall, integer, log, minimum, sqrt, variables
+from specbound.theory.logic.terms import (
+    Sum,
+    Term,
+    TermLike,
+    eq,
+    exp,
+    forall,
+    function,
+    integer,
+    log,
+    minimum,
+    sqrt,
+    variables,
+)
 from specbound.theory.transformer.covering.entropy import INDEX, SHAPE, B, C, S, d, epsilon, m, p
 
-A_1, A_2, e_1, e_2, R_1, R_2 = variables("A_1 A_2 e_1 e_2 R_1 R_2")
+A_1, A_2 = variables("A_1 A_2", CLASS)
+e_1, e_2, R_1, R_2 = variables("e_1 e_2 R_1 R_2")
 F, R, i, k, r, s, t, tau, x = variables("F R i k r s t tau x")
 
 IN_SCHATTEN = (*SHAPE, *INDEX, S >= 0, C >= 0, belongs(W, Schatten[d, m, p, S, C]))
 _IN_FROBENIUS = (*SHAPE, F >= 0, belongs(W, Frobenius[d, m, F]))
-_CUT = (*SHAPE, fits(W, d, m), tau > 0)
+_CUT = (*SHAPE, has_shape(W, d, m), tau > 0)
 _COUNT = packing[A, X, epsilon]
 
 
 def _over_spectrum(body: Term) -> Term:
     return Sum(body, i, 1, minimum(d, m))
 
+
+def _equal_sums(first: Term, second: TermLike, low: TermLike, high: Term, *proof: Hint) -> tuple[Hint, ...]:
+    return (
+        Have(forall([i], [integer(i), i >= low, i <= high], eq(first, second)), *proof),
+        Use("sum_congruence", f=function(i, first), g=function(i, second), a=low, b=high),
+    )
+
+
+_SIGMA, _RANK = singular_value(W, i), rank(W)
+_POWER = positive[_SIGMA] * abs(_SIGMA) ** p
+# The law sums up to the rank, and every later term is zero.
+_UP_TO_THE_RANK = (
+    *(Use(law, A=W) for law in ("rank_integer", "rank_nonnegative", "rank_transpose", "schatten_spectrum")),
+    Use("shape_transpose", A=W, m=d, d=m),
+    Use("rank_le_columns", A=W, m=d, d=m),
+    Use("rank_le_columns", A=transpose(W), m=m, d=d),
+    Use("sum_split", f=function(i, _POWER), a=1, c=_RANK, b=minimum(d, m)),
+    *_equal_sums(_POWER, _SIGMA**p, 1, _RANK, Use("singular_positive", A=W), Use("indicator-one", x=_SIGMA)),
+    *_equal_sums(
+        _POWER, 0, _RANK + 1, minimum(d, m), Use("singular_beyond", A=W), Use("indicator-zero", x=_SIGMA)
+    ),
+)
 
 CLASSES = Step(
     "classes",
@@ -55,25 +89,33 @@ CLASSES = Step(
     r"low-rank class those of rank at most $r$ with $\|W\|_2 \le C$, and the Frobenius ball those with "
     r"$\|W\|_F \le F$.",
     (
-        Claim("schatten-shape", fits(W, d, m), IN_SCHATTEN),
-        Claim("schatten-norm", norm[W] <= C, IN_SCHATTEN),
-        Claim("schatten-size", schatten[W, p] <= S, IN_SCHATTEN),
+        Claim("schatten-shape", has_shape(W, d, m), IN_SCHATTEN),
+        Claim("schatten-norm", spectral_norm(W) <= C, IN_SCHATTEN),
+        Claim("schatten-size", schatten(W, p) <= S, IN_SCHATTEN),
         Claim(
             "low-rank-member",
             belongs(W, LowRank[d, m, r, C]),
-            (*SHAPE, fits(W, d, m), rank[W] <= r, norm[W] <= C),
+            (*SHAPE, has_shape(W, d, m), rank(W) <= r, spectral_norm(W) <= C),
         ),
         Claim(
             "frobenius-member",
             belongs(W, Frobenius[d, m, F]),
-            (*SHAPE, F >= 0, fits(W, d, m), energy[W] <= F**2),
+            (*SHAPE, F >= 0, has_shape(W, d, m), energy[W] <= F**2),
         ),
-        Claim("frobenius-shape", fits(W, d, m), _IN_FROBENIUS),
+        Claim("frobenius-shape", has_shape(W, d, m), _IN_FROBENIUS),
         Claim("frobenius-size", energy[W] <= F**2, _IN_FROBENIUS),
-        Claim("indicator-one", eq(positive[x], 1), (x > 0,)),
-        Claim("indicator-zero", eq(positive[x], 0), (x <= 0,)),
+        Claim("indicator-one", eq(positive[x], 1), (x > 0,), proof=(Use("indicator_true", p=x > 0),)),
+        Claim(
+            "indicator-zero",
+            eq(positive[x], 0),
+            (x <= 0,),
+            proof=(
+                Use("indicator_nonnegative", p=x > 0),
+                Cases(positive[x] > 0, [Use("true_of_indicator", p=x > 0)]),
+            ),
+        ),
     ),
-    source="the definitions of the classes and of the indicator",
+    source="the definitions of the classes",
 )
 
 SVD = Step(
@@ -84,19 +126,37 @@ SVD = Step(
     r"its head and the others its tail. A matrix of rank at most $k$ and spectral norm at most $C$ is a "
     r"product $UV$ through $k$ dimensions, with $\|U\|_2 \le 1$ and $\|V\|_2 \le C$.",
     (
-        Claim("svd-nonnegative", sigma[W, i] >= 0, (integer(i), i >= 1)),
+        Claim(
+            "svd-nonnegative", _SIGMA >= 0, (integer(i), i >= 1), proof=(Use("singular_nonnegative", A=W),)
+        ),
         Claim(
             "svd-schatten",
-            eq(schatten[W, p], _over_spectrum(positive[sigma[W, i]] * abs(sigma[W, i]) ** p)),
-            (*SHAPE, fits(W, d, m), *INDEX),
+            eq(
+                schatten(W, p),
+                _over_spectrum(_POWER),
+            ),
+            (*SHAPE, has_shape(W, d, m), *INDEX),
+            proof=_UP_TO_THE_RANK,
         ),
-        Claim("svd-head-shape", fits(head[W, tau], d, m), _CUT),
-        Claim("svd-head-norm", norm[head[W, tau]] <= norm[W], (tau > 0,)),
-        Claim("svd-head-rank", eq(rank[head[W, tau]], _over_spectrum(positive[sigma[W, i] - tau])), _CUT),
-        Claim("svd-tail-shape", fits(tail[W, tau], d, m), _CUT),
+        Claim("svd-head-shape", has_shape(head[W, tau], d, m), _CUT),
+        Claim("svd-head-norm", spectral_norm(head[W, tau]) <= spectral_norm(W), (tau > 0,)),
+        Claim(
+            "svd-head-rank",
+            eq(rank(head[W, tau]), _over_spectrum(positive[_SIGMA - tau])),
+            _CUT,
+        ),
+        Claim(
+            "svd-tail-shape",
+            has_shape(tail[W, tau], d, m),
+            _CUT,
+            proof=(Use("svd-head-shape"), Use("shape_minus", A=W, B=head[W, tau], m=d, d=m)),
+        ),
         Claim(
             "svd-tail-energy",
-            eq(energy[tail[W, tau]], _over_spectrum((1 - positive[sigma[W, i] - tau]) * sigma[W, i] ** 2)),
+            eq(
+                energy[tail[W, tau]],
+                _over_spectrum((1 - positive[_SIGMA - tau]) * _SIGMA**2),
+            ),
             _CUT,
         ),
         Claim(
@@ -239,7 +299,7 @@ GAUSSIAN = Step(
         Claim(
             "gaussian-shift",
             nearPoint[X, d, m, R, s, W] >= exp(-(s**2) * energy[W] / 2) * near[X, d, m, R],
-            (*SHAPE, R >= 0, fits(W, d, m)),
+            (*SHAPE, R >= 0, has_shape(W, d, m)),
         ),
         Claim(
             "gaussian-disjoint",

@@ -20,18 +20,16 @@ from specbound.theory.library.classes import (
     logNet,
     near,
     nearPoint,
-    norm,
     packing,
     point,
     positive,
     radius,
-    rank,
     rowFar,
     rows,
-    sigma,
     tail,
 )
 from specbound.theory.logic.hints import Cases, Have, Hint, Only, Use
+from specbound.theory.logic.objects import rank, singular_value, spectral_norm
 from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
 from specbound.theory.logic.terms import (
     Term,
@@ -83,7 +81,7 @@ def termwise(smaller: Term, larger: Term, count: TermLike, *proof: Hint) -> tupl
     )
 
 
-_SIGMA = sigma[W, i]
+_SIGMA = singular_value(W, i)
 _KEPT = positive[_SIGMA - tau]
 _CUT = (*IN_SCHATTEN, tau > 0)
 _HEADS, _TAILS = LowRank[d, m, S * tau**-p, C], Frobenius[d, m, sqrt(_SIDE) * tau]
@@ -98,7 +96,7 @@ SPLIT = Step(
     (
         Claim(
             "split-rank",
-            rank[head[W, tau]] <= S * tau**-p,
+            rank(head[W, tau]) <= S * tau**-p,
             _CUT,
             proof=(
                 *map(Use, ("schatten-shape", "schatten-size", "svd-schatten", "svd-head-rank")),
@@ -126,7 +124,10 @@ SPLIT = Step(
             ),
         ),
         Claim(
-            "split-norm", norm[head[W, tau]] <= C, _CUT, proof=(Use("schatten-norm"), Use("svd-head-norm"))
+            "split-norm",
+            spectral_norm(head[W, tau]) <= C,
+            _CUT,
+            proof=(Use("schatten-norm"), Use("svd-head-norm")),
         ),
         Claim(
             "split-tail",

@@ -1,7 +1,20 @@
 """The links of the chain of covers: one matrix by Theorem 4.1, one layer, and the readout."""
 
-from specbound.theory.library.classes import Frobenius, Schatten, X, belongs, logN, radius, rows
+from specbound.theory.library.classes import (
+    Frobenius,
+    Schatten,
+    X,
+    Y,
+    belongs,
+    distance,
+    image,
+    logN,
+    radius,
+    rows,
+)
+from specbound.theory.library.learning import F, Z, contains, f, in_class, length, logOut, output, size
 from specbound.theory.logic.hints import Have, Hint, Use
+from specbound.theory.logic.sorts import MATRIX
 from specbound.theory.logic.statement import Claim
 from specbound.theory.logic.terms import Term, eq, forall, function, integer, log, var, variables
 from specbound.theory.transformer.constants import (
@@ -42,38 +55,27 @@ from specbound.theory.transformer.generalization.layers import (
     layer_error,
     row_bounds,
 )
-from specbound.theory.transformer.generalization.network_facts import Y, h, h_next, weights
+from specbound.theory.transformer.generalization.network_facts import h, h_next, weights
 from specbound.theory.transformer.generalization.propagation import per_kind
 from specbound.theory.transformer.networks import (
-    F,
-    Z,
     activation,
     bounded,
-    contains,
     covered,
     depth,
-    distance,
     error_on,
-    f,
     first,
     hidden,
-    image,
-    in_class,
     layer,
-    length,
-    logOut,
-    output,
     phi,
     project,
     readout,
     received,
     scores,
-    size,
     slope,
 )
 
 c = var("c")
-_PICKS = w_1, w_2, w_3 = variables("w_1 w_2 w_3")
+_PICKS = w_1, w_2, w_3 = variables("w_1 w_2 w_3", MATRIX)
 _INDICES, _SIZES, LAYER_SCALES, _COSTS = (variables(f"{name}_QK {name}_V {name}_M") for name in "pSsH")
 
 
@@ -142,7 +144,7 @@ _CLASSES = tuple(Schatten[N, N, p, S, C] for p, S, C in zip(_INDICES, _SIZES, NO
 LAYER_ERRORS = tuple(u / s for s in LAYER_SCALES)
 _EACH_COVERED = tuple(map(is_covered, _CLASSES, LAYER_ERRORS, _COSTS))
 _TRUE = weights(f, k + 1)
-_NEAR = (contains[F, f] >= 1, *bounded(Y, b), distance[hidden[f, Z, k], Y] <= e)
+_NEAR = (contains[F, f], *bounded(Y, b), distance[hidden[f, Z, k], Y] <= e)
 
 
 def through_stages(
@@ -194,7 +196,7 @@ def through_stages(
 
 LAYER_COVER = Claim(
     "layer-cover",
-    covered[F, Z, k + 1, 1, epsilon, h_next] >= 1,
+    covered[F, Z, k + 1, 1, epsilon, h_next],
     (
         *counts(N, T, n),
         *SAMPLE_SHAPE,
@@ -213,7 +215,7 @@ LAYER_COVER = Claim(
         in_class(radius[hidden[f, Z, k]] <= b),
         *(in_class(belongs(W, matrices)) for W, matrices in zip(_TRUE, _CLASSES, strict=True)),
         *_EACH_COVERED,
-        covered[F, Z, k, b, e, h] >= 1,
+        covered[F, Z, k, b, e, h],
         NOTHING_TO_STRETCH,
         RHO * e + layer_error(LAYER_ERRORS, b) <= epsilon,
         h + _COSTS[0] + _COSTS[1] + _COSTS[2] <= h_next,
@@ -240,7 +242,7 @@ READOUT_COVER = Claim(
         u > 0,
         in_class(eq(depth[f], L)),
         in_class(belongs(readout[f], READOUTS)),
-        covered[F, Z, L, b, e, h] >= 1,
+        covered[F, Z, L, b, e, h],
         b <= 1,
         e <= u / 2,
     ),
@@ -256,7 +258,7 @@ READOUT_COVER = Claim(
             forall(
                 [f, Y, w_1],
                 [
-                    contains[F, f] >= 1,
+                    contains[F, f],
                     *bounded(Y, b),
                     distance[hidden[f, Z, L], Y] <= e,
                     error_on(first[Z, Y], readout[f], w_1) <= _HALF,

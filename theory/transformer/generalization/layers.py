@@ -1,8 +1,11 @@
 """How an error passes through one layer: from its input, and from its three matrices."""
 
-from specbound.theory.library.classes import X, norm, radius
+from specbound.theory.library.classes import X, Y, distance, image, radius
+from specbound.theory.library.learning import Z
 from specbound.theory.library.monotone import monotone_claims
 from specbound.theory.logic.hints import Have, Hint, Use
+from specbound.theory.logic.objects import spectral_norm
+from specbound.theory.logic.sorts import MATRIX
 from specbound.theory.logic.statement import Claim, Step
 from specbound.theory.logic.terms import Term, TermLike, variables
 from specbound.theory.transformer.constants import (
@@ -13,14 +16,10 @@ from specbound.theory.transformer.constants import (
     over_kinds,
     sensitivities,
 )
-from specbound.theory.transformer.generalization.network_facts import Y
 from specbound.theory.transformer.networks import (
-    Z,
     activations,
     attention,
-    distance,
     error_on,
-    image,
     layer,
     phi,
     project,
@@ -30,12 +29,12 @@ from specbound.theory.transformer.networks import (
 )
 
 b, e = variables("b e")
-W_QK, W_V, W_M = WEIGHTS = variables("W_QK W_V W_M")
-PICKS = variables("w_QK w_V w_M")
+W_QK, W_V, W_M = WEIGHTS = variables("W_QK W_V W_M", MATRIX)
+PICKS = variables("w_QK w_V w_M", MATRIX)
 C_QK, C_V, C_M = NORMS = variables("C_QK C_V C_M")
 ERRORS = variables("e_QK e_V e_M")
 
-LAYER = (*(norm[W] <= C for W, C in zip(WEIGHTS, NORMS, strict=True)), slope[phi] <= L_phi)
+LAYER = (*(spectral_norm(W) <= C for W, C in zip(WEIGHTS, NORMS, strict=True)), slope[phi] <= L_phi)
 RHO = layer_constant(L_phi, *NORMS)
 
 

@@ -1,6 +1,7 @@
 """The covering number of the network's outputs, by induction on the layers."""
 
-from specbound.theory.library.classes import Schatten, belongs, radius
+from specbound.theory.library.classes import Schatten, belongs, distance, radius
+from specbound.theory.library.learning import F, Z, f, in_class, inputs, logOut
 from specbound.theory.logic.hints import Have, Induct, Use
 from specbound.theory.logic.statement import Claim, Definition, Step
 from specbound.theory.logic.terms import Term, as_term, eq, forall, function, integer, variables
@@ -53,22 +54,7 @@ from specbound.theory.transformer.generalization.propagation import (
     per_kind,
     values_of_layer,
 )
-from specbound.theory.transformer.networks import (
-    F,
-    Z,
-    activation,
-    covered,
-    depth,
-    distance,
-    f,
-    hidden,
-    in_class,
-    inputs,
-    logOut,
-    phi,
-    readout,
-    slope,
-)
+from specbound.theory.transformer.networks import activation, covered, depth, hidden, phi, readout, slope
 
 
 def _within_bounds(index: Term) -> tuple[Term, ...]:
@@ -147,9 +133,7 @@ _SHARES = Claim(
 _GIVEN = (*CLASS_HYPOTHESES, *MODEL, *SAMPLE, u > 0, *map(covered_in_every_layer, KINDS))
 _HIDDEN = Claim(
     "hidden-cover",
-    forall(
-        [k], [integer(k), k >= 0, k <= L], covered[F, Z, k, B_in[k + 1], _error_after(k), _cost_up_to(k)] >= 1
-    ),
+    forall([k], [integer(k), k >= 0, k <= L], covered[F, Z, k, B_in[k + 1], _error_after(k), _cost_up_to(k)]),
     _GIVEN,
     (*ARCHITECTURE, *SCALES),
     (

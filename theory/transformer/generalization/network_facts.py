@@ -1,6 +1,55 @@
-"""The classical facts behind Theorem 3.1. They are assumed; `networks` says what the symbols mean."""
+"""The classical facts behind Theorem 3.1, in the vocabulary of `networks`. Most are assumed."""
 
-from specbound.theory.library.classes import Frobenius, W, X, belongs, logN, norm, radius, rows
+from specbound.theory.library.classes import (
+    CLASS,
+    DATA_SET,
+    Frobenius,
+    W,
+    X,
+    Y,
+    belongs,
+    distance,
+    image,
+    logN,
+    radius,
+    rows,
+    spread,
+    stacked,
+    variation,
+)
+from specbound.theory.library.learning import (
+    EVENT,
+    MODEL,
+    SAMPLE,
+    Deviates,
+    Exceeds,
+    F,
+    P,
+    Z,
+    chance,
+    contains,
+    drawn,
+    f,
+    in_class,
+    inputs,
+    length,
+    logOut,
+    lossRange,
+    lossSlope,
+    meanComplexity,
+    meanGap,
+    occurs,
+    output,
+    rademacher,
+    reach,
+    samples,
+    size,
+    tokens,
+)
+from specbound.theory.logic.hints import Have, Use
+from specbound.theory.logic.objects import matmul, norm, spectral_norm
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import MATRIX, REAL
 from specbound.theory.logic.statement import Claim, Step
 from specbound.theory.logic.terms import (
     PI,
@@ -18,59 +67,34 @@ from specbound.theory.logic.terms import (
     var,
     variables,
 )
-from specbound.theory.transformer.constants import KINDS, C_w, L, L_phi, k, l, n
+from specbound.theory.transformer.constants import C_w, L, L_phi, k, l, n
 from specbound.theory.transformer.covering.entropy import SHAPE, C, d, epsilon, m
+from specbound.theory.transformer.generalization import row_norms
 from specbound.theory.transformer.networks import (
-    Deviates,
-    Exceeds,
-    F,
-    P,
-    Z,
+    MATRICES,
     activate,
     activation,
     bounded,
-    chance,
-    contains,
     covered,
     depth,
-    distance,
-    drawn,
     error_on,
-    f,
     first,
     hidden,
-    image,
-    in_class,
-    inputs,
     layer,
-    length,
-    logOut,
-    lossRange,
-    lossSlope,
-    meanComplexity,
-    meanGap,
     mix,
-    occurs,
-    output,
     phi,
     project,
-    rademacher,
-    reach,
     readout,
-    samples,
     scores,
-    size,
     slope,
     softmax,
-    spread,
-    tokens,
-    variation,
 )
 
-Y, X_2, Q_1, Q_2, U_1, U_2 = variables("Y X_2 Q_1 Q_2 U_1 U_2")
+X_2, Q_1, Q_2, U_1, U_2 = variables("X_2 Q_1 Q_2 U_1 U_2", DATA_SET)
 a, b, b_1, b_2, e, e_1, e_2, h, t, u, x = variables("a b b_1 b_2 e e_1 e_2 h t u x")
 K, R, B_loss, L_loss, side = variables("K R B_loss L_loss side")
-b_next, h_next, bad = variables("b_next h_next bad")
+b_next, h_next = variables("b_next h_next")
+bad = var("bad", EVENT)
 
 _CLOSE = distance[X, Y] <= e
 
@@ -83,11 +107,30 @@ ROW_NORMS = Step(
     r"Lipschitz constant. Projecting onto the unit ball, dropping rows and averaging rows do not stretch "
     r"it. Inner products obey the Cauchy-Schwarz inequality.",
     (
-        Claim("distance-zero", eq(distance[X, X], 0)),
-        Claim("distance-triangle", distance[X, X_2] <= distance[X, Y] + distance[Y, X_2]),
-        Claim("image-distance", distance[image[X, W], image[Y, W]] <= C * e, (norm[W] <= C, _CLOSE)),
-        Claim("image-radius", radius[image[X, W]] <= C * b, (norm[W] <= C, radius[X] <= b)),
-        Claim("frobenius-norm", norm[W] <= C_w, (*SHAPE, C_w >= 0, belongs(W, Frobenius[d, m, C_w]))),
+        Claim("distance-zero", eq(distance[X, X], 0), proof=row_norms.ZERO_DISTANCE),
+        Claim(
+            "distance-triangle",
+            distance[X, X_2] <= distance[X, Y] + distance[Y, X_2],
+            proof=row_norms.triangle(X_2),
+        ),
+        Claim(
+            "image-distance",
+            distance[image[X, W], image[Y, W]] <= C * e,
+            (spectral_norm(W) <= C, _CLOSE),
+            proof=row_norms.IMAGE_DISTANCE,
+        ),
+        Claim(
+            "image-radius",
+            radius[image[X, W]] <= C * b,
+            (spectral_norm(W) <= C, radius[X] <= b),
+            proof=row_norms.IMAGE_RADIUS,
+        ),
+        Claim(
+            "frobenius-norm",
+            spectral_norm(W) <= C_w,
+            (*SHAPE, C_w >= 0, belongs(W, Frobenius[d, m, C_w])),
+            proof=(Use("frobenius-size", F=C_w), Use("spectral_le_frobenius", A=W), Have(norm(W) <= C_w)),
+        ),
         Claim(
             "activation-distance",
             distance[activate[phi, X], activate[phi, Y]] <= L_phi * e,
@@ -126,7 +169,7 @@ SOFTMAX = Step(
 
 
 def weights(network: Term, index: Term) -> tuple[Term, ...]:
-    return tuple(kind.family("W")[network, index] for kind in KINDS)
+    return tuple(matrix[network, index] for matrix in MATRICES)
 
 
 TRANSFORMER = Step(
@@ -148,6 +191,7 @@ TRANSFORMER = Step(
             eq(output[f, Z], image[first[Z, hidden[f, Z, L]], readout[f]]),
             (eq(depth[f], L),),
         ),
+        Claim("image-product", eq(stacked[image[X, W]], matmul(stacked[X], W))),
         Claim("input-rows", eq(rows[inputs[Z]], size[Z] * length[Z])),
         Claim("image-rows", eq(rows[image[X, W]], rows[X])),
         Claim("activation-rows", eq(rows[activate[phi, X]], rows[X])),
@@ -165,13 +209,15 @@ def _chain(stages: int, target: Term) -> tuple[list[Term], list[Term], Term, Ter
     From a centre Y of layer l, stage i picks a centre w_i for the matrix weight_i[f] on the rows
     data_i, which depend on Y and the earlier picks. The result of all picks comes close to `target`.
     """
-    picks = [var(f"w_{stage + 1}") for stage in range(stages)]
-    result = Family("result")[(Y, *picks)]
-    symbols, premises, accurate, count = [result], [covered[F, Z, l, b, e, h] >= 1], [], h
+    picks = [var(f"w_{stage + 1}", MATRIX) for stage in range(stages)]
+    result = Family("result", DATA_SET, *[MATRIX] * stages, DATA_SET)[(Y, *picks)]
+    symbols, premises, accurate, count = [result], [covered[F, Z, l, b, e, h]], [], h
     for stage, pick in enumerate(picks, 1):
-        matrices, error, cost = variables(f"A_{stage} e_{stage} h_{stage}")
+        matrices = var(f"A_{stage}", CLASS)
+        error, cost = variables(f"e_{stage} h_{stage}")
         earlier = (Y, *picks[: stage - 1])
-        data, weight = Family(f"data_{stage}")[earlier], Family(f"weight_{stage}")[f]
+        data = Family(f"data_{stage}", *map(sort_of, earlier), DATA_SET)[earlier]
+        weight = Family(f"weight_{stage}", MODEL, MATRIX)[f]
         symbols += [data, weight]
         premises += [
             error > 0,
@@ -180,7 +226,7 @@ def _chain(stages: int, target: Term) -> tuple[list[Term], list[Term], Term, Ter
         ]
         accurate.append(error_on(data, weight, pick) <= error)
         count += cost
-    near = [contains[F, f] >= 1, *bounded(Y, b), distance[hidden[f, Z, l], Y] <= e, *accurate]
+    near = [contains[F, f], *bounded(Y, b), distance[hidden[f, Z, l], Y] <= e, *accurate]
     premises.append(forall([f, Y, *picks], near, distance[target, result] <= epsilon))
     return symbols, premises, result, count
 
@@ -188,7 +234,7 @@ def _chain(stages: int, target: Term) -> tuple[list[Term], list[Term], Term, Ter
 def _layer_chain() -> Term:
     symbols, premises, result, count = _chain(3, hidden[f, Z, l + 1])
     premises += [forall(result.args, bounded(Y, b), fact) for fact in bounded(result, b_next)]
-    return forall(symbols, [*premises, count <= h_next], covered[F, Z, l + 1, b_next, epsilon, h_next] >= 1)
+    return forall(symbols, [*premises, count <= h_next], covered[F, Z, l + 1, b_next, epsilon, h_next])
 
 
 def _readout_chain() -> Term:
@@ -206,7 +252,7 @@ COVER_CHAIN = Step(
     (
         Claim(
             "cover-start",
-            covered[F, Z, l, b, e, h] >= 1,
+            covered[F, Z, l, b, e, h],
             (*bounded(Y, b), in_class(distance[hidden[f, Z, l], Y] <= e), h >= 0),
         ),
         Claim("cover-layer", _layer_chain()),
@@ -241,7 +287,7 @@ DUDLEY = Step(
     source="Dudley's chaining bound with a cut-off",
 )
 
-_DRAWN, _SIDE = drawn[Z, P] >= 1, eq(abs(side), 1)
+_DRAWN, _SIDE = drawn[Z, P], eq(abs(side), 1)
 
 CONCENTRATION = Step(
     "concentration",
@@ -277,10 +323,10 @@ CONCENTRATION = Step(
     source="symmetrization, the contraction lemma and McDiarmid's inequality",
 )
 
-event, which = Family("event"), Family("which")
+event, which = Family("event", REAL, EVENT), Family("which", SAMPLE, REAL)
 # Whenever the bad event occurs, so does the event with the integer index which[Z].
 COVERED_BY_EVENTS = tuple(
-    forall([Z], [occurs[Z, bad] >= 1], fact) for fact in (integer(which[Z]), occurs[Z, event[which[Z]]] >= 1)
+    forall([Z], [occurs[Z, bad]], fact) for fact in (integer(which[Z]), occurs[Z, event[which[Z]]])
 )
 
 UNION_BOUND = Step(

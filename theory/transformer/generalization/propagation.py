@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 
-from specbound.theory.library.classes import norm, radius
+from specbound.theory.library.classes import Y, distance, image, radius
+from specbound.theory.library.learning import MODEL, Z, f, inputs, output
 from specbound.theory.logic.hints import Cases, Have, Induct, Use
+from specbound.theory.logic.objects import spectral_norm
+from specbound.theory.logic.sorts import MATRIX
 from specbound.theory.logic.statement import Claim, Step
 from specbound.theory.logic.terms import (
     Family,
@@ -38,26 +41,21 @@ from specbound.theory.transformer.constants import (
     rho,
 )
 from specbound.theory.transformer.generalization.layers import ONE_LAYER, accurate, e, multiplied
-from specbound.theory.transformer.generalization.network_facts import Y, weights
+from specbound.theory.transformer.generalization.network_facts import weights
 from specbound.theory.transformer.networks import (
-    Z,
     activation,
     activations,
     depth,
-    distance,
     error_on,
-    f,
     first,
     hidden,
-    image,
-    inputs,
-    output,
     phi,
     readout,
     slope,
 )
 
-g, e_w, j = variables("g e_w j")
+e_w, j = variables("e_w j")
+g, w = var("g", MODEL), var("w", MATRIX)
 Delta, added = Family("Delta"), Family("added")
 
 BEFORE_LAST = (integer(k), k >= 0, k + 1 <= L)
@@ -187,17 +185,17 @@ _ROWS = (
 _LAST = hidden[f, Z, L]
 READOUT = Claim(
     "propagation-readout",
-    distance[output[f, Z], image[first[Z, Y], var("w")]] <= C_w * e + e_w,
+    distance[output[f, Z], image[first[Z, Y], w]] <= C_w * e + e_w,
     (
         eq(depth[f], L),
-        norm[readout[f]] <= C_w,
+        spectral_norm(readout[f]) <= C_w,
         distance[_LAST, Y] <= e,
-        error_on(first[Z, Y], readout[f], var("w")) <= e_w,
+        error_on(first[Z, Y], readout[f], w) <= e_w,
     ),
     proof=(
         Use("network-output"),
         Use("first-distance", X=_LAST),
-        *multiplied(first[Z, _LAST], first[Z, Y], readout[f], var("w"), C_w, e),
+        *multiplied(first[Z, _LAST], first[Z, Y], readout[f], w, C_w, e),
     ),
 )
 
@@ -227,7 +225,7 @@ _TWO_NETWORKS = (
     slope[phi] <= L_phi,
     radius[inputs[Z]] <= B,
     *(eq(activation[network], phi) for network in (f, g)),
-    *(in_every_layer(norm[W] <= C) for W, C in zip(weights(f, l), of_layer("C", l), strict=True)),
+    *(in_every_layer(spectral_norm(W) <= C) for W, C in zip(weights(f, l), of_layer("C", l), strict=True)),
     *(forall([k], BEFORE_LAST, fact) for fact in _replaced(k)),
 )
 _MOVED = (
@@ -264,7 +262,7 @@ PROPAGATION = Step(
             (
                 *_TWO_NETWORKS,
                 *(eq(depth[network], L) for network in (f, g)),
-                norm[readout[f]] <= C_w,
+                spectral_norm(readout[f]) <= C_w,
                 error_on(first[Z, hidden[g, Z, L]], readout[f], readout[g]) <= e_w,
             ),
             ARCHITECTURE,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from specbound.theory.library.classes import radius
+from specbound.theory.library.learning import F, Z, f, in_class, logOut, output, rademacher, size
 from specbound.theory.logic.hints import Have, Use
 from specbound.theory.logic.statement import Claim, Definition, Step
 from specbound.theory.logic.terms import eq, function, sqrt, var
@@ -26,19 +27,7 @@ from specbound.theory.transformer.generalization.gap import (
     u,
 )
 from specbound.theory.transformer.generalization.network_cover import MODEL, SAMPLE
-from specbound.theory.transformer.networks import (
-    F,
-    Z,
-    f,
-    first,
-    hidden,
-    in_class,
-    logOut,
-    output,
-    rademacher,
-    readout,
-    size,
-)
+from specbound.theory.transformer.networks import first, hidden, readout
 
 J = var("J")
 _BOUND = (Definition(I, J), Definition(R, rademacher_bound(I)))

@@ -1,5 +1,19 @@
 """Theorem 3.1, and the price of choosing its class after training."""
 
+from specbound.theory.library.learning import (
+    Deviates,
+    F,
+    P,
+    Z,
+    chance,
+    drawn,
+    lossRange,
+    lossSlope,
+    rademacher,
+    reach,
+    samples,
+    tokens,
+)
 from specbound.theory.library.monotone import monotone_claims
 from specbound.theory.logic.hints import Have, Induct, Use
 from specbound.theory.logic.statement import Claim, Step
@@ -37,27 +51,13 @@ from specbound.theory.transformer.generalization.gap import (
 )
 from specbound.theory.transformer.generalization.network_cover import MODEL
 from specbound.theory.transformer.generalization.network_facts import COVERED_BY_EVENTS, K, bad, event
-from specbound.theory.transformer.networks import (
-    Deviates,
-    F,
-    P,
-    Z,
-    chance,
-    drawn,
-    lossRange,
-    lossSlope,
-    rademacher,
-    reach,
-    samples,
-    tokens,
-)
 
 eta, x = variables("eta x")
 
 _LOSS = (*LOSS_HYPOTHESES, Omega >= 0, eq(samples[P], n), lossSlope[P] <= L_loss, lossRange[P] <= B_loss)
 _DATA = (eq(tokens[P], T), reach[P] <= B)
 _RARELY_EXCEEDED = chance[P, Deviates[F, P, gap_bound(R)]] <= delta * exp(-Omega)
-_ON_EVERY_SAMPLE = forall([Z], [drawn[Z, P] >= 1], rademacher[F, Z] <= R)
+_ON_EVERY_SAMPLE = forall([Z], [drawn[Z, P]], rademacher[F, Z] <= R)
 _CONFIDENCE = log(2 / delta) + Omega
 _SLACK = B_loss * sqrt(_CONFIDENCE / (2 * n))
 

@@ -9,7 +9,6 @@ from specbound.theory.transformer.constants import (
     ALPHA,
     KINDS,
     NORM_HYPOTHESES,
-    QK,
     RHO,
     Kind,
     L,
@@ -38,11 +37,15 @@ def _of_leading_factors(name: str, value: Term, provenance: Provenance) -> Quant
     )
 
 
+def _bound_of(kind: Kind, quantity: str) -> Term:
+    """A number for each layer. In these bounds `A` is a norm, and not a class."""
+    return Family(f"{quantity}_{kind.name}")[l]
+
+
 def _norm_based(name: str, symbol: str, norm: str, provenance: Provenance) -> Quantity:
     C_V, C_M = V.at("C"), M.at("C")
-    layer = (
-        (C_M * C_V * QK.at(norm)) ** TWO_THIRDS + (C_M * V.at(norm)) ** TWO_THIRDS + M.at(norm) ** TWO_THIRDS
-    )
+    of_QK, of_V, of_M = (_bound_of(kind, norm) for kind in KINDS)
+    layer = (C_M * C_V * of_QK) ** TWO_THIRDS + (C_M * of_V) ** TWO_THIRDS + of_M**TWO_THIRDS
     return Quantity(
         f"complexity-{name}",
         var(symbol),
@@ -54,7 +57,7 @@ def _norm_based(name: str, symbol: str, norm: str, provenance: Provenance) -> Qu
 
 
 def _positive(quantity: str) -> tuple[Term, ...]:
-    return tuple(in_every_layer(kind.at(quantity) > 0) for kind in KINDS)
+    return tuple(in_every_layer(_bound_of(kind, quantity) > 0) for kind in KINDS)
 
 
 # `A` bounds a matrix's (2,1) norm, the sum of its columns' lengths, and `Z` its entrywise (1,1) norm.
@@ -77,4 +80,4 @@ CONVERSIONS: dict[str, Callable[[Term], Term]] = {"A": lambda F: sqrt(N) * F, "Z
 
 def converted_norms(kind: Kind, p: Term, S: Term, C: Term) -> dict[Term, Term]:
     """The bounds on a matrix's two norms that its spectrum gives."""
-    return {kind.at(norm): convert(frobenius_bound(p, S, C)) for norm, convert in CONVERSIONS.items()}
+    return {_bound_of(kind, norm): convert(frobenius_bound(p, S, C)) for norm, convert in CONVERSIONS.items()}

@@ -1,7 +1,9 @@
 """A cover of the network at any shares of the radius, and the best shares."""
 
-from specbound.theory.library.classes import Ball, Frobenius, W, X, belongs, logN, radius
+from specbound.theory.library.classes import Ball, Frobenius, W, X, Y, belongs, distance, image, logN, radius
+from specbound.theory.library.learning import F, Z, contains, f, in_class, logOut, output
 from specbound.theory.logic.hints import Have, Use
+from specbound.theory.logic.sorts import MATRIX
 from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
 from specbound.theory.logic.terms import (
     Family,
@@ -13,6 +15,7 @@ from specbound.theory.logic.terms import (
     integer,
     log,
     sqrt,
+    var,
     variables,
 )
 from specbound.theory.transformer.constants import (
@@ -29,29 +32,13 @@ from specbound.theory.transformer.constants import (
 )
 from specbound.theory.transformer.covering.entropy import SHAPE, B, C, d, epsilon, m
 from specbound.theory.transformer.covering.theorem import termwise
-from specbound.theory.transformer.generalization.network_facts import Y, e, h
-from specbound.theory.transformer.networks import (
-    F,
-    Z,
-    bounded,
-    contains,
-    covered,
-    depth,
-    distance,
-    error_on,
-    f,
-    first,
-    hidden,
-    image,
-    in_class,
-    logOut,
-    output,
-    readout,
-)
+from specbound.theory.transformer.generalization.network_facts import e, h
+from specbound.theory.transformer.networks import bounded, covered, depth, error_on, first, hidden, readout
 from specbound.theory.transformer.sharp import chain
 from specbound.theory.transformer.sharp.tails import for_members
 
-D, E, J, b, e_w, i, price, u, w, x, y = variables("D E J b e_w i lambda u w x y")
+D, E, J, b, e_w, i, price, u, x, y = variables("D E J b e_w i lambda u x y")
+w = var("w", MATRIX)
 
 _BALL = Ball[d, m, C]
 _BY_VOLUME = Claim(
@@ -70,7 +57,7 @@ READOUT = (*counts(N), C_w > 0, in_class(eq(depth[f], L)), in_class(belongs(read
 _READOUT = Claim(
     "any-readout-cover",
     logOut[F, Z, C_w * (e + e_w)] <= h + READOUT_COST,
-    (*READOUT, e_w > 0, covered[F, Z, L, 1, e, h] >= 1),
+    (*READOUT, e_w > 0, covered[F, Z, L, 1, e, h]),
     proof=(
         Have(
             for_members(belongs(W, Ball[N, 1, C_w]), _READOUTS),
@@ -88,7 +75,7 @@ _READOUT = Claim(
             forall(
                 [f, Y, w],
                 [
-                    *(contains[F, f] >= 1, *bounded(Y, 1), distance[hidden[f, Z, L], Y] <= e),
+                    *(contains[F, f], *bounded(Y, 1), distance[hidden[f, Z, L], Y] <= e),
                     error_on(_FIRST, readout[f], w) <= C_w * e_w,
                 ],
                 distance[output[f, Z], image[_FIRST, w]] <= C_w * (e + e_w),

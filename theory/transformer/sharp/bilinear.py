@@ -12,6 +12,7 @@ from specbound.theory.library.classes import (
     radius,
     rows,
 )
+from specbound.theory.library.learning import Z, length
 from specbound.theory.logic.hints import Have, Use
 from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
 from specbound.theory.logic.terms import eq, forall, log, minimum, sqrt, var
@@ -31,8 +32,7 @@ from specbound.theory.transformer.covering.entropy import (
     p,
 )
 from specbound.theory.transformer.covering.threshold import COST
-from specbound.theory.transformer.networks import Z, length
-from specbound.theory.transformer.sharp.facts import logScores, pairs
+from specbound.theory.transformer.networks import logScores, pairs
 from specbound.theory.transformer.sharp.tails import for_members
 
 SCORE_ENTROPY = Quantity(

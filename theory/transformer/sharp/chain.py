@@ -1,7 +1,9 @@
 """A cover of the hidden rows from any covers of the matrices, with the sharp constants."""
 
-from specbound.theory.library.classes import belongs, norm, radius
+from specbound.theory.library.classes import CLASS, belongs, distance, radius
+from specbound.theory.library.learning import F, Z, f, in_class, inputs, length, size
 from specbound.theory.logic.hints import Have, Induct, Use
+from specbound.theory.logic.objects import spectral_norm
 from specbound.theory.logic.statement import Claim, Definition
 from specbound.theory.logic.terms import Term, TermLike, as_term, eq, forall, function, integer, variables
 from specbound.theory.transformer.constants import (
@@ -36,24 +38,10 @@ from specbound.theory.transformer.generalization.layers import (
 )
 from specbound.theory.transformer.generalization.network_facts import h, h_next, weights
 from specbound.theory.transformer.generalization.propagation import BEFORE_LAST, of_layer, values_of_layer
-from specbound.theory.transformer.networks import (
-    F,
-    Z,
-    activation,
-    covered,
-    distance,
-    f,
-    hidden,
-    in_class,
-    inputs,
-    length,
-    phi,
-    size,
-    slope,
-)
+from specbound.theory.transformer.networks import activation, covered, hidden, phi, slope
 from specbound.theory.transformer.sharp.softmax import RHO, layer_constant, layer_error, sensitivity
 
-_CLASSES, _COSTS = variables("A_QK A_V A_M"), variables("h_QK h_V h_M")
+_CLASSES, _COSTS = variables("A_QK A_V A_M", CLASS), variables("h_QK h_V h_M")
 
 _SHARP_RHO = Definition(rho[l], layer_constant(*of_layer("C", l)))
 # An error e in a matrix moves the output by at most C_w g e.
@@ -80,7 +68,7 @@ def _layer_facts(
         for W, A, C, error, cost in zip(weights(f, index), classes, norms, errors, costs, strict=True)
         for fact in (
             in_class(belongs(W, A)),
-            in_class(norm[W] <= C),
+            in_class(spectral_norm(W) <= C),
             error > 0,
             is_covered(A, error, cost, K),
         )
@@ -97,12 +85,12 @@ _ACTIVATION = (slope[phi] <= L_phi, in_class(eq(activation[f], phi)))
 
 _LAYER = Claim(
     "any-layer-cover",
-    covered[F, Z, k + 1, 1, epsilon, h_next] >= 1,
+    covered[F, Z, k + 1, 1, epsilon, h_next],
     (
         *(*POSITIVE, *_ACTIVATION, _FEW_ROWS, integer(k), k >= 0, b > 0),
         *_layer_facts(k + 1, _CLASSES, NORMS, ERRORS, _COSTS),
         in_class(radius[hidden[f, Z, k]] <= b),
-        covered[F, Z, k, b, e, h] >= 1,
+        covered[F, Z, k, b, e, h],
         NOTHING_TO_STRETCH,
         RHO * e + layer_error(ERRORS, b) <= epsilon,
         h + _COSTS[0] + _COSTS[1] + _COSTS[2] <= h_next,
@@ -158,7 +146,7 @@ ANY_ROWS = (_FEW_ROWS, radius[inputs[Z]] <= B)
 
 _HIDDEN = Claim(
     "any-hidden-cover",
-    forall([k], [integer(k), k >= 0, k <= L], covered[F, Z, k, B_in[k + 1], _error_after(k), cost(k)] >= 1),
+    forall([k], [integer(k), k >= 0, k <= L], covered[F, Z, k, B_in[k + 1], _error_after(k), cost(k)]),
     (*COVERED_MATRICES, *ANY_ROWS),
     GAINS,
     (

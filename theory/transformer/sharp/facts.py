@@ -1,9 +1,8 @@
-"""The further facts behind the sharper bounds. They are assumed, although some are our own.
-
-The vocabulary is that of `classes` and `networks`, with the few symbols below.
-"""
+"""The further facts behind the sharper bounds. They are assumed, although some are our own."""
 
 from specbound.theory.library.classes import (
+    CLASS,
+    DATA_SET,
     A,
     Ball,
     Frobenius,
@@ -12,16 +11,37 @@ from specbound.theory.library.classes import (
     W,
     X,
     belongs,
-    fits,
     head,
     logN,
     logNet,
-    norm,
     radius,
-    rank,
     rows,
-    sigma,
+    spread,
+    variation,
 )
+from specbound.theory.library.learning import (
+    Deviates,
+    F,
+    Misleads,
+    P,
+    Z,
+    chance,
+    f,
+    in_class,
+    inputs,
+    length,
+    logOut,
+    logSup,
+    lossRange,
+    lossSlope,
+    output,
+    rademacher,
+    reach,
+    samples,
+    size,
+    tokens,
+)
+from specbound.theory.logic.objects import has_shape, rank, singular_value, spectral_norm
 from specbound.theory.logic.statement import Claim, Step
 from specbound.theory.logic.terms import (
     Family,
@@ -34,54 +54,21 @@ from specbound.theory.logic.terms import (
     minimum,
     sqrt,
     substitute,
+    var,
     variables,
 )
 from specbound.theory.transformer.constants import N, T, counts, n
 from specbound.theory.transformer.covering.entropy import SHAPE, B, C, d, epsilon, m
-from specbound.theory.transformer.networks import (
-    Deviates,
-    F,
-    P,
-    Z,
-    chance,
-    f,
-    in_class,
-    inputs,
-    length,
-    logOut,
-    lossRange,
-    lossSlope,
-    output,
-    rademacher,
-    reach,
-    samples,
-    size,
-    softmax,
-    spread,
-    tokens,
-    variation,
-)
+from specbound.theory.transformer.networks import logScores, pairs, softmax
 
-A_1, R, U_1, U_2, B_loss, L_loss = variables("A_1 R U_1 U_2 B_loss L_loss")
+A_1 = var("A_1", CLASS)
+U_1, U_2 = variables("U_1 U_2", DATA_SET)
+R, B_loss, L_loss = variables("R B_loss L_loss")
 b, c, e, e_1, e_2, h, i, k, margin, mu, s, t, tau, x = variables("b c e e_1 e_2 h i k margin mu s t tau x")
 weight, shift = Family("weight"), Family("shift")
 
-# [Z, X]: for each row x of X and each of the T rows y of its block, the products x_i y_j as one row.
-# Within a row they are ordered by max(i, j), then i, then j, so that for every N the first N^2 are those
-# with i, j <= N. `cover-scores` needs that, since X may be wider than N. The order of the rows is immaterial.
-pairs = Family("pairs")
-# [A, Z, X, e]: as logN, in the distance max |x (W - W') y^T| over those pairs of rows
-logScores = Family("logScores")
-# [F, P, e]: log of the fewest Borel functions of a sequence that come within e of every network of F, on
-# the whole support of P
-logSup = Family("logSup")
-# [F, P, margin, c]: the event that a network of F has an error q = P(y f <= 0) and a share q' of the sample
-# with y f <= margin, such that q' < q and kl(q', q) > c. Here y is 1 for a positive label and otherwise -1,
-# and kl is the binary KL divergence.
-Misleads = Family("Misleads")
-
-_TRUNCATED = (*SHAPE, fits(W, d, m), norm[W] <= C, integer(k), k >= 0, R >= 0)
-TAIL_ENERGY = Sum(sigma[W, i] ** 2, i, k + 1, minimum(d, m))
+_TRUNCATED = (*SHAPE, has_shape(W, d, m), spectral_norm(W) <= C, integer(k), k >= 0, R >= 0)
+TAIL_ENERGY = Sum(singular_value(W, i) ** 2, i, k + 1, minimum(d, m))
 
 TRUNCATION = Step(
     "truncation",
@@ -91,12 +78,16 @@ TRUNCATION = Step(
     r"$\sigma_{k+1}$ and whose squared Frobenius norm is $\sum_{i>k} \sigma_i^2$. If at most $k$ singular "
     r"values exceed $\tau$, then $\sigma_{k+1}$ does not.",
     (
-        Claim("ball-member", belongs(W, Ball[d, m, R]), (*SHAPE, fits(W, d, m), norm[W] <= R)),
-        Claim("svd-order", sigma[W, k + 1] <= tau, (integer(k), k >= 0, tau > 0, rank[head[W, tau]] < k + 1)),
+        Claim("ball-member", belongs(W, Ball[d, m, R]), (*SHAPE, has_shape(W, d, m), spectral_norm(W) <= R)),
+        Claim(
+            "svd-order",
+            singular_value(W, k + 1) <= tau,
+            (integer(k), k >= 0, tau > 0, rank(head[W, tau]) < k + 1),
+        ),
         Claim(
             "truncation-spectral",
             belongs(W, Plus[LowRank[d, m, k, C], Ball[d, m, R]]),
-            (*_TRUNCATED, sigma[W, k + 1] <= R),
+            (*_TRUNCATED, singular_value(W, k + 1) <= R),
         ),
         Claim(
             "truncation-frobenius",

@@ -1,6 +1,24 @@
 """The gap from a cover at one scale, with no chaining."""
 
 from specbound.theory.library.classes import radius
+from specbound.theory.library.learning import (
+    Deviates,
+    F,
+    P,
+    Z,
+    chance,
+    drawn,
+    f,
+    in_class,
+    inputs,
+    lossRange,
+    lossSlope,
+    output,
+    rademacher,
+    reach,
+    samples,
+    tokens,
+)
 from specbound.theory.logic.hints import Have, Use
 from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
 from specbound.theory.logic.terms import Term, eq, exp, forall, sqrt, var
@@ -18,26 +36,7 @@ from specbound.theory.transformer.generalization.gap import (
 )
 from specbound.theory.transformer.generalization.network_cover import MODEL, SAMPLE
 from specbound.theory.transformer.generalization.rademacher import RADEMACHER_STEP
-from specbound.theory.transformer.networks import (
-    Deviates,
-    F,
-    P,
-    Z,
-    activation,
-    chance,
-    drawn,
-    f,
-    in_class,
-    inputs,
-    lossRange,
-    lossSlope,
-    output,
-    phi,
-    rademacher,
-    reach,
-    samples,
-    tokens,
-)
+from specbound.theory.transformer.networks import activation, phi
 from specbound.theory.transformer.sharp.allocation import ANY_COVER, READOUT, TOTALS, E, u
 
 TASK = (*counts(n), eq(samples[P], n), eq(tokens[P], T), reach[P] <= B)
@@ -86,7 +85,7 @@ SINGLE_SCALE = Step(
             (
                 Use("any-radius-positive"),
                 Have(
-                    forall([Z], [drawn[Z, P] >= 1], rademacher[F, Z] <= R),
+                    forall([Z], [drawn[Z, P]], rademacher[F, Z] <= R),
                     *map(Use, ("drawn-size", "drawn-length", "drawn-radius")),
                     *map(Use, ("any-output-radius", "any-allocation")),
                     Use("massart", e=C_w * u, b=C_w, h=E),

@@ -1,6 +1,7 @@
 """The softmax is 1-Lipschitz, which halves the part of every constant that passes through it."""
 
-from specbound.theory.library.classes import X, radius
+from specbound.theory.library.classes import X, Y, distance, image, radius, spread, variation
+from specbound.theory.library.learning import Z
 from specbound.theory.logic.hints import Cases, Have, Use
 from specbound.theory.logic.statement import Claim, Quantity, Step
 from specbound.theory.logic.terms import Term, as_term, var
@@ -24,17 +25,7 @@ from specbound.theory.transformer.generalization.layers import (
     e,
     through_layer,
 )
-from specbound.theory.transformer.generalization.network_facts import Y
-from specbound.theory.transformer.networks import (
-    Z,
-    distance,
-    image,
-    layer,
-    received,
-    softmax,
-    spread,
-    variation,
-)
+from specbound.theory.transformer.networks import layer, received, softmax
 from specbound.theory.transformer.sharp.facts import (
     DEVIATION,
     U_1,

@@ -10,17 +10,15 @@ from specbound.theory.library.classes import (
     X,
     belongs,
     energy,
-    fits,
     head,
     logN,
-    norm,
     positive,
     radius,
     rows,
-    sigma,
     tail,
 )
 from specbound.theory.logic.hints import Cases, Have, Hint, Use
+from specbound.theory.logic.objects import has_shape, singular_value, spectral_norm
 from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
 from specbound.theory.logic.terms import (
     Sum,
@@ -135,9 +133,9 @@ SPECTRUM_DIRECT = Step(
             logN[A, X, epsilon] <= DIRECT_ENTROPY.value,
             (
                 *(*DIRECT_ENTROPY.hypotheses, integer(r), *DATA),
-                for_members(fits(W, d, m)),
-                for_members(norm[W] <= C),
-                for_members(Sum(sigma[W, i] ** 2, i, r + 1, minimum(d, m)) <= F**2),
+                for_members(has_shape(W, d, m)),
+                for_members(spectral_norm(W) <= C),
+                for_members(Sum(singular_value(W, i) ** 2, i, r + 1, minimum(d, m)) <= F**2),
             ),
             _PRICES,
             (Have(_SPLITS, Use("truncation-frobenius", k=r, R=F)), Use("split-cover-evenly")),
@@ -150,7 +148,7 @@ _THETA = p / 2
 _SHARP = S * P_rank ** (1 - _THETA) * Q**_THETA / (_THETA**_THETA * (1 - _THETA) ** (1 - _THETA))
 TAIL_ENTROPY = Quantity("H-tail", var("H_tail"), log(2) + _SHARP, "extension", _PRICES, DOMAIN)
 
-_CLASS, _SIGMA = Schatten[d, m, p, S, C], sigma[W, i]
+_CLASS, _SIGMA = Schatten[d, m, p, S, C], singular_value(W, i)
 _COVER = logN[_CLASS, X, epsilon]
 _TAIL_SIZE = tau ** (2 - p) * S
 

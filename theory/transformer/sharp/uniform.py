@@ -1,20 +1,25 @@
 """Covers in spectral norm, which hold on all inputs at once. `certify` and `eval gap --sharp` use them."""
 
-from specbound.theory.library.classes import (
-    A,
-    Ball,
-    LowRank,
-    Plus,
-    W,
-    X,
-    belongs,
-    fits,
-    logN,
-    norm,
-    radius,
-    sigma,
+from specbound.theory.library.classes import A, Ball, LowRank, Plus, W, X, belongs, logN, radius
+from specbound.theory.library.learning import (
+    Deviates,
+    F,
+    Misleads,
+    P,
+    Z,
+    chance,
+    f,
+    in_class,
+    length,
+    logOut,
+    logSup,
+    reach,
+    samples,
+    size,
+    tokens,
 )
 from specbound.theory.logic.hints import Cases, Have, Use
+from specbound.theory.logic.objects import has_shape, singular_value, spectral_norm
 from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
 from specbound.theory.logic.terms import Term, eq, exp, forall, function, integer, log, minimum, sqrt, var
 from specbound.theory.transformer.constants import (
@@ -39,27 +44,10 @@ from specbound.theory.transformer.covering.entropy import C, S, p
 from specbound.theory.transformer.generalization.gap import LOSS_HYPOTHESES, B_loss, L_loss, Omega, delta
 from specbound.theory.transformer.generalization.layer_cover import is_covered
 from specbound.theory.transformer.generalization.network_facts import weights
-from specbound.theory.transformer.networks import (
-    Deviates,
-    F,
-    P,
-    Z,
-    activation,
-    chance,
-    f,
-    in_class,
-    length,
-    logOut,
-    phi,
-    reach,
-    samples,
-    size,
-    slope,
-    tokens,
-)
+from specbound.theory.transformer.networks import activation, phi, slope
 from specbound.theory.transformer.sharp import chain
 from specbound.theory.transformer.sharp.allocation import READOUT, READOUT_COST, e_w, u
-from specbound.theory.transformer.sharp.facts import ANY_SAMPLE, Misleads, b, c, e, logSup
+from specbound.theory.transformer.sharp.facts import ANY_SAMPLE, b, c, e
 from specbound.theory.transformer.sharp.gaps import LEVEL, LOSS, TASK
 from specbound.theory.transformer.sharp.tails import for_members
 
@@ -76,11 +64,11 @@ def _sizes(r: Term, tau: Term, e: Term) -> tuple[Term, ...]:
 
 
 def _truncated(matrices: Term, r: Term, tau: Term, C: Term) -> tuple[Term, ...]:
-    facts = (fits(W, N, N), norm[W] <= C, sigma[W, r + 1] <= tau)
+    facts = (has_shape(W, N, N), spectral_norm(W) <= C, singular_value(W, r + 1) <= tau)
     return tuple(for_members(fact, matrices) for fact in facts)
 
 
-_NEXT_VALUE = sigma[W, r + 1]
+_NEXT_VALUE = singular_value(W, r + 1)
 _RANKED = (*IN_SCHATTEN, integer(r), r >= 0)
 _HEADS, _RADIUS = LowRank[N, N, r, C], b * (e + tau)
 _SUMS = Plus[_HEADS, Ball[N, N, tau]]
@@ -193,9 +181,12 @@ UNIFORM_COVER = Step(
             (
                 *(
                     Have(
-                        in_every_layer(in_class(norm[matrix] <= kind.at("C"))),
+                        in_every_layer(in_class(spectral_norm(matrix) <= kind.at("C"))),
                         Use(in_every_layer(in_class(belongs(matrix, kind.at("A"))))),
-                        Use(in_every_layer(for_members(norm[W] <= kind.at("C"), kind.at("A"))), W=matrix),
+                        Use(
+                            in_every_layer(for_members(spectral_norm(W) <= kind.at("C"), kind.at("A"))),
+                            W=matrix,
+                        ),
                     )
                     for kind, matrix in _MEMBERS
                 ),

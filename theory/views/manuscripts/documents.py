@@ -5,7 +5,7 @@ from __future__ import annotations
 from specbound.theory.logic.statement import Step
 from specbound.theory.syntax.latex.formulas import ARTICLE_WIDTH
 from specbound.theory.syntax.names import look_up
-from specbound.theory.transformer.derivation import quantities, steps
+from specbound.theory.transformer.derivation import quantities, steps_in_brackets
 from specbound.theory.transformer.regimes.summation import REGIMES
 from specbound.theory.views.manuscripts.rewording import without_lemmas
 from specbound.theory.views.manuscripts.statements import PROVENANCE, Manuscript
@@ -43,7 +43,7 @@ def typeset(subject: str | Step | RegimeTable, standalone: bool = False) -> str:
         subject = regime_table(None if subject == "regimes" else subject)
     elif isinstance(subject, str):
         named: dict[str, str | Step] = {name: name for name in ("derivation", "regimes", *REGIMES)}
-        named |= {step.id: step for step in steps()}
+        named |= {step.id: step for step in steps_in_brackets()}
         subject = look_up(subject, named, "step or regime")
 
     if isinstance(subject, RegimeTable):
@@ -79,7 +79,7 @@ def _derivation(width: float, standalone: bool) -> str:
         [
             *[_TITLE] * standalone,
             f"{opening}\n\\begin{{description}}\n{tags}\n\\end{{description}}",
-            *(manuscript.step(without_lemmas(step)) for step in steps()),
+            *(manuscript.step(without_lemmas(step)) for step in steps_in_brackets()),
             regimes_section(regime_table(), width),
         ]
     )
