@@ -3,6 +3,8 @@
 from importlib import import_module
 
 from specbound.checks.experiments.cross_check import CrossCheck
+from specbound.theory.library.brackets import step_in_brackets
+from specbound.theory.logic.signature import IllSorted
 from specbound.theory.logic.statement import Step
 
 # A label for progress, and a function of the steps under `checks.experiments`. The slowest come first.
@@ -18,7 +20,17 @@ PROVIDERS = {
 }
 
 
+def _is_well_sorted(step: Step) -> bool:
+    try:
+        step_in_brackets(step)
+    except IllSorted:
+        return False
+    return True
+
+
 def run_provider(label: str, steps: tuple[Step, ...]) -> list[CrossCheck]:
+    """An ill-sorted step has no meaning to test. The kernel rejects it."""
+    steps = tuple(filter(_is_well_sorted, steps))
     module, _, function = PROVIDERS[label].partition(":")
     return list(getattr(import_module(f"specbound.checks.experiments.{module}"), function)(steps))
 

@@ -8,6 +8,7 @@ from specbound.checks.experiments.attacks import INEQUALITIES
 from specbound.checks.experiments.attacks.ratio import largest_ratios
 from specbound.checks.experiments.attacks.semantics import KINDS
 from specbound.checks.experiments.cross_check import CrossCheck
+from specbound.theory.library.brackets import claim_in_brackets
 from specbound.theory.logic.statement import Claim, Step
 from specbound.theory.logic.terms import Term, substitute, var
 
@@ -64,6 +65,7 @@ def _report(attack: _Attack, ratios: Mapping[str, float]) -> CrossCheck:
 
 def on_true_rows(claim: Claim) -> Claim:
     """The misreading of layer-perturbation that measures each error on the rows of the true network."""
+    claim = claim_in_brackets(claim)
     originals = {(f"w_{kind}", 0): var(f"W_{kind}") for kind in KINDS}
 
     def misread(term: Term) -> Term:

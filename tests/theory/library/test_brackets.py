@@ -77,4 +77,4 @@ def test_the_kernel_rejects_an_ill_sorted_citation(formula):
 @pytest.mark.parametrize("formula", [rows[W] >= 1, read_claim("rows[x] >= 1")])
 def test_verify_rejects_a_citation_outside_the_vocabulary(formula):
     slip = replace(GAUSSIAN, id="slip", claims=(Claim("slip", formula),))
-    assert verify(derivation=(GAUSSIAN, slip), cross_checks=False).faults == ("slip",)
+    assert verify(derivation=(GAUSSIAN, slip)).faults == ("slip",)
