@@ -4,6 +4,7 @@ from specbound.checks.kernel.axioms import AXIOMS, REAL_AXIOMS
 from specbound.checks.kernel.goals import closure, conclusions, goals
 from specbound.checks.kernel.ledger import Ledger, Theorem, replay, used_assumptions
 from specbound.checks.kernel.proof import Certificate, Citation, Line, Malformed, Proof, Rejected
+from specbound.checks.kernel.rules import recalls_axiom
 from specbound.theory.logic.domains import obligations
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "conclusions",
     "goals",
     "obligations",
+    "recalls_axiom",
     "replay",
     "used_assumptions",
 ]

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from specbound.checks.kernel.axioms import AXIOMS
+from specbound.checks.kernel.axioms import REAL_AXIOMS
 from specbound.checks.kernel.goals import closure, conclusions, goals
 from specbound.checks.kernel.proof import Certificate, Citation, Line, Malformed, Proof, Rejected, demand
-from specbound.checks.kernel.rules import Scope
+from specbound.checks.kernel.rules import Scope, recalls_axiom
 from specbound.checks.kernel.sorts import check_claim, check_sort, symbols_of
 from specbound.theory.logic.sorts import FORMULA, REAL
 from specbound.theory.logic.terms import Symbol, Term, canonical
@@ -62,7 +62,9 @@ class Ledger:
 
     def admit(self, entry: Citation | Proof) -> Theorem:
         """Record a citation, or check a proof and record it. Raises `Rejected`."""
-        demand(entry.name not in self and entry.name not in AXIOMS, f"the name {entry.name!r} is taken")
+        # An entry may share its name with another axiom, so that a new axiom breaks no stored certificate.
+        is_free = entry.name not in self and entry.name not in REAL_AXIOMS
+        demand(is_free, f"the name {entry.name!r} is taken")
         try:
             theorem = self._cite(entry) if isinstance(entry, Citation) else self._check(entry)
         except Rejected as error:
@@ -95,9 +97,11 @@ class Ledger:
         if constant is not None:
             check_sort(constant, REAL)
 
-        recalled = {line.name for line in _every_line(proof.lines) if line.rule == "recall"}
-        used = {name: self[name] for name in recalled if name in self}
-        axioms = {name: (AXIOMS[name],) for name in recalled if name in AXIOMS}
+        recalls = [line for line in _every_line(proof.lines) if line.rule == "recall"]
+        axioms = {line.name for line in recalls if recalls_axiom(line)}
+        used = {
+            line.name: self[line.name] for line in recalls if line.name in self and not recalls_axiom(line)
+        }
         spend(
             sum(len(theorem.fixed) + len(theorem.axioms) + len(theorem.assumes) for theorem in used.values())
         )
@@ -105,7 +109,7 @@ class Ledger:
         assumes = frozenset[str]().union(*[theorem.assumes for theorem in used.values()])
         stated = [problem.claim, *problem.assume, *([] if constant is None else [constant])]
         symbols = symbols_of([*stated, *[self[name].statements[0] for name in assumes]])
-        scope = Scope(symbols, problem.assume, {name: used[name].statements for name in used} | axioms)
+        scope = Scope(symbols, problem.assume, {name: used[name].statements for name in used})
         scope.extend(proof.lines)
 
         reached = set(map(canonical, scope.facts))

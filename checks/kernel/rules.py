@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
+from specbound.checks.kernel.axioms import AXIOMS
 from specbound.checks.kernel.enclosure import sufficient_precision
 from specbound.checks.kernel.expansion import Expander, Polynomial, add
 from specbound.checks.kernel.proof import Line, Malformed, Rejected, demand
@@ -26,6 +27,14 @@ from specbound.theory.logic.work import spend
 
 def _expect(actual: Term, expected: Term, role: str) -> None:
     demand(alike(actual, expected), f"{role} is not the formula that the rule needs")
+
+
+def recalls_axiom(line: Line) -> bool:
+    """Whether the line states the axiom that it names, at some choice of the axiom's sorts."""
+    if line.rule != "recall" or line.name not in AXIOMS:
+        return False
+    chosen = sorts_chosen(AXIOMS[line.name], line.formula)
+    return alike(line.formula, at_sorts(AXIOMS[line.name], chosen) if chosen else AXIOMS[line.name])
 
 
 def _instantiate(line: Line, facts: Sequence[Term]) -> None:
@@ -139,14 +148,10 @@ class Scope:
             _SIMPLE_RULES[line.rule](line, self._fetch(line.facts))
 
     def _recall(self, line: Line) -> None:
-        """A named statement. Only laws have variables for sorts, and they hold at every choice."""
         statements = self.named.get(line.name, ())
         spend(len(statements))
-        for known in statements:
-            chosen = sorts_chosen(known, line.formula)
-            if alike(line.formula, at_sorts(known, chosen) if chosen else known):
-                return
-        raise Rejected(f"{line.name!r} does not say this")
+        is_stated = recalls_axiom(line) or any(alike(line.formula, known) for known in statements)
+        demand(is_stated, f"{line.name!r} does not say this")
 
     def _introduce(self, line: Line) -> None:
         """The block, given all the formula's variables and premises, reaches its conclusion."""
