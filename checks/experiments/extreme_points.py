@@ -11,7 +11,14 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from specbound.checks.experiments.interpretation import Interpretation, OutOfReach, Point, is_number, plain
+from specbound.checks.experiments.interpretation import (
+    UNDEFINED,
+    Interpretation,
+    OutOfReach,
+    Point,
+    is_number,
+    plain,
+)
 from specbound.theory.logic.terms import COMPARISONS, Term, sqrt
 
 _TINY = 2**-10
@@ -100,7 +107,7 @@ class ExtremePoints:
             return all(self._interpretation.is_true(hypothesis, point) for hypothesis in self._tests[name])
         except (OutOfReach, OverflowError):
             return False
-        except (ArithmeticError, ValueError):
+        except UNDEFINED:
             return True  # Undefined. That is a fault of the claim, unless an earlier hypothesis is false.
 
     def _candidates(self, name: str, point: Point, random: Random) -> list[float]:
@@ -118,7 +125,7 @@ class ExtremePoints:
     def _tight_values(self, name: str, point: Point) -> Iterator[float]:
         for hypothesis, value in self._boundaries[name]:
             if hypothesis in self._tests[name]:
-                with suppress(OutOfReach, ArithmeticError, ValueError):
+                with suppress(OutOfReach, *UNDEFINED):
                     found = [
                         self._interpretation.value(value, at) for at in self._places(hypothesis, name, point)
                     ]
@@ -128,7 +135,7 @@ class ExtremePoints:
     def _places(self, formula: Term, name: str, point: Point) -> Iterator[dict[str, Any]]:
         """The point with each value of the formula's bound variables that meets its premises."""
         if formula.op == "forall":
-            for value in self._interpretation.ranges[formula.name](point):
+            for value in self._interpretation.range_of(formula, point):
                 yield from self._places(formula.args[0], name, {**point, formula.name: value})
         elif formula.op != "implies":
             yield dict(point)

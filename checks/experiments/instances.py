@@ -6,7 +6,7 @@ from textwrap import shorten
 
 from specbound.checks.experiments.cross_check import CrossCheck
 from specbound.checks.experiments.extreme_points import ExtremePoints
-from specbound.checks.experiments.interpretation import Interpretation, OutOfReach, Point
+from specbound.checks.experiments.interpretation import UNDEFINED, Interpretation, OutOfReach, Point
 from specbound.theory.library.brackets import claim_in_brackets
 from specbound.theory.logic.statement import Claim, Step, expand
 from specbound.theory.logic.terms import Term
@@ -59,7 +59,7 @@ class InstanceTest:
             except (OutOfReach, OverflowError):
                 findings.given_up += 1
                 continue
-            except (ArithmeticError, ValueError):
+            except UNDEFINED:
                 fault = "undefined"
             return replace(findings, fault=f"{fault} at {_show([conclusion, *hypotheses], point)}")
         return findings

@@ -60,6 +60,10 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+# What a formula raises where it is undefined, as when it applies a symbol to the wrong kind of object.
+UNDEFINED = (ArithmeticError, ValueError, TypeError)
+
+
 class OutOfReach(Exception):
     """Raised by a symbol whose value at these arguments is too hard to compute."""
 
@@ -110,7 +114,7 @@ class Interpretation:
             case "implies", (premise, conclusion):
                 return not self.value(premise, point) or self.value(conclusion, point)
             case "forall", (body,):
-                return all(self.value(body, {**point, term.name: v}) for v in self.ranges[term.name](point))
+                return all(self.value(body, {**point, term.name: v}) for v in self.range_of(term, point))
         arguments = [self.value(argument, point) for argument in term.args]
         if term.op == "integral":
             from scipy.integrate import quad
@@ -122,6 +126,11 @@ class Interpretation:
             values = map(body, range(round(low), round(high) + 1))
             return math.fsum(values) if term.op == "sum" else math.prod(values)
         return _OPERATIONS[term.op](*arguments)
+
+    def range_of(self, binder: Term, point: Point) -> Iterable[Any]:
+        if binder.name not in self.ranges:
+            raise OutOfReach
+        return self.ranges[binder.name](point)
 
     def _remembered(self, term: Term, given: list[Any], compute: Callable[[], Any]) -> Any:
         """A search for a point asks for the same values again and again."""
