@@ -25,6 +25,8 @@ NOTATION = {
     "spread": r"\lVert #1 - #2 \rVert_{\max}",
     "variation": r"\lVert #1 - #2 \rVert_{\infty,1}",
     "image": r"#1 #2",
+    "stacked": r"\mathrm{mat}(#1)",
+    "matmul": r"#1 #2",
     "project": r"\Pi(#1)",
     "activate": r"#1(#2)",
     "scores": r"\langle #2, #3 \rangle_{#1}",
@@ -59,6 +61,7 @@ NOTATION = {
 GLOSSARY = {
     "rows": ("X", "the number of rows of $X$"),
     "radius": ("X", "the largest Euclidean norm of a row"),
+    "stacked": ("X", "the matrix with these rows"),
     "schatten": ("W p", "the sum of the $p$-th powers of the nonzero singular values"),
     "head": ("W tau", r"the part of the SVD with singular values above $\tau$"),
     "tail": ("W tau", "$W$ minus its head"),
