@@ -1,5 +1,6 @@
 """Reading and writing users' files, with failures reported as bad input."""
 
+import codecs
 import logging
 import os
 import uuid
@@ -32,7 +33,10 @@ def read_text(path: str | Path, max_bytes: int) -> str:
     """The file's text with newlines normalized: Unicode with a BOM, UTF-8, or else Windows-1252."""
     from bs4 import UnicodeDammit
 
-    decoded = UnicodeDammit(read_bytes(path, max_bytes), user_encodings=["utf-8", "windows-1252"])
+    data = read_bytes(path, max_bytes)
+    if data in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # The library overlooks a mark with nothing after it.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if text and (decoded.contains_replacement_characters or "\0" in text):
         raise InputError(f"{printable(str(path))} is not a text file; save it as UTF-8")

@@ -30,7 +30,7 @@ def read(tmp_path_factory):
 
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"), min_size=1, max_size=50))
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"), max_size=50))
 def test_unicode_is_never_misread(read, saved_as, text):
     assert read(SAVED_AS[saved_as](text)) == text
 
