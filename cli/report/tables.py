@@ -53,7 +53,8 @@ def stable_rank_table(analyses: Sequence[Analysis], labels: Sequence[str]) -> Ta
 
 def all_kinds(analyses: Sequence[Analysis]) -> list[str]:
     """A gated model has every kind that a plain one has."""
-    return list(max(map(by_kind, analyses), key=len))
+    kinds = [list(by_kind(analysis)) for analysis in analyses]
+    return max(kinds, key=len)
 
 
 def _columns(matrices: Sequence[MatrixAnalysis]) -> list[str]:
