@@ -136,7 +136,7 @@ class _Place:
             return [self.close(self.read(hint.fact))]
         if hint.fact in self.named:
             return [self.named[hint.fact]]
-        if hint.fact in AXIOMS:
+        if hint.fact in AXIOMS and hint.fact not in self.library:
             return [recall(hint.fact, AXIOMS[hint.fact])]
         if hint.fact not in self.library:
             raise ProofFailed(goal, f"{hint.fact} is not available to prove")
