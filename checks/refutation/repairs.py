@@ -13,7 +13,7 @@ from specbound.checks.kernel import Ledger, Proof
 from specbound.checks.refutation.points import Climber
 from specbound.checks.refutation.region import Region
 from specbound.checks.refutation.screen import PRECISION, Budget
-from specbound.checks.refutation.search import Counterexample, refute_within, sample_region
+from specbound.checks.refutation.search import Counterexample, is_about_numbers, refute_within, sample_region
 from specbound.checks.refutation.witnesses import at, confirmed, rounded
 from specbound.numerics.terms.floats import compile_term
 from specbound.numerics.terms.rigorous import Truth, truth
@@ -58,6 +58,8 @@ def plausible_repairs(
     problem: Problem, counterexample: Counterexample, deadline: float
 ) -> Iterator[tuple[str, Problem]]:
     """Changed problems that survive a short search for a counterexample."""
+    if counterexample.kind == "objects" or not is_about_numbers(problem):
+        return
     if any(arity for _, arity in problem.free):
         return
     known = [counterexample]

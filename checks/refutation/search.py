@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, cycle
 from random import Random
@@ -15,9 +15,10 @@ from specbound.checks.refutation.families import Instance, instances
 from specbound.checks.refutation.paths import PathSearch
 from specbound.checks.refutation.points import PointSearch, draw_step
 from specbound.checks.refutation.region import Recipe, Region
-from specbound.checks.refutation.screen import PRECISION, Budget, Number
-from specbound.checks.refutation.witnesses import Witness, at, confirmed, step_number, written
+from specbound.checks.refutation.screen import PRECISION, Budget
+from specbound.checks.refutation.witnesses import Witness, at, confirmed, decimal, step_number, written
 from specbound.numerics.terms.rigorous import Undecided, Undefined, balls, enclose, to_ball
+from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import (
     COMPARISONS,
@@ -39,12 +40,13 @@ _LATER = "#later"
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A confirmed point, a pair of points for a monotonicity, or a path for a `<~`.
+    """A confirmed point, a pair of points for a monotonicity, a path for a `<~`, or some objects.
 
-    `witness` is ready for JSON. `values` holds the same as terms; of a pair, the first point.
+    `witness` is ready for JSON. `values` holds the numbers of a point or a path as terms; of a pair, the
+    first point.
     """
 
-    kind: Literal["point", "pair", "path"]
+    kind: Literal["point", "pair", "path", "objects"]
     witness: dict[str, str | list[str]]
     explanation: str
     values: Witness = field(repr=False)
@@ -52,9 +54,32 @@ class Counterexample:
 
 def refute(problem: Problem, deadline: float, quick: bool = False) -> Counterexample | None:
     """A counterexample, or None, which says nothing about the claim. `deadline` is a `time.monotonic()`."""
-    return refute_within(
-        problem, Budget(deadline, _QUICK_SECONDS if quick else _DEEP_SECONDS), int(not quick)
-    )
+    budget, seed = Budget(deadline, _QUICK_SECONDS if quick else _DEEP_SECONDS), int(not quick)
+    if is_about_numbers(problem) or (quick and all(map(is_scalar, (problem.claim, *problem.assume)))):
+        return refute_within(problem, budget, seed)
+    from specbound.checks.refutation import objects
+
+    near, apart = _separated(problem)
+    if apart and is_about_numbers(near):
+        found = refute_within(near, budget, seed)
+        rest = found and find_point(Problem(eq(0, 0), apart), deadline)
+        return None if found is None or rest is None else replace(found, witness={**found.witness, **rest})
+    described = objects.find_counterexample(problem, budget, seed)
+    return None if described is None else Counterexample("objects", *described, {})
+
+
+def is_about_numbers(problem: Problem) -> bool:
+    """Whether it has no objects, and its families can be written out as variables."""
+    return all(map(is_scalar, (problem.claim, *problem.assume))) and bool(instances(problem))
+
+
+def _separated(problem: Problem) -> tuple[Problem, tuple[Term, ...]]:
+    """The problem with the assumptions that are linked to its claim by shared names, and the others."""
+    names, apart = {name for name, _ in problem.claim.free}, problem.assume
+    while linked := [each for each in apart if any(name in names for name, _ in each.free)]:
+        names |= {name for each in linked for name, _ in each.free}
+        apart = tuple(each for each in apart if each not in linked)
+    return replace(problem, assume=tuple(each for each in problem.assume if each not in apart)), apart
 
 
 def refute_within(
@@ -148,17 +173,11 @@ def _compared(sides: list[Term], deadline: float) -> tuple[str, str, str]:
         with suppress(Undecided, Undefined), ctx.workprec(precision):
             left, right = (enclose(side, {}, precision, deadline) for side in sides)
             gap = to_ball(balls.subtract(left, right))
-            texts = [_decimal(to_ball(value), 4) for value in (left, right)]
+            texts = [decimal(to_ball(value), 4) for value in (left, right)]
             if gap.is_zero() or gap.rel_accuracy_bits() > 1:
                 close = texts[0] == texts[1] and not gap.is_zero()
-                return texts[0], texts[1], f", a difference of {_decimal(abs(gap), 2)}" * close
+                return texts[0], texts[1], f", a difference of {decimal(abs(gap), 2)}" * close
     return texts[0], texts[1], ""
-
-
-def _decimal(ball: Number, digits: int) -> str:
-    mantissa, _, exponent = ball.str(digits, radius=False).partition("e")
-    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
-    return f"{mantissa}e{exponent.lstrip('+')}" if exponent else mantissa
 
 
 def sample_region(problem: Problem, subject: list[Term], budget: Budget) -> Iterator[tuple[Region, Recipe]]:
@@ -177,6 +196,10 @@ def sample_region(problem: Problem, subject: list[Term], budget: Budget) -> Iter
 def find_point(problem: Problem, deadline: float) -> dict[str, str] | None:
     """A point at which every assumption certainly holds, or None if none was found."""
     budget = Budget(deadline, _POINT_SECONDS)
+    if not is_about_numbers(Problem(eq(0, 0), problem.assume)):
+        from specbound.checks.refutation import objects
+
+        return objects.find_model(problem.assume, budget)
     with ctx.workprec(PRECISION):
         cases = instances(Problem(eq(0, 0), problem.assume))
         for position, case in enumerate(cases):

@@ -8,9 +8,10 @@ from flint import ctx
 from specbound.checks.refutation.families import instances
 from specbound.checks.refutation.region import Recipe, Region
 from specbound.checks.refutation.screen import PRECISION, Budget
-from specbound.checks.refutation.search import sample_region
+from specbound.checks.refutation.search import is_about_numbers, sample_region
 from specbound.checks.refutation.witnesses import Witness, confirmed, simplified, step_number, written
 from specbound.numerics.terms.rigorous import Truth, Undecided, Undefined, enclose, truth
+from specbound.theory.logic.domains import obligations
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.signature import operator
 from specbound.theory.logic.terms import Term, integer, node
@@ -31,6 +32,11 @@ class UndefinedPoint:
 
 def find_undefined(problem: Problem, deadline: float) -> UndefinedPoint | None:
     budget = Budget(deadline, _SECONDS)
+    if not is_about_numbers(problem):
+        from specbound.checks.refutation import objects
+
+        fault = objects.find_fault(problem, budget) if obligations(problem.claim) else None
+        return None if fault is None else _described(*fault)
     with ctx.workprec(PRECISION):
         cases = instances(problem)
         for position, case in enumerate(cases):
@@ -41,12 +47,14 @@ def find_undefined(problem: Problem, deadline: float) -> UndefinedPoint | None:
             if found is not None:
                 term, needs, point = found
                 witness = {name: written(value) for name, value in (case.fixed | point).items()}
-                place = ", ".join(f"{name} = {value}" for name, value in witness.items())
-                where = f" at {place}" if place else ""
-                return UndefinedPoint(
-                    term, needs, witness, f"{show(term)} is undefined{where}; it needs {show(needs)}"
-                )
+                return _described(term, needs, witness)
     return None
+
+
+def _described(term: Term, needs: Term, witness: dict[str, str]) -> UndefinedPoint:
+    place = ", ".join(f"{name} = {value}" for name, value in witness.items())
+    where = f" at {place}" if place else ""
+    return UndefinedPoint(term, needs, witness, f"{show(term)} is undefined{where}; it needs {show(needs)}")
 
 
 def _search(problem: Problem, sides: list[Term], budget: Budget) -> tuple[Term, Term, Witness] | None:

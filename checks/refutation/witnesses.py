@@ -154,3 +154,9 @@ def written(value: Term) -> str:
         return show(value)
     digits = str(abs(number) / Fraction(10) ** (size - short + 1))
     return f"{'-' * (number < 0)}{digits[0]}{'.' * (short > 1)}{digits[1:]}e{size}"
+
+
+def decimal(ball: Number, digits: int) -> str:
+    mantissa, _, exponent = ball.str(digits, radius=False).partition("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return f"{mantissa}e{exponent.lstrip('+')}" if exponent else mantissa

@@ -98,18 +98,18 @@ def _holds(formula: Term, at: Evaluator) -> bool:
 
 def bounded_range(quantified: Term, at: Evaluator) -> range:
     """Integers outside of which a premise of the formula fails."""
-    premises, bound = _premises(quantified)
+    premises, bound = premises_of(quantified)
     index = Term("sym", name=quantified.name)
     if quantified.value or Term("integer", (index,)) not in premises:
         raise Undecided
-    lows = [_end(at.value(limit), -1) for limit in _limits(index, premises, bound, upper=False)]
-    highs = [_end(at.value(limit), 1) for limit in _limits(index, premises, bound, upper=True)]
+    lows = [_end(at.value(limit), -1) for limit in limits_of(index, premises, bound, upper=False)]
+    highs = [_end(at.value(limit), 1) for limit in limits_of(index, premises, bound, upper=True)]
     if not lows or not highs or min(highs) - max(lows) > _MOST_CASES:
         raise Undecided
     return range(math.ceil(max(lows)), math.floor(min(highs)) + 1)
 
 
-def _premises(quantified: Term) -> tuple[list[Term], set[Symbol]]:
+def premises_of(quantified: Term) -> tuple[list[Term], set[Symbol]]:
     premises, bound, body = [], set(), quantified
     while body.op in ("forall", "implies"):
         if body.op == "implies":
@@ -122,7 +122,7 @@ def _premises(quantified: Term) -> tuple[list[Term], set[Symbol]]:
     return premises, bound
 
 
-def _limits(index: Term, premises: list[Term], bound: set[Symbol], upper: bool) -> Iterator[Term]:
+def limits_of(index: Term, premises: list[Term], bound: set[Symbol], upper: bool) -> Iterator[Term]:
     """Bounds on the index that the premises give, directly or through other bound variables."""
     for premise in premises:
         if premise.op in ("le", "lt", "ge", "gt"):
@@ -130,7 +130,7 @@ def _limits(index: Term, premises: list[Term], bound: set[Symbol], upper: bool) 
             if near is index and far.free.isdisjoint(bound):
                 yield far
             elif near is index and far.op == "sym":
-                yield from _limits(far, [other for other in premises if other is not premise], bound, upper)
+                yield from limits_of(far, [other for other in premises if other is not premise], bound, upper)
 
 
 def _end(value: balls.Value, side: int) -> Fraction:

@@ -214,7 +214,7 @@ class World:
         known = [x for x in members if isinstance(x, float | np.ndarray) and np.ndim(x) == rank]
         drawn = [x * self.random.lognormvariate(0, 1.5) for x in self._some(sort, self.samples // 3)]
         plain = list(map(float, [*range(-2, 5), 0.5])) if sort == "real" else self._some(sort, 8)
-        return [*plain, *known, *drawn]
+        return [*plain * (1 + self.samples // 100), *known, *drawn]
 
 
 class Function:

@@ -1,0 +1,46 @@
+"""The rigorous check of a model that the search suggests."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from specbound.checks.refutation.objects.cases import Case, in_every_case
+from specbound.checks.refutation.objects.evaluation import Evaluator
+from specbound.checks.refutation.objects.model import Cell, Model, NewCoin
+from specbound.checks.refutation.screen import Budget
+from specbound.theory.logic.terms import Term
+
+_ROUNDS = 8
+
+
+def confirmed(
+    model: Model, findings: Sequence[Callable[[Evaluator], bool]], budget: Budget, proving: Budget
+) -> Model | None:
+    """The part of the model that matters, if the hypotheses and the findings certainly hold in it.
+
+    Only a round that neither adds to the model nor leaves a cell unread counts.
+    """
+    model, cells_read = model.restricted(set(model.cells)), set[Cell]()
+    tests = [*findings, *[partial(_holds, check) for check in model.plan.checks]]
+
+    def run(test: Callable[[Evaluator], bool], case: Case) -> bool:
+        at = Evaluator(model, budget, case)
+        at.cells_read = cells_read
+        return test(at)
+
+    for _ in range(_ROUNDS):
+        cells_read.clear()
+        extent = model.extent
+        try:
+            if not all(in_every_case(partial(run, test), proving) for test in tests):
+                return None
+        except NewCoin:
+            continue
+        if cells_read != model.cells.keys():
+            model = model.restricted(cells_read)
+        elif model.extent == extent:
+            return model
+    return None
+
+
+def _holds(formula: Term, at: Evaluator) -> bool:
+    return bool(at.value(formula, {}))

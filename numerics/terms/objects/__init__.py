@@ -1,0 +1,1 @@
+"""Vectors, matrices and simple functions over exact numbers, Arb balls and unknowns."""
