@@ -62,10 +62,10 @@ def refute(problem: Problem, deadline: float, quick: bool = False) -> Counterexa
     near, apart = _separated(problem)
     if apart and is_about_numbers(near):
         found = refute_within(near, budget, seed)
-        rest = found and find_point(Problem(eq(0, 0), apart), deadline)
+        rest = None if found is None else find_point(Problem(eq(0, 0), apart), deadline)
         return None if found is None or rest is None else replace(found, witness={**found.witness, **rest})
     described = objects.find_counterexample(problem, budget, seed)
-    return None if described is None else Counterexample("objects", *described, {})
+    return None if described is None else Counterexample("objects", {**described[0]}, described[1], {})
 
 
 def is_about_numbers(problem: Problem) -> bool:

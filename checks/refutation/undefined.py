@@ -102,8 +102,8 @@ def _hypothesis(term: Term, point: dict[str, object]) -> Term:
         return integer(last)
     if term.op in ("factorial", "binomial"):
         conditions = operator(term.op).domain(*term.args)
-        known = [each for each in conditions if all(name in point for name, _ in each.free)]
-        return next((each for each in known if truth(each, point) is Truth.FALSE), conditions[-1])
+        testable = [each for each in conditions if all(name in point for name, _ in each.free)]
+        return next((each for each in testable if truth(each, point) is Truth.FALSE), conditions[-1])
     if term.op == "pow" and last.op == "num" and last.value.denominator == 1:
         return node("ne", first, 0)
     return (

@@ -105,14 +105,14 @@ def _is_only_at(member: Term, place: int, binder: Term) -> bool:
 def requirement(op: str, function: Function, constant: Number = ZERO) -> tuple[Number, Number]:
     """Two numbers such that the function has the property if the first is at most the second."""
     least, most, steepest, is_differentiable = _understood(function).regularity
-    is_smooth = is_differentiable and least is not None and most is not None
+    bend = None if least is None or most is None or not is_differentiable else numbers.maximum(-least, most)
     small, large = {
         "differentiable": (ZERO, ZERO if is_differentiable else None),
         "convex": (ZERO, least),
         "concave": (most, ZERO),
         "strongly_convex": (constant, least),
         "lipschitz": (steepest, constant),
-        "smooth": (numbers.maximum(-least, most) if is_smooth else None, constant),
+        "smooth": (bend, constant),
     }[op]
     if small is None or large is None:
         raise Undecided

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq
 
-from specbound.checks.refutation.objects.model import Cell, Law, Members, Model, key_of
+from specbound.checks.refutation.objects.model import ELSE, Cell, Law, Members, Model, key_of
 from specbound.checks.refutation.objects.plan import Plan, is_abstract
 from specbound.numerics.terms.objects import arrays
 from specbound.numerics.terms.objects.arrays import Matrix, Vector
@@ -36,9 +36,10 @@ _ENTRIES = [
     fractions("1 0 -1 2 -3 5 1/2 1/10"),
 ]
 _ODDS = [(1, 1, 2), (1, 1, 2, 3, 9), (1, 1, 3, 9, 99)]
+_LINEAR = (REAL, VECTOR, MATRIX)
 _LOW = fmpq(1, 4)
 _FACTORS = fractions("1 1 1 -1 2 1/2")
-_OFFSETS = fractions("0 1 -1 1/8 -1/8 2 3 1/2 -2 8 -8 40")
+_OFFSETS = fractions("0 1 -1 1/8 -1/8 2 3 1/2 -2 8 -8 40 1/9999 -1/9999")
 
 
 class Drawer:
@@ -71,7 +72,12 @@ class Drawer:
 
     def draw(self, cell: Cell, shape: tuple[int, ...], model: Model) -> Any:
         sort = self.plan.sorts[cell.symbol][-1]
-        is_mirrored = cell.points and cell.symbol in self._mirrored and sort in (REAL, VECTOR, MATRIX)
+        if cell.row is ELSE and self.random.random() < 0.7:
+            if cell.symbol in self.formulas and sort == REAL:
+                return Curve("line", ZERO)
+            if cell.symbol not in self.formulas and (shape or self.allows(cell, ZERO)) and sort in _LINEAR:
+                return _resized((), shape) if shape else ZERO
+        is_mirrored = cell.points and cell.symbol in self._mirrored and sort in _LINEAR
         if cell.symbol in self.formulas or (is_mirrored and not self.allows(cell, -ONE)):
             is_mirrored = False
         row = () if cell.symbol in self._alike else cell.row
@@ -97,6 +103,11 @@ class Drawer:
         if type(content) is not tuple:
             return self.fresh(cell, shape, model)
         return _resized(content, shape)
+
+    def is_balanced(self, cell: Cell) -> bool:
+        """Whether it was drawn so as to meet hypotheses on a mean, which a small change would spoil."""
+        is_law = self.plan.sorts[cell.symbol][-1].startswith("law of ")
+        return bool(self.plan.balanced) and (is_law or cell.symbol in self.plan.balanced & self._mirrored)
 
     def is_whole(self, cell: Cell) -> bool:
         return cell.symbol in self.plan.sizes or cell.symbol in self.plan.integers
@@ -177,7 +188,7 @@ class Drawer:
         length = arrays.inner(axis, axis)
         factor = self.random.choice([1, 2, 2]) / length if length != 0 else ZERO
         part = tuple(arrays.scale(factor * x, axis) for x in axis)
-        return arrays.minus(arrays.identity(len(axis)), part)  # type: ignore[no-any-return]
+        return arrays.minus(arrays.identity(len(axis)), part)
 
     def _function(self, cell: Cell, shape: tuple[int, ...]) -> Curve | Layer:
         """One that has the stated properties, for some constants."""

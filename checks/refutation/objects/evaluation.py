@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -38,7 +40,8 @@ class Place(NamedTuple):
     is_closed: bool
 
 
-class Function(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Function:
     """The value of a `lambda`. As a set, it is the condition on the members."""
 
     at: Evaluator
@@ -71,7 +74,7 @@ class Evaluator:
 
     def value(self, term: Term, bound: Bound) -> Any:
         if term.op == "num":
-            return from_value(term.value)
+            return _literal(term)
         if term.op == "sym" and not term.args:
             symbol = term.name, 0
             if symbol in bound:
@@ -174,6 +177,11 @@ class Evaluator:
         # Exact entries come first, since one that differs settles the matter.
         differences.sort(key=lambda difference: not isinstance(difference, fmpq))
         return all(self.compares("eq", difference) for difference in differences)
+
+
+@lru_cache(maxsize=1024)
+def _literal(term: Term) -> Number:
+    return from_value(term.value)
 
 
 def _symbol(at: Evaluator, term: Term, bound: Bound) -> Any:

@@ -8,7 +8,7 @@ from flint import ctx
 from specbound.checks.refutation.objects.describing import explanation_of, witness_of
 from specbound.checks.refutation.objects.evaluation import Evaluator, Place
 from specbound.checks.refutation.objects.goals import goals_of
-from specbound.checks.refutation.objects.mending import evaluated
+from specbound.checks.refutation.objects.mending import evaluated, value_at
 from specbound.checks.refutation.objects.model import Model
 from specbound.checks.refutation.objects.search import ModelSearch, violation
 from specbound.checks.refutation.screen import Budget
@@ -72,7 +72,7 @@ def _undefinedness(claim: Term, at: Evaluator) -> float:
 def _missing_condition(model: Model, fault: Place, budget: Budget) -> Term | None:
     at, term = Evaluator(model.copied(), budget, is_closed=True), fault.term
     for condition in operator(term.op).domain(*term.args) if term.op not in ("sym", "forall") else ():
-        if evaluated(at, partial(_value, condition, fault)) is False:
+        if evaluated(at, partial(value_at, fault._replace(term=condition))) is False:
             if condition.op != "power_defined":
                 return condition
             base, exponent = condition.args
@@ -80,7 +80,3 @@ def _missing_condition(model: Model, fault: Place, budget: Budget) -> Term | Non
                 return node("ne", base, 0)
             return base >= 0 if exponent.op == "num" and exponent.value > 0 else base > 0
     return None
-
-
-def _value(formula: Term, place: Place, at: Evaluator) -> bool:
-    return bool(at.value(formula, place.bound))

@@ -1,5 +1,6 @@
 """Brings a model to satisfy the hypotheses, by changing a cell that a failed one has read."""
 
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from flint import arb, fmpq
 from specbound.checks.refutation.objects import analysis, moves, symbols
 from specbound.checks.refutation.objects.drawing import distinct, fractions
 from specbound.checks.refutation.objects.evaluation import Evaluator, Place
-from specbound.checks.refutation.objects.model import Cell, Members, Model, NewCoin, key_of
+from specbound.checks.refutation.objects.model import ELSE, Cell, Members, Model, NewCoin, key_of
 from specbound.checks.refutation.objects.plan import PROPERTIES
 from specbound.checks.refutation.screen import Budget
 from specbound.numerics.terms.objects import arrays, numbers
@@ -24,7 +25,9 @@ from specbound.theory.logic.terms import COMPARISONS, Term
 Result = TypeVar("Result")
 Move = Callable[[Model], bool]
 _PASSES = 5
-_MOVES_TRIED = 12
+_MOVES_TRIED = 10
+_SECANT_STEPS = 4
+_FARTHEST = 10**4
 _FACTORS = fractions("1/2 1/4 1/10 2 4 10 -1 1/100")
 
 
@@ -39,27 +42,50 @@ def evaluated(at: Evaluator, compute: Callable[[Evaluator], Result]) -> Result |
             return None
 
 
+def value_at(place: Place, at: Evaluator) -> Any:
+    return at.value(place.term, place.bound)
+
+
 def satisfied(
     model: Model, subject: Callable[[Evaluator], Any], budget: Budget, repairs: int
 ) -> Model | None:
     """The model, or one near it, in which every check seems to hold. `subject` fills its own cells."""
+    if not model.plan.screened:
+        return model
     for _ in range(_PASSES):
-        extent, was_mended = model.extent, False
-        for check in model.plan.checks:
-            while (at := _failure(model, Place(check, {}, False), budget)) is not None:
+        for check in model.plan.screened:
+            while not _still_holds(model, check):
+                at = Evaluator(model, budget)
+                if evaluated(at, partial(value_at, Place(check, {}, False))):
+                    model.verified[check] = at.cells_read, _state(model, at.cells_read)
+                    break
                 repairs -= 1
                 if repairs < 0 or budget.left <= 0:
                     return None
-                model, was_mended = _mended(model, at.unmet or Place(check, {}, False), budget), True
+                model = _mended(model, at.unmet or Place(check, {}, False), budget)
         evaluated(Evaluator(model, budget), subject)
-        if not model.plan.checks or (not was_mended and model.extent == extent):
+        if all(_still_holds(model, check) for check in model.plan.screened):
             return model
     return None
 
 
+def _state(model: Model, cells: set[Cell]) -> list[Any]:
+    """All that a formula which has read these cells can depend on."""
+    rows = [model.rows.get(cell.symbol) for cell in cells if cell.row is ELSE]
+    return [*map(model.cells.get, cells), *rows, *model.coins.values()]
+
+
+def _still_holds(model: Model, check: Term) -> bool:
+    if check not in model.verified:
+        return False
+    cells, before = model.verified[check]
+    now = _state(model, cells)
+    return len(now) == len(before) and all(map(operator.is_, now, before))
+
+
 def _failure(model: Model, place: Place, budget: Budget) -> Evaluator | None:
     at = Evaluator(model, budget, is_closed=place.is_closed)
-    return None if evaluated(at, lambda at: at.value(place.term, place.bound)) else at
+    return None if evaluated(at, partial(value_at, place)) else at
 
 
 def _mended(model: Model, place: Place, budget: Budget) -> Model:
@@ -82,6 +108,12 @@ def _mended(model: Model, place: Place, budget: Budget) -> Model:
     return changed
 
 
+def _shortened(number: Number) -> fmpq:
+    if isinstance(number, fmpq) and number.height_bits() < 24:
+        return number
+    return numbers.from_value(balls.midpoint(numbers.to_value(number)).limit_denominator(10**6))
+
+
 class _Mender:
     def __init__(self, model: Model, place: Place, cells: list[Cell], budget: Budget) -> None:
         self.model, self.place, self.budget, self.random = model, place, budget, model.drawer.random
@@ -91,6 +123,9 @@ class _Mender:
             cell for cell in cells if cell.symbol not in model.plan.sizes or cell.symbol in self.term.free
         ]
         self.cells = self.cells or cells
+        if model.drawer.is_fair and self.random.random() < 0.8:
+            plain = [cell for cell in self.cells if not model.drawer.is_balanced(cell)]
+            self.cells = plain or self.cells
 
     def moves(self) -> Iterator[Move]:
         """The moves that this kind of formula calls for, and then random ones."""
@@ -188,27 +223,35 @@ class _Mender:
         return self.random.choice(_FACTORS)
 
     def _solve(self, cell: Cell, model: Model) -> bool:
-        """Move one entry to where the sides meet if they are linear in it, or to a plain number beyond."""
+        """Move one entry to where the sides meet by the secant method, or to a plain number beyond."""
         if not moves.is_linear(model, cell) or (before := self._sides(model)) is None:
             return False
         content = model.cells[cell]
         position = self.random.randrange(len(arrays.entries(content)))
-        start = arrays.entries(content)[position]
-        model.put(cell, moves.with_entry(content, position, start + 1))
-        if (after := self._sides(model)) is None:
-            return False
-        gap = before[0] - before[1]
-        step = numbers.divide(gap, gap - (after[0] - after[1]))
-        root = numbers.from_value(balls.midpoint(numbers.to_value(start + step)))
+        last = arrays.entries(content)[position]
+        root, gap, is_exact = last + 1, before[0] - before[1], True
+        for _ in range(_SECANT_STEPS):
+            model.put(cell, moves.with_entry(content, position, root))
+            if (after := self._sides(model)) is None:
+                return False
+            last_gap, gap = gap, after[0] - after[1]
+            if is_exact := isinstance(gap, fmpq) and gap == 0:
+                break
+            step = numbers.divide(gap * (root - last), last_gap - gap)
+            if not abs(step) < _FARTHEST:
+                return False
+            last, root = root, _shortened(root + step)
+            if abs(step) < abs(root) / 100:
+                break
         is_whole = moves.sort_in(model, cell) == REAL and model.drawer.is_whole(cell)
-        for number in self._near(root, isinstance(step, fmpq), is_whole):
+        for number in self._near(root, is_exact, is_whole):
             changed = moves.change(model, cell, moves.with_entry(content, position, number))
             if changed and _failure(model, self.place, self.budget) is None:
                 return True
         return False
 
     def _near(self, root: fmpq, is_exact: bool, is_whole: bool) -> Iterator[fmpq]:
-        if is_exact and (self.term.op == "eq" or root.q <= 100):
+        if self.term.op == "eq" or (is_exact and root.q <= 100):
             yield root
         if self.term.op != "eq":
             grid = (

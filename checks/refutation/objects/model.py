@@ -17,7 +17,7 @@ from specbound.numerics.terms.objects.functions import Curve, Layer
 from specbound.numerics.terms.objects.numbers import to_value
 from specbound.numerics.terms.rigorous import Undecided
 from specbound.theory.logic.sorts import Sort
-from specbound.theory.logic.terms import Symbol
+from specbound.theory.logic.terms import Symbol, Term
 
 if TYPE_CHECKING:
     from specbound.checks.refutation.objects.drawing import Drawer
@@ -71,10 +71,13 @@ class Model:
         self.coins: dict[Sort, tuple[Cell, ...]] = {}
         # The greatest coordinate that a cell or an operator has singled out.
         self.width = 1
+        # For the search alone: the checks that were seen to hold, with what they read.
+        self.verified: dict[Term, tuple[set[Cell], list[Any]]] = {}
 
     def copied(self) -> Model:
         other = copy(self)
         other.cells, other.rows, other.coins = dict(self.cells), dict(self.rows), dict(self.coins)
+        other.verified = dict(self.verified)
         return other
 
     def restricted(self, kept: set[Cell]) -> Model:

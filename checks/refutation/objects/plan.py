@@ -71,6 +71,17 @@ class Plan:
         defining = {rule.hypothesis: rule for rule in self.rules.values()}
         checks = [self._check(defining[each]) if each in defining else each for each in given]
         self.checks = sorted([each for each in checks if each is not None], key=lambda each: each.size)
+        # Those that the search must work for. The others nearly always hold by construction.
+        self.screened = [each for each in self.checks if each in given and not self._is_built_in(each)]
+
+    def _is_built_in(self, hypothesis: Term) -> bool:
+        conclusion = unquantified(hypothesis)[2]
+        if conclusion.op in ("in_space", "has_shape") and conclusion.args[0].op == "sym":
+            shape = self.shapes.get(conclusion.args[0].symbol)
+            return shape is not None and shape.sizes == conclusion.args[1:]
+        if conclusion.op in ("independent", "independent_family"):
+            return all(part.op in ("sym", "lambda", "num", conclusion.op) for part in subterms(conclusion))
+        return False
 
     def shape(self, symbol: Symbol) -> Shape:
         count = 2 if self.sorts[symbol][-1].endswith(MATRIX) else 1

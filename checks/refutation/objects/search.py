@@ -40,7 +40,7 @@ def violation(claim: Term, at: Evaluator) -> float:
     if claim.op not in ("le", "lt", "ge", "gt"):
         return _NOWHERE
     left, right = (arb(at.value(side, {})) for side in claim.args)
-    closeness = float((abs(left - right) / (abs(left) + abs(right))).mid())
+    closeness = float((abs(left - right) / abs(left).max(abs(right))).mid())
     return -closeness if closeness > 1e-12 else _NOWHERE
 
 
@@ -89,7 +89,7 @@ class ModelSearch:
         """Early attempts are timid and short. Every few of the later ones climbs for long."""
         attempt = next(self._attempts)
         boldness = 0 if attempt < 8 else self.random.choice([0, 1, 1] if attempt < 40 else [0, 1, 1, 2, 2])
-        patience = 2 if attempt < 24 else self.random.choice([0, 0, 3, 3, 10, 40])
+        patience = 2 if attempt < 24 else self.random.choice([0, 0, 3, 3, 10, 20, 60])
         best = self._measured(Model(Drawer(self.plan, self.random, boldness)), budget, self._repairs)
         if best is not None:
             self._feasible.append(best)
@@ -107,7 +107,10 @@ class ModelSearch:
             if moves.vary(
                 varied, self.random.choice([cell for cell in varied.cells if cell.symbol == symbol])
             ):
-                found = self._measured(varied, budget, self._repairs // 3)
+                # Mending seldom helps, and costs more than a look at the height.
+                hope = evaluated(Evaluator(varied, budget), self._height) if self.plan.screened else math.inf
+                is_worse = hope is not None and hope < best[0]
+                found = None if is_worse else self._measured(varied, budget, self._repairs // 3)
                 if found is not None and found[0] >= best[0]:
                     # Creeping towards a tie is no progress.
                     failures = max(failures - 4, 0) if -1e-3 > found[0] > 0.9 * best[0] else failures

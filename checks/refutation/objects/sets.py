@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -65,7 +66,7 @@ def _over_ball(side: int, at: Evaluator, ball: Function, score: Function) -> Num
     norm, radius, dimension = _ball(at, ball)
     body = score.binder.args[0]
     is_size = body.op in ("abs", "norm") and side > 0
-    inside = score._replace(binder=score.binder.with_args(body.args)) if is_size else score
+    inside = replace(score, binder=score.binder.with_args(body.args)) if is_size else score
     offsets, slopes = analysis.affine_parts(inside, dimension)
     if len(offsets) == 1:
         return (numbers.absolute(offsets[0]) if is_size else offsets[0]) + side * radius * _DUAL[norm](

@@ -26,7 +26,7 @@ _DEEPEST = 24
 
 
 def value_of(at: Evaluator, symbol: Symbol, indices: list[Any]) -> Any:
-    indices = list(map(at.settled, indices))
+    indices = list(map(at.settled, indices)) if at.case else indices
     if (rule := at.plan.rules.get(symbol)) is not None:
         value = _by_rule(at, rule, indices)
         if value is not None:
@@ -93,7 +93,7 @@ def _row(at: Evaluator, symbol: Symbol, indices: list[Any]) -> tuple[Any, ...]:
 
 
 def has_unknowns(value: Any) -> bool:
-    return any(isinstance(number, Polynomial) for number in arrays.entries(value))
+    return any(map(has_unknowns, value)) if isinstance(value, tuple) else isinstance(value, Polynomial)
 
 
 def from_key(key: Any) -> Any:
@@ -124,7 +124,7 @@ def _by_rule(at: Evaluator, rule: Rule, indices: list[Any]) -> Any:
     if key in at.remembered:
         return at.remembered[key]
     bound = {
-        variable: index - from_value(shift) if shift else index
+        variable: index - int(shift) if shift else index
         for variable, shift, index in zip(rule.variables, rule.shifts, indices, strict=True)
     }
     with at.deeper(_DEEPEST):

@@ -1,5 +1,6 @@
 """The entries of objects. Python's `+`, `-` and `*` work on any mixture of them, and enclose the result."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ Number: TypeAlias = Any
 ZERO, ONE = fmpq(0), fmpq(1)
 _HIGHEST_EXPANDED_POWER = 4
 _EXACT_BITS = 2048
+_RATIONAL: dict[str, Callable[..., Number]] = {"abs": abs, "min": min, "max": max}
 
 
 def from_value(value: Value) -> Number:
@@ -41,9 +43,18 @@ def to_position(number: Number) -> int:
 
 def apply(op: str, *operands: Number) -> Number:
     """A real operator. With unknowns among the operands, the caller answers for its being defined."""
-    if not any(isinstance(operand, Polynomial) for operand in operands):
-        return from_value(balls.OPERATIONS[op](*map(to_value, operands)))
+    if not operands:
+        return balls.OPERATIONS[op]()
     first, last = operands[0], operands[-1]
+    if type(first) is type(last) is fmpq:
+        if op in _RATIONAL:
+            return _RATIONAL[op](*operands)
+        if op == "div" and last != 0:
+            return first / last
+        if op == "pow" and last == 2:
+            return multiply(first, first)
+    if not isinstance(first, Polynomial) and not isinstance(last, Polynomial):
+        return from_value(balls.OPERATIONS[op](*map(to_value, operands)))
     if op == "div":
         return first * (atom(1 / to_term(last)) if isinstance(last, Polynomial) else apply(op, ONE, last))
     if op == "pow" and isinstance(last, fmpq) and last.q == 1 and 0 < last <= _HIGHEST_EXPANDED_POWER:

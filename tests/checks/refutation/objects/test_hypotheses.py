@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 
 from specbound.checks.refutation import find_point, find_repair, find_undefined, refute
+from specbound.checks.refutation.objects import find_counterexample, find_model
+from specbound.checks.refutation.screen import Budget
 from specbound.theory.logic.conventions import presumptions
 from specbound.theory.logic.objects import (
     both,
@@ -215,7 +217,7 @@ def soon():
 @pytest.mark.parametrize("name", STEPS)
 def test_the_slip_is_refuted(name):
     assume, claim = STEPS[name]
-    assert refute(problem(claim(half), *assume), soon()) is not None
+    assert find_counterexample(problem(claim(half), *assume), Budget(soon(), 20), 1) is not None
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -227,7 +229,7 @@ def test_the_right_step_is_not(name):
 @pytest.mark.parametrize("name", STEPS)
 def test_the_hypotheses_have_a_model(name):
     assume, claim = STEPS[name]
-    assert find_point(problem(claim(half), *assume), soon()) is not None
+    assert find_model(problem(claim(half), *assume).assume, Budget(soon(), 20)) is not None
 
 
 @pytest.mark.parametrize(
