@@ -54,17 +54,17 @@ class Counterexample:
 
 def refute(problem: Problem, deadline: float, quick: bool = False) -> Counterexample | None:
     """A counterexample, or None, which says nothing about the claim. `deadline` is a `time.monotonic()`."""
-    budget, seed = Budget(deadline, _QUICK_SECONDS if quick else _DEEP_SECONDS), int(not quick)
+    seconds, seed = _QUICK_SECONDS if quick else _DEEP_SECONDS, int(not quick)
     if is_about_numbers(problem) or (quick and all(map(is_scalar, (problem.claim, *problem.assume)))):
-        return refute_within(problem, budget, seed)
+        return refute_within(problem, Budget(deadline, seconds), seed)
     from specbound.checks.refutation import objects
 
     near, apart = _separated(problem)
     if apart and is_about_numbers(near):
-        found = refute_within(near, budget, seed)
+        found = refute_within(near, Budget(deadline, seconds), seed)
         rest = None if found is None else find_point(Problem(eq(0, 0), apart), deadline)
         return None if found is None or rest is None else replace(found, witness={**found.witness, **rest})
-    described = objects.find_counterexample(problem, budget, seed)
+    described = objects.find_counterexample(problem, Budget(deadline, seconds), seed)
     return None if described is None else Counterexample("objects", {**described[0]}, described[1], {})
 
 
@@ -195,11 +195,11 @@ def sample_region(problem: Problem, subject: list[Term], budget: Budget) -> Iter
 
 def find_point(problem: Problem, deadline: float) -> dict[str, str] | None:
     """A point at which every assumption certainly holds, or None if none was found."""
-    budget = Budget(deadline, _POINT_SECONDS)
     if not is_about_numbers(Problem(eq(0, 0), problem.assume)):
         from specbound.checks.refutation import objects
 
-        return objects.find_model(problem.assume, budget)
+        return objects.find_model(problem.assume, Budget(deadline, _POINT_SECONDS))
+    budget = Budget(deadline, _POINT_SECONDS)
     with ctx.workprec(PRECISION):
         cases = instances(Problem(eq(0, 0), problem.assume))
         for position, case in enumerate(cases):

@@ -20,7 +20,10 @@ def confirmed(
     Only a round that neither adds to the model nor leaves a cell unread counts.
     """
     model, cells_read = model.restricted(set(model.cells)), set[Cell]()
-    tests: list[Callable[[Evaluator], bool]] = [*findings, *[partial(_holds, check) for check in model.plan.checks]]
+    tests: list[Callable[[Evaluator], bool]] = [
+        *findings,
+        *[partial(_holds, check) for check in model.plan.checks],
+    ]
 
     def run(test: Callable[[Evaluator], bool], case: Case) -> bool:
         at = Evaluator(model, budget, case)
