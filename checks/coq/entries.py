@@ -5,7 +5,17 @@ from dataclasses import dataclass
 
 from specbound.checks.coq.names import Names, spell
 from specbound.checks.coq.syntax import abstract_sorts
-from specbound.checks.kernel import AXIOMS, Citation, Line, Proof, closure, conclusions, goals
+from specbound.checks.kernel import (
+    AXIOMS,
+    REAL_AXIOMS,
+    Citation,
+    Line,
+    Proof,
+    closure,
+    conclusions,
+    goals,
+    recalls_axiom,
+)
 from specbound.checks.kernel.proof import demand
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.sorts import REAL, Sort, Sorts
@@ -79,7 +89,7 @@ class Entries:
         free = [e.formula.free if isinstance(e, Citation) else e.problem.free for e in listed]
         names = Names(avoid={spell(name) for symbols in free for name, _ in symbols})
         for entry in listed:
-            taken = entry.name in self.cited or entry.name in self.proved or entry.name in AXIOMS
+            taken = entry.name in self.cited or entry.name in self.proved or entry.name in REAL_AXIOMS
             demand(not taken, f"the name {entry.name!r} is taken")
             identifier = names.entry(entry.name)
             if isinstance(entry, Citation):
@@ -89,9 +99,15 @@ class Entries:
                 self.proved[entry.name] = self._trace(identifier, entry)
         self.identifiers = frozenset(names.entry(entry.name) for entry in listed)
 
+    def means_axiom(self, line: Line) -> bool:
+        """An entry may have the name of a law. Then the line's formula tells which of the two it recalls."""
+        is_entry = line.name in self.cited or line.name in self.proved
+        return recalls_axiom(line) if is_entry else line.name in AXIOMS
+
     def _trace(self, identifier: str, proof: Proof) -> Proved:
         problem, constant = proof.problem, proof.constant
-        recalled = dict.fromkeys(line.name for line in every_line(proof.lines) if line.rule == "recall")
+        recalls = [line for line in every_line(proof.lines) if line.rule == "recall"]
+        recalled = dict.fromkeys(line.name for line in recalls if not self.means_axiom(line))
         uses = tuple(name for name in recalled if name in self.cited or name in self.proved)
         below = set(uses).union(*[self.proved[name].assumes for name in uses if name in self.proved])
         assumes = tuple(name for name in self.cited if name in below)
@@ -115,7 +131,7 @@ class Entries:
             declared={symbol: sorts for term in stated for symbol, sorts in term.declared.items()},
             types=tuple(sorted(abstract_sorts(written).union(*[used.types for used in earlier]))),
             inhabited=tuple(sorted(set[Sort]().union(*[used.elements_needed() for used in earlier]))),
-            axioms=frozenset(recalled.keys() & AXIOMS.keys()),
+            axioms=frozenset(line.name for line in recalls if self.means_axiom(line)),
             has_objects=not all(map(is_scalar, written)) or any(used.has_objects for used in earlier),
         )
 

@@ -14,7 +14,7 @@ from specbound.checks.coq.entries import Cited, Entries, Proved
 from specbound.checks.coq.names import Names
 from specbound.checks.coq.proof_terms import ProofTerm
 from specbound.checks.coq.syntax import Printer, abstraction
-from specbound.checks.kernel import AXIOMS, Line
+from specbound.checks.kernel import Line
 from specbound.checks.kernel.proof import demand
 from specbound.theory.logic.sorts import REAL, Sort, Sorts
 from specbound.theory.logic.terms import Symbol, Term, alike
@@ -110,7 +110,7 @@ class Writer:
         assumptions, recalled = proved.proof.problem.assume, self._entries.recalled(proved)
 
         def recall(line: Line) -> str:
-            if line.name in AXIOMS:
+            if self._entries.means_axiom(line):
                 return recalled_axiom(line, self._printer)
             numbers = [number for number, (entry, _, _) in enumerate(recalled) if entry == line.name]
             demand(bool(numbers), f"{line.name!r} is neither an axiom nor an earlier entry")

@@ -93,7 +93,8 @@ Definition total {E : space} (f : R -> E) (a b : R) : E :=
 Definition fits (n : nat) (f : nat -> R) : Prop := forall i, (n <= i)%nat -> f i = 0.
 Record vector := { coordinates :> nat -> R; vector_ends : exists n, fits n coordinates }.
 
-Definition zero_vector : vector := {| coordinates := fun _ => 0; vector_ends := ex_intro _ O (fun _ _ => eq_refl) |}.
+Definition zero_vector : vector := {| coordinates := fun _ => 0; vector_ends :=
+  ex_intro _ O (fun _ _ => eq_refl) |}.
 
 (** A sequence that is zero from some place on, as a vector, and the sum of all its terms. *)
 Definition as_vector (f : nat -> R) : vector :=
@@ -128,7 +129,8 @@ Definition inside (m d : nat) (f : nat -> nat -> R) : Prop :=
   forall i j, (m <= i)%nat \/ (d <= j)%nat -> f i j = 0.
 Record matrix := { cells :> nat -> nat -> R; matrix_ends : exists n, inside n n cells }.
 
-Definition zero_matrix : matrix := {| cells := fun _ _ => 0; matrix_ends := ex_intro _ O (fun _ _ _ => eq_refl) |}.
+Definition zero_matrix : matrix := {| cells := fun _ _ => 0; matrix_ends :=
+  ex_intro _ O (fun _ _ _ => eq_refl) |}.
 Definition as_matrix (f : nat -> nat -> R) : matrix :=
   match decide (exists n, inside n n f) with left ends => Build_matrix f ends | right _ => zero_matrix end.
 
@@ -157,7 +159,8 @@ Definition matmul (A B : matrix) : matrix := as_matrix (fun i j => inner (row_at
 Definition trace (A : matrix) : R := Sum_all (fun i => A i i).
 Definition semidefinite (A : matrix) : Prop := transpose A = A /\ forall x, 0 <= inner x (matvec A x).
 
-Definition spectral_norm (A : matrix) : R := supremum (fun x : vector => norm x <= 1) (fun x => norm (matvec A x)).
+Definition spectral_norm (A : matrix) : R :=
+  supremum (fun x : vector => norm x <= 1) (fun x => norm (matvec A x)).
 Definition norm_2_1 (A : matrix) : R := Sum_all (fun j => norm (column_at A j)).
 Definition norm_1_1 (A : matrix) : R := Sum_all (fun j => norm_1 (column_at A j)).
 Definition norm_2_inf (A : matrix) : R := supremum everything (fun i => norm (row_at A i)).
@@ -222,10 +225,12 @@ Definition convex : Prop := forall x y t, 0 <= t -> t <= 1 ->
 Definition concave : Prop := forall x y t, 0 <= t -> t <= 1 ->
   t * f x + (1 - t) * f y <= f (plus (scale t x) (scale (1 - t) y)).
 Definition strongly_convex (m : R) : Prop := forall x y t, 0 <= t -> t <= 1 ->
-  f (plus (scale t x) (scale (1 - t) y)) <= t * f x + (1 - t) * f y - m / 2 * t * (1 - t) * norm (minus y x) ^ 2.
+  f (plus (scale t x) (scale (1 - t) y))
+  <= t * f x + (1 - t) * f y - m / 2 * t * (1 - t) * norm (minus y x) ^ 2.
 
 (** The inner products of [g] are the derivatives of [f] at [x] along lines. *)
-Definition is_gradient (x g : E) : Prop := forall v, derivative (fun t => f (plus x (scale t v))) 0 (inner g v).
+Definition is_gradient (x g : E) : Prop :=
+  forall v, derivative (fun t => f (plus x (scale t v))) 0 (inner g v).
 Definition differentiable : Prop := forall x, exists g, is_gradient x g.
 Definition gradient (x : E) : E := the_one (is_gradient x).
 Definition smooth (L : R) : Prop := differentiable /\ lipschitz gradient L.

@@ -12,13 +12,14 @@ import pytest
 
 from specbound import InputError
 from specbound.checks.coq import check_with_coq, export_to_coq, operators, project
+from specbound.checks.coq.axioms import law_files
 from specbound.checks.coq.compiler import Compiler
 from specbound.checks.coq.project import Project
 from specbound.checks.coq.verdict import ALLOWED_ASSUMPTIONS, judge
 from specbound.checks.kernel import AXIOMS, REAL_AXIOMS, Citation, Ledger, Line, Proof, Rejected, obligations
 from specbound.checks.kernel.sorts import at_sorts
 from specbound.checks.tactics import find_proof
-from specbound.theory.logic.objects import norm
+from specbound.theory.logic.objects import matmul, norm, transpose
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.signature import SIGNATURE
 from specbound.theory.logic.sorts import ANY, MATRIX, OTHER, REAL
@@ -346,3 +347,36 @@ def test_a_project_holds_only_the_library_files_that_it_needs():
     assert Project([AM_GM]).modules().keys().isdisjoint(["Objects", "Laws", "LogicLaws"])
     modules = Project([same_size("sizes", "vector")]).modules()
     assert [module for module in modules if module.endswith("Laws")] == ["LogicLaws", "Laws"]
+
+
+def test_every_law_is_proved_from_the_allowed_assumptions(compiler):
+    assert AXIOMS.keys() - REAL_AXIOMS.keys() - law_files().keys() == set(), "no library/*Laws.v has these"
+    exported = Project([], every_law=True)
+    report = judge(exported, compiler)
+    assert report.errors == {} and set(report.assumptions) == ALLOWED_ASSUMPTIONS
+    audited = re.findall(r"let _ := \w+\.(\w+) in", exported.modules()["Theorems"])
+    assert audited == list(AXIOMS)
+
+
+A, B = variables("A B", MATRIX)
+
+
+@pytest.mark.parametrize(
+    ("name", "false_law"),
+    [
+        ("transpose_matmul", eq(transpose(matmul(A, B)), matmul(transpose(A), transpose(B)))),
+        ("never_proved", eq(matmul(A, B), matmul(B, A))),
+    ],
+)
+def test_a_false_law_is_rejected(compiler, monkeypatch, name, false_law):
+    monkeypatch.setattr(project, "AXIOMS", {**REAL_AXIOMS, name: forall([A, B], [], false_law)})
+    report = judge(Project([AM_GM], every_law=True), compiler)
+    assert list(report.errors) == [f"Laws.v ({name})"]
+    assert report.theorems == {"am-gm": "unchecked"}
+
+
+def test_an_entry_may_have_the_name_of_a_law(compiler):
+    entry = same_size("substitution", "vector")
+    law, statement = recall_at("substitution", "point"), Ledger([entry])["substitution"].statements[0]
+    lines = (law, Line("recall", statement, name="substitution"))
+    accepted_by_kernel_and_coq([entry, Proof("both", Problem(statement), lines)], compiler)
