@@ -1,13 +1,18 @@
 """Terms in the claim language, written so that reading them gives the same term back."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from specbound.theory.logic.terms import BIG_OPERATORS, Term, generic
+from specbound.theory.logic.objects import is_scalar
+from specbound.theory.logic.signature import IllSorted, sort_of
+from specbound.theory.logic.sorts import FORMULA, MATRIX, POINT
+from specbound.theory.logic.terms import Term, as_term, generic, subterms
 
 RELATION_SIGNS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!=", "lesssim": "<~"}
-_SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
+_RELATION, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6)
 # The sign, and the least precedence that the left and the right operand may have without brackets.
 _INFIX = {
     "add": (" + ", _SUM, _PRODUCT),
@@ -16,12 +21,90 @@ _INFIX = {
     "div": ("/", _PRODUCT, _POWER),
     "pow": ("^", _ATOM, _ATOM),
 }
+_INFIX |= {
+    "plus": _INFIX["add"],
+    "minus": _INFIX["sub"],
+    **dict.fromkeys(("scale", "matmul", "matvec"), _INFIX["mul"]),
+}
+_RANGED = {"sum": "Sum", "total": "Sum", "series": "Sum", "product": "Product", "integral": "Integral"}
+_OVER_SETS = {
+    "supremum": "sup",
+    "infimum": "inf",
+    "set_sum": "Sum",
+    **{name: name for name in ("exists", "has_supremum", "has_infimum")},
+}
+_MEANS = ("expectation", "probability", "variance", "covariance", "independent")
+PROPERTIES = ("convex", "concave", "differentiable", "strongly_convex", "smooth", "lipschitz", "gradient")
 _MAX_PLAIN_ZEROS = 5
 
 
 def show(term: Term) -> str:
-    """A term, formula or claim in the claim language."""
+    """A term, formula or claim in the claim language. `declarations` gives the sorts that it is read with."""
     return _written(term)[0]
+
+
+def is_outcome(term: Term) -> bool:
+    """Whether this names or binds the outcome that the reader gives to random values, and which goes unwritten."""
+    return term.sorts == (POINT,) and term.symbol[1] == 0 and term.name.partition("_")[0] == "omega"
+
+
+def is_usual_law(term: Term) -> bool:
+    return (
+        term.op == "sym"
+        and not term.args
+        and term.name.partition("_")[0] == "Pr"
+        and not term.name[3:].isalpha()
+    )
+
+
+def is_matrix(term: Term) -> bool:
+    """An ill-sorted term is shown too, in the message that refuses it."""
+    try:
+        return sort_of(term) == MATRIX
+    except IllSorted:
+        return False
+
+
+def written_indices(symbol: Term) -> tuple[Term, ...]:
+    return symbol.args[:-1] if symbol.args and is_outcome(symbol.args[-1]) else symbol.args
+
+
+def named_function(binder: Term) -> Term | None:
+    """The `f` or `f[t]` of a function that only applies it to its variable."""
+    body = binder.args[0]
+    indices = written_indices(body) if body.op == "sym" else ()
+    if not indices or indices[-1].op != "sym" or indices[-1].symbol != binder.symbol:
+        return None
+    is_closed = all(binder.symbol not in index.free for index in indices[:-1])
+    return Term("sym", indices[:-1], body.name) if is_closed else None
+
+
+def declarations(formulas: Iterable[Term]) -> list[str]:
+    """Assumptions that give each free symbol its sorts, and name the random ones. None if all is real."""
+    formulas = list(formulas)
+    if all(map(is_scalar, formulas)):
+        return []
+    free = frozenset().union(*[formula.free for formula in formulas])
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    random: dict[str, None] = {}
+    for term in (term for formula in formulas for term in subterms(formula)):
+        if term.op == "sym" and term.symbol in free and not (is_outcome(term) or is_usual_law(term)):
+            if not any(
+                term.sorts == formula.declared.get(term.symbol, ())
+                for formula in formulas
+                if term.symbol in formula.free
+            ):
+                continue
+            count, sorts = (
+                len(written_indices(term)),
+                [sort.replace(FORMULA, "event") for sort in term.symbol_sorts],
+            )
+            arguments = ", ".join(sorts[:count])
+            arrow = "" if not count else f"{arguments} -> " if count == 1 else f"({arguments}) -> "
+            names[arrow + sorts[-1]][term.name] = None
+            random |= {term.name: None} if count < len(term.args) else {}
+    typed = [f"{', '.join(sorted(group))}: {sort}" for sort, group in sorted(names.items())]
+    return typed + [f"random({', '.join(sorted(random))})"] * bool(random)
 
 
 def _written(term: Term) -> tuple[str, int]:
@@ -29,8 +112,8 @@ def _written(term: Term) -> tuple[str, int]:
     if term.op == "num":
         text = _number(term.value)
         return text, _PRODUCT if "/" in text else _SIGNED if term.value < 0 else _ATOM
-    if term.op == "neg":
-        (operand,) = term.args
+    if term.op == "neg" or term.op == "scale" and term.args[0] is as_term(-1):
+        operand = term.args[-1]
         # Bare, the operand would merge with the sign into one negative number.
         return "-" + _operand(operand, _POWER, force=operand.op == "num" and operand.value > 0), _SIGNED
     if term.op in _INFIX:
@@ -39,15 +122,19 @@ def _written(term: Term) -> tuple[str, int]:
         text = _operand(first, left) + sign + _operand(second, right, force=_would_merge(term, second))
         return text, _POWER if term.op == "pow" else left
     if term.op in RELATION_SIGNS:
-        return f"{show(term.args[0])} {RELATION_SIGNS[term.op]} {show(term.args[1])}", _SUM
+        left_side, right_side = (_operand(side, _SUM) for side in term.args)
+        return f"{left_side} {RELATION_SIGNS[term.op]} {right_side}", _RELATION
     if term.op == "chain":
         are_relations = all(link.op in RELATION_SIGNS for link in term.args)
         if not are_relations or any(a.args[1] is not b.args[0] for a, b in pairwise(term.args)):
-            return " and ".join(map(show, term.args)), _SUM
+            return " and ".join(map(show, term.args)), _RELATION
         links = [f"{RELATION_SIGNS[link.op]} {show(link.args[1])}" for link in term.args]
-        return " ".join([show(term.args[0].args[0]), *links]), _SUM
+        return " ".join([show(term.args[0].args[0]), *links]), _RELATION
     if term.op == "sym":
-        return f"{term.name}[{', '.join(map(show, term.args))}]" if term.args else term.name, _ATOM
+        indices = written_indices(term)
+        return f"{term.name}[{', '.join(map(show, indices))}]" if indices else term.name, _ATOM
+    if term.op == "forall" and is_outcome(term):
+        return _written(term.args[0])
     return "pi" if term.op == "pi" else _call(term), _ATOM
 
 
@@ -64,26 +151,53 @@ def _would_merge(term: Term, divisor: Term) -> bool:
 
 
 def _call(term: Term) -> str:
-    if term.op in BIG_OPERATORS:
-        binder, low, high = term.args
-        return f"{term.op.title()}({show(binder.args[0])}, ({binder.name}, {show(low)}, {show(high)}))"
-    if term.op == "lambda":
-        return f"function({term.name}, {show(term.args[0])})"
-    if term.op in ("forall", "implies"):
-        return _quantified(term)
     name, arguments = term.op, list(term.args)
-    while name in ("min", "max") and arguments[0].op == name:
+    if name in _RANGED:
+        binder, *limits = arguments
+        written = [*map(show, limits), "oo"][:2]
+        return f"{_RANGED[name]}({show(binder.args[0])}, ({binder.name}, {', '.join(written)}))"
+    if name in _OVER_SETS and arguments[1].op == "lambda":
+        elements, binder = arguments
+        is_counted = elements.op == "range" and name != "set_sum"
+        domain = ", ".join(map(show, elements.args)) if is_counted else show(elements)
+        return f"{_OVER_SETS[name]}({show(binder.args[0])}, ({binder.name}, {domain}))"
+    if name in _MEANS and (text := _mean(term)):
+        return text
+    if name == "lambda":
+        return f"function({_bound(term)}, {show(arguments[0])})"
+    if name in ("forall", "implies"):
+        return _quantified(term)
+    if name in PROPERTIES and (head := named_function(arguments[0])) is not None:
+        arguments[0] = head
+    while name in ("min", "max", "and", "or") and arguments[0].op == name:
         arguments[:1] = arguments[0].args
+    if name == "norm" and is_matrix(arguments[0]):
+        name = "frobenius_norm"
     return f"{name}({', '.join(map(show, arguments))})"
+
+
+def _mean(term: Term) -> str:
+    law, *binders = term.args
+    bodies = [show(binder.args[0]) for binder in binders]
+    if is_usual_law(law) and all(map(is_outcome, binders)):
+        return f"{term.op}({', '.join(bodies)})"
+    if term.op == "independent" or len({binder.name for binder in binders}) > 1:
+        return ""
+    return f"{term.op}({', '.join(bodies)}, ({binders[0].name}, {show(law)}))"
+
+
+def _bound(binder: Term) -> str:
+    """The symbol that is bound, with its sort unless that is real."""
+    symbol = generic(*binder.symbol)
+    while symbol.op == "lambda":
+        symbol = symbol.args[0]
+    return f"{show(symbol)}: {binder.sorts[-1].replace(FORMULA, 'event')}" if binder.sorts else show(symbol)
 
 
 def _quantified(formula: Term) -> str:
     name, bound, premises = formula.op, [], []
-    while formula.op == "forall":
-        symbol = generic(*formula.symbol)
-        while symbol.op == "lambda":
-            symbol = symbol.args[0]
-        bound.append(show(symbol))
+    while formula.op == "forall" and not is_outcome(formula):
+        bound.append(_bound(formula))
         formula = formula.args[0]
     while formula.op == "implies":
         premises.append(show(formula.args[0]))

@@ -7,7 +7,8 @@ from specbound.theory.syntax.parsing.pieces import GROUP, Cursor, Piece, group
 
 DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?|\.[0-9]+")
 LETTERS = re.compile("[A-Za-z]+")
-_OPERAND = re.compile(r"[A-Za-z0-9_.]*[A-Za-z0-9_]")
+_NUMBER = re.compile(r"[0-9.]+([eE][-+]?[0-9]+)?")
+_OPERAND = re.compile(r"[0-9.]+[eE][-+][0-9]+|[A-Za-z0-9_.]*[A-Za-z0-9_]")
 _ONE_ARGUMENT = (r"\sqrt", *spellings.DECORATIONS, *spellings.UPRIGHT, *spellings.TEXT, r"\ensuremath")
 
 
@@ -51,7 +52,7 @@ def _loose_operand(cursor: Cursor, mark: str, words: bool) -> tuple[Piece, ...]:
             return tuple(inside)
     run = cursor.match(_OPERAND)
     if run and (words or len(run) == 1):
-        if mark == "^" and run[0].isdigit() and not DECIMAL.fullmatch(run):
+        if mark == "^" and run[0].isdigit() and not _NUMBER.fullmatch(run):
             raise cursor.source.ambiguous(f"^({run})", f"^{run[0]}*{run[1:]}", cursor.last.start)
         inside += cursor.take_many(len(run))
     elif run:

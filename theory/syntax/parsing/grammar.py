@@ -202,11 +202,23 @@ class Grammar:
         return Node("item", token.start, tuple(parts)), place
 
     def _with_scripts(self, token: Token, scripts: Scripts) -> Node:
+        if token.text in ("R", "N", "Z") and token.kind == "SPECIAL":
+            return self._number_set(token, scripts)
         lower, upper = (
             self.listed(script, 0) if script else Node("list", 0) for script in (scripts.lower, scripts.upper)
         )
         label = "".join(mark.text for mark in scripts.marks) or ("bold" if token.note == "bold" else "")
         return Node(token.kind.lower(), token.start, (lower, upper), token.text, label)
+
+    def _number_set(self, token: Token, scripts: Scripts) -> Node:
+        """Its label is the bound in its scripts, such as `>0`."""
+        bounds = [scripts.lower or []]
+        if scripts.upper and scripts.upper[0].kind in ("RELATION", "SIGN"):
+            bounds, scripts.upper = [*bounds, scripts.upper], None
+        signs = {"gt": ">", "ge": ">="}
+        label = "".join(signs.get(part.text, part.text) for part in (*scripts.marks, *sum(bounds, [])))
+        upper = self.listed(scripts.upper, 0) if scripts.upper else Node("list", 0)
+        return Node("special", token.start, (Node("list", 0), upper), token.text, label)
 
     def _postfix(self, scripts: Scripts) -> list[Node]:
         after = (

@@ -39,6 +39,7 @@ class _Parser:
     def __init__(self, source: Source) -> None:
         found = [(match.lastgroup or "", match) for match in _TOKEN.finditer(source.text)]
         tokens = [Node(kind, match.start(kind), text=match[kind]) for kind, match in found]
+        self._source = source
         self._stack = [Node("end", len(source.text)), *reversed(tokens)]
 
     @property
@@ -90,6 +91,8 @@ class _Parser:
         if self.next.kind not in ("number", "name"):
             raise _NotPlain
         token = self._stack.pop()
+        if token.kind == "number":
+            self._source.number(token.text, token.position)
         if token.kind == "name" and (bracket := self._accept("(", "[")):
             kind, closing = ("call", ")") if bracket.text == "(" else ("family", "]")
             is_empty = kind == "call" and self._accept(")")

@@ -78,8 +78,56 @@ CONNECTIVES = {
 }  # fmt: skip
 PROSE = ("and", "or", "if", "for", "all", "any", "by", "in", "is", "not", "the", "with", "when", "where")
 # In a subscript these are words even where one of their letters is an index.
-LABELS = """min max opt init test train val loss out op tr sq avg lin pop emp est reg err new old obs eff ref tot
-    sym low high true std var lip sup inf log exp eps off diag rob adv pre post task base mix erm ERM""".split()
+LABELS = [
+    "min",
+    "max",
+    "opt",
+    "init",
+    "test",
+    "train",
+    "val",
+    "loss",
+    "out",
+    "op",
+    "tr",
+    "sq",
+    "avg",
+    "lin",
+    "pop",
+    "emp",
+    "est",
+    "reg",
+    "err",
+    "new",
+    "old",
+    "obs",
+    "eff",
+    "ref",
+    "tot",
+    "sym",
+    "low",
+    "high",
+    "true",
+    "std",
+    "var",
+    "lip",
+    "sup",
+    "inf",
+    "log",
+    "exp",
+    "eps",
+    "off",
+    "diag",
+    "rob",
+    "adv",
+    "pre",
+    "post",
+    "task",
+    "base",
+    "mix",
+    "erm",
+    "ERM",
+]
 
 _KINDS = {
     "RELATION": {
@@ -168,13 +216,48 @@ SPACES = {
     **dict.fromkeys((r"\quad", r"\qquad", "\\\\", "&", "$", r"\[", r"\]", r"\(", r"\)", r"\hfill"), 18),
 }  # fmt: skip
 SPACES_WITH_ARGUMENT = (r"\hspace", r"\phantom", r"\hphantom", r"\mspace")
-INVISIBLE = r"""\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \qedhere \qed \xspace
-    \allowbreak \nobreak \allowdisplaybreaks \displaybreak \mathstrut \strut \relax \protect \/ \small
-    \footnotesize \normalsize""".split()
+INVISIBLE = [
+    r"\displaystyle",
+    r"\textstyle",
+    r"\scriptstyle",
+    r"\limits",
+    r"\nolimits",
+    r"\nonumber",
+    r"\notag",
+    r"\qedhere",
+    r"\qed",
+    r"\xspace",
+    r"\allowbreak",
+    r"\nobreak",
+    r"\allowdisplaybreaks",
+    r"\displaybreak",
+    r"\mathstrut",
+    r"\strut",
+    r"\relax",
+    r"\protect",
+    r"\/",
+    r"\small",
+    r"\footnotesize",
+    r"\normalsize",
+]
 INVISIBLE_WITH_ARGUMENT = (r"\label", r"\tag", r"\vphantom", r"\vspace", r"\color", r"\textcolor")
 # These print their argument as it is.
-TRANSPARENT = r"""\ensuremath \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \boxed \smash
-    \mathclap \mathllap \mathrlap \lefteqn""".split()
+TRANSPARENT = [
+    r"\ensuremath",
+    r"\mathop",
+    r"\mathrel",
+    r"\mathbin",
+    r"\mathord",
+    r"\mathopen",
+    r"\mathclose",
+    r"\mathinner",
+    r"\boxed",
+    r"\smash",
+    r"\mathclap",
+    r"\mathllap",
+    r"\mathrlap",
+    r"\lefteqn",
+]
 STACKED = {r"\overset": "^", r"\stackrel": "^", r"\underset": "_"}
 ALIGNMENTS = ("aligned", "split", "gathered", "multlined", "align", "equation", "gather", "multline", "eqnarray",
               "displaymath", "math")  # fmt: skip
@@ -194,8 +277,30 @@ _UNSUPPORTED = {
 UNSUPPORTED = {command: reason for commands, reason in _UNSUPPORTED.items() for command in commands.split()}
 
 # Words of the claim language that are also called by name in LaTeX, as in `convex(f)`.
-CALLED_WORDS = """Sum Product Integral increasing decreasing integer forall implies random independent convex concave
-    lipschitz smooth factorial binomial norm inner transpose grad symmetric strongly_convex""".split()
+CALLED_WORDS = [
+    "Sum",
+    "Product",
+    "Integral",
+    "increasing",
+    "decreasing",
+    "integer",
+    "forall",
+    "implies",
+    "random",
+    "independent",
+    "convex",
+    "concave",
+    "lipschitz",
+    "smooth",
+    "factorial",
+    "binomial",
+    "norm",
+    "inner",
+    "transpose",
+    "grad",
+    "symmetric",
+    "strongly_convex",
+]
 
 
 def is_letter(name: str) -> bool:

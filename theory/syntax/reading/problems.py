@@ -7,7 +7,7 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, node, substitute, subterms, var
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.reading import building
-from specbound.theory.syntax.reading.notation import Reading, read
+from specbound.theory.syntax.reading.notation import Reading
 
 _E = var("e")
 
@@ -133,7 +133,7 @@ def problem_of(claim: Term, assume: Sequence[Term], constants: Iterable[str]) ->
         raise InputError("a chain cannot hold <~; state that link as a claim of its own")
     problem = Problem(claim, tuple(assume))
     refuse_unmoving(problem)
-    names = [name for text in constants for name in constants_of(read(text))]
+    names = list(constants)
     for name in names:
         if all(name != used for used, _ in problem.free):
             raise InputError(f"the constant {name} is not a variable of the claim")
@@ -149,7 +149,7 @@ def refuse_unmoving(problem: Problem) -> None:
     if problem.claim.op not in ("increasing", "decreasing"):
         return
     expression, variable = problem.claim.args
-    if variable.op != "sym" or variable.args:
+    if variable.op != "sym":
         raise InputError(f"monotonicity is in a variable, not in {show_briefly(variable)}")
     if variable.symbol not in expression.free and (names := _subscripted_by(variable, expression)):
         raise InputError(_not_a_family(names[0]))
@@ -170,7 +170,7 @@ def constants_of(reading: Reading) -> list[str]:
 
 def reading_warnings(problem: Problem) -> list[str]:
     """Where the problem, as read, is probably not what was meant."""
-    return list(dict.fromkeys(_warnings(problem)))
+    return list(dict.fromkeys([*problem.notes, *_warnings(problem)]))
 
 
 def _not_a_family(name: str) -> str:
@@ -194,7 +194,7 @@ def _warnings(problem: Problem) -> Iterator[str]:
         if label.isdigit() and (stem, 1) in free:
             yield f"{name} is read as a variable; write {stem}[{label}] for the member of the family"
         if name.lower() in ("inf", "infinity", "oo", "nan"):
-            yield f"{name} is read as a real variable; there is no infinity"
+            yield f"{name} is read as a real variable; only a sum's upper limit can be infinite"
     for binder in (term for term in terms if term.op in ("lambda", "forall")):
         for name, _ in sorted(binder.free):
             if name.endswith(f"_{binder.name}") and name in variables:

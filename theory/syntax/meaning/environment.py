@@ -1,0 +1,400 @@
+"""What the symbols of a text are: declared, or inferred from the formulas that must fit together."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from specbound.theory.logic.sorts import FORMULA, POINT, REAL, Sort, Sorts, law_of, set_of
+from specbound.theory.logic.terms import Symbol
+from specbound.theory.syntax.meaning.building import Builder
+from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.facts import APPLIED, VALUE, Facts, Slot
+from specbound.theory.syntax.meaning.inference import Evidence, Inference, slot_of
+from specbound.theory.syntax.meaning.names import Names, family_in_a_document, variants_beside_their_letters
+from specbound.theory.syntax.meaning.randomness import random_stems
+from specbound.theory.syntax.meaning.resolving import Resolver
+from specbound.theory.syntax.meaning.scope import compared, conjunction
+from specbound.theory.syntax.meaning.usage import Usage
+from specbound.theory.syntax.parsing import Formula, Parsed, parse
+from specbound.theory.syntax.parsing.tree import Node, walk
+from specbound.theory.syntax.printing import show
+from specbound.theory.syntax.source import ReadError
+
+_SORTS = {"set": set_of(POINT), "event": FORMULA, "law": law_of(POINT)}
+_DECLARING = ("in_space", "has_shape")
+
+
+class Resolved(NamedTuple):
+    """An expression, and the resolver that holds its source and its guesses."""
+
+    expression: Node
+    resolver: Resolver
+
+
+def trees_of(texts: Iterable[Parsed]) -> list[Node]:
+    """Of a formula that cannot be parsed, the sides that can."""
+    parts = (
+        part
+        for text in texts
+        for part in (text.sides if text.error and isinstance(text, Formula) else [text])
+    )
+    return [part.tree for part in parts if not part.error]
+
+
+@dataclass(frozen=True, eq=False)
+class Environment:
+    facts: Facts = Facts()
+
+    @classmethod
+    def for_document(cls, formulas: Iterable[Parsed]) -> Environment:
+        """Fixes the names of a paper's symbols. It guesses where a paper's reader would."""
+        trees = trees_of(formulas)
+        usage = Usage(trees)
+        symbols = (node for tree in trees for node in walk(tree) if node.kind == "symbol")
+        names = Names(usage, apart=variants_beside_their_letters(usage))
+        found = {family for symbol in symbols if (family := family_in_a_document(symbol, usage))}
+        found |= {
+            (node.text, len(node.args)) for tree in trees for node in walk(tree) if node.kind == "family"
+        }
+        families = frozenset((names.spelled(name), count) for name, count in found)
+        return cls(Facts(is_strict=False, names=replace(names, families=families)))
+
+    @classmethod
+    def for_problem(
+        cls,
+        texts: Sequence[Formula],
+        assumptions: Sequence[Formula],
+        sorts: Mapping[Symbol, Sorts] | None = None,
+    ) -> Environment:
+        """For all the `texts` of a claim or a file that a user wrote for us. It refuses what it would have to guess.
+
+        The `assumptions`, which are among the texts, may declare. `sorts` are those that some symbols have elsewhere.
+        """
+        usage = Usage(trees_of(texts))
+        apart = frozenset().union(
+            *(
+                variants_beside_their_letters(Usage(trees_of([text])))
+                for text in texts
+                if text.notation != "plain"
+            )
+        )
+        declared = {
+            (name, count, place): each[place]
+            for (name, count), each in (sorts or {}).items()
+            for place in range(-1, len(each) - 1)
+            if each
+        }
+        environment = cls(Facts(names=Names(usage, apart=apart), usage=usage, declared=declared))
+        if any(text.notation != "plain" for text in texts):
+            families = frozenset().union(
+                *(environment._families_in(text) for text in texts),
+                (symbol for symbol in sorts or () if symbol[1]),
+            )
+            environment = environment._changed(names=replace(environment.facts.names, families=families))
+        for assumption in assumptions:
+            with suppress(ReadError):
+                environment = environment.learning(environment.resolved(assumption, as_statements=True))
+        return environment._inferring(environment._expressions(texts), usage, {})
+
+    def _changed(self, **changes: object) -> Environment:
+        return Environment(replace(self.facts, **changes))  # type: ignore[arg-type]
+
+    def _families_in(self, text: Parsed) -> set[Symbol]:
+        resolver = self.resolver(text)
+        with suppress(ReadError, RecursionError):
+            resolver.statements(text.tree)
+        return resolver.families
+
+    def resolver(self, text: Parsed, *others: Parsed) -> Resolver:
+        """Before any inference, the text and the `others` beside it are the only evidence."""
+        usage = self.facts.usage if self.facts.usage.names else Usage(trees_of([text, *others]))
+        return Resolver(
+            text.source,
+            text.notation,
+            self.facts,
+            usage,
+            lambda expression: self._described(expression, text),
+        )
+
+    def _described(self, expression: Node, text: Parsed) -> str:
+        try:
+            return show(self.builder(text, [expression]).value(expression))
+        except ReadError:
+            return "one thing"
+
+    def resolved(self, text: Parsed, *others: Parsed, as_statements: bool = False) -> Resolved:
+        try:
+            return self._resolved(text, others, as_statements)
+        except ReadError as error:
+            alternative = text.alternative if isinstance(text, Formula) else None
+            if alternative is None:
+                raise
+            try:
+                return self._resolved(alternative, others, as_statements)
+            except ReadError:
+                raise error from None
+
+    def _resolved(self, text: Parsed, others: Sequence[Parsed], as_statements: bool) -> Resolved:
+        resolver, tree = self.resolver(text, *others), text.tree
+        try:
+            if as_statements:
+                return Resolved(conjunction(resolver.statements(tree), tree.position), resolver)
+            if tree.kind != "list" or len(tree.args) > 1:
+                raise text.source.error(
+                    "expected one formula; give any hypotheses as assumptions",
+                    tree.args[1].position,
+                    "several formulas",
+                )
+            return Resolved(resolver.expression(tree.args[0]), resolver)
+        except RecursionError:
+            raise text.source.too_deep(tree.position) from None
+
+    def builder(self, text: Parsed, expressions: Sequence[Node]) -> Builder:
+        """A builder for the expressions, with sorts for whatever symbols of theirs are new."""
+        facts = self.facts
+        usage = facts.usage if facts.usage.names else Usage(trees_of([text]))
+        given = ChainMap(facts.declared, facts.sorts)  # type: ignore[arg-type]
+        inference = Inference(facts, usage, given)
+        inference.solve(expressions, {})
+        if inference.guessed:
+            facts = replace(facts, guessed=facts.guessed | inference.guessed)
+        if not facts.is_strict and not facts.usage.names:
+            seems_random, drawn = random_stems(expressions, facts.random, facts.constant)
+            facts = replace(facts, seems_random=seems_random, drawn=drawn)
+        return Builder(text.source, facts, given.new_child(inference.sorts))
+
+    def _expressions(self, texts: Iterable[Parsed]) -> list[Node]:
+        """What can be resolved. A row that begins with its sign is tied to the side before it."""
+        found: list[Node] = []
+        last: Node | None = None
+        for text in texts:
+            try:
+                found.append(self.resolved(text, as_statements=True).expression)
+                link = found[-1].args[-1] if found[-1].text == "chain" else found[-1]
+                last = link.args[1] if link.kind == "compare" else None
+            except ReadError:
+                if isinstance(text, Formula) and text.signs:
+                    sides = [last if side.is_empty else self._side_or_none(side) for side in text.sides]
+                    found += [side for side in sides if side is not None]
+                    kinds = ("eq" if sign.kind.startswith("define") else sign.kind for sign in text.signs)
+                    pairs = zip(kinds, pairwise(sides), strict=True)
+                    found += [
+                        compared(kind, a, b)
+                        for kind, (a, b) in pairs
+                        if a and b and kind in ("eq", "le", "lt", "ge", "gt")
+                    ]
+                    last = sides[-1]
+        return found
+
+    def _side_or_none(self, side: Parsed) -> Node | None:
+        try:
+            return self.resolved(side).expression
+        except ReadError:
+            return None
+
+    def inferring(self, formulas: Iterable[Parsed], nearby: Iterable[Parsed] = ()) -> Environment:
+        """With the sorts, functions and random symbols that the notation shows. Earlier inferences are dropped."""
+        formulas = list(formulas)
+        usage, around = Usage(trees_of(formulas)), _around(self.facts.names, tuple(nearby))
+        usage.borrow(around.usage)
+        environment = self._changed(usage=usage)
+        return environment._inferring(environment._expressions(formulas), usage, around.sorts)
+
+    def _inferring(
+        self, expressions: Sequence[Node], usage: Usage, hints: Mapping[Slot, Sort]
+    ) -> Environment:
+        facts = self.facts
+        inference = Inference(facts, usage, facts.declared)
+        with suppress(RecursionError):
+            inference.solve(expressions, hints)
+        sorts = {slot: sort for slot, sort in inference.sorts.items() if slot[0][0] != "#"}
+        if facts.is_strict:
+            return self._changed(
+                sorts=sorts, guessed=frozenset(slot for slot in inference.guessed if sorts.get(slot) != REAL)
+            )
+        seems_random, drawn = random_stems(expressions, facts.random, facts.constant)
+        return self._changed(
+            sorts=sorts, guessed=frozenset(inference.guessed), seems_random=seems_random, drawn=drawn
+        )
+
+    def learning(self, hypothesis: Resolved) -> Environment:
+        """With what the hypothesis declares."""
+        facts, nodes = self.facts, list(_asserted(hypothesis.expression))
+        declarations = [
+            node for node in nodes if node.kind in ("sorted", "declares") or node.text in _DECLARING
+        ]
+        functions = {node.args[0].args[0].label for node in nodes if node.kind == "declares"}
+        functions |= {node.args[0].label for node in nodes if node.kind == "sorted" and "->" in node.text}
+        properties = (
+            node.args[0].args[1]
+            for node in nodes
+            if node.kind == "operation" and node.args and node.args[0].kind == "lambda"
+        )
+        functions |= {value.args[0].label for value in properties if value.kind == "applied"}
+        subjects = [
+            _symbol_of(node.args[0])
+            for node in nodes
+            if node.args and (node.kind in ("sorted", "compare") or node.text in (*_DECLARING, "integer"))
+        ]
+        values = {
+            subject.label
+            for subject in subjects
+            if subject.kind == "sym" and not subject.args and subject.text == subject.label
+        }
+        random = {
+            name
+            for node in nodes
+            if node.kind == "random"
+            for value in node.args
+            for name in _random_names(value)
+        }
+        inference = Inference(facts, hypothesis.resolver.usage, {})
+        inference.solve(declarations, {}, Evidence.RULES)
+        named = {slot_of(subject)[:2] for subject in subjects} | {
+            slot[:2]
+            for slot in inference.sorts
+            if slot[0] in functions or slot[0].partition("_of")[0] in functions
+        }
+        stated = {
+            slot: sort for slot, sort in inference.sorts.items() if slot[:2] in named and slot[0][0] != "#"
+        }
+        stated = {
+            slot: sort
+            for slot, sort in stated.items()
+            if slot[2] == VALUE or slot[0].partition("_of")[0] in functions
+        }
+        declared = {**stated, **facts.declared} if facts.is_strict else {**facts.declared, **stated}
+        dimensions = dict(facts.dimensions)
+        for node in declarations:
+            if (
+                node.text == "in_space"
+                and (vector := _symbol_of(node.args[0])).kind == "sym"
+                and all(part.kind != "bound" for part in walk(node.args[1]))
+            ):
+                dimensions[vector.text] = Builder(hypothesis.resolver.source, facts, {}).term(node.args[1])
+        return self._changed(
+            declared=declared,
+            dimensions=dimensions,
+            functions=facts.functions | functions,
+            values=facts.values | values - functions,
+            random=facts.random | random,
+            constant=facts.constant - random,
+            seems_random=facts.seems_random - random,
+        )
+
+    def declaring(
+        self,
+        names: Parsed | str,
+        sort: str | None = None,
+        random: bool | None = None,
+        function: bool | None = None,
+    ) -> Environment:
+        """From words such as "a random vector". For a function, `sort` is that of its value."""
+        text = parse(names) if isinstance(names, str) else names
+        resolver, facts = self.resolver(text), self.facts
+        declared, stems = dict(facts.declared), set()
+        for part in with_runs(text.tree.args, resolver):
+            with resolver.binding([part.index] if isinstance(part, Run) else []):
+                symbol = _symbol_of(resolver.expression(part.pattern if isinstance(part, Run) else part))
+            head = symbol.args[0] if symbol.kind == "applied" else symbol
+            if symbol.text in ("pi", "exp") and symbol.kind == "operation":
+                head = symbol = Node("sym", 0, text=symbol.label or "pi", label=symbol.label or "pi")
+            if head.kind != "sym":
+                raise text.source.error("expected the names of symbols", symbol.position)
+            stems.add(head.label)
+            if sort:
+                declared[(head.text, APPLIED, VALUE) if function else slot_of(symbol)] = _SORTS.get(
+                    sort, sort
+                )
+        if sort in ("set", "law"):
+            # What its elements are is left to the notation.
+            declared = dict(facts.declared)
+        return self._changed(
+            declared=declared,
+            functions=facts.functions | stems
+            if function
+            else facts.functions - stems
+            if function is False
+            else facts.functions,
+            values=facts.values - stems
+            if function
+            else facts.values | stems
+            if sort or function is False
+            else facts.values,
+            random=facts.random | stems
+            if random
+            else facts.random - stems
+            if random is False
+            else facts.random,
+            constant=facts.constant - stems
+            if random
+            else facts.constant | stems
+            if random is False
+            else facts.constant,
+            seems_random=facts.seems_random - stems if random is not None else facts.seems_random,
+        )
+
+    def forgetting(self, stem: str) -> Environment:
+        """Without anything that was stated or inferred of the symbol, with or without indices."""
+        facts, name = self.facts, self.facts.names.spelled(stem)
+        related = {name, f"{name}_up", f"{name}_of"} | {
+            facts.names.spelled(label)
+            for form, labels in facts.names.usage.subscripts.items()
+            if form.stem == stem
+            for label in labels
+        }
+
+        def kept(sorts: Mapping[Slot, Sort]) -> dict[Slot, Sort]:
+            return {slot: sort for slot, sort in sorts.items() if slot[0] not in related}
+
+        return self._changed(
+            declared=kept(facts.declared),
+            sorts=kept(facts.sorts),
+            dimensions={
+                vector: size
+                for vector, size in facts.dimensions.items()
+                if vector not in related and (name, 0) not in size.free
+            },
+            **{
+                field: getattr(facts, field) - {stem, *related}
+                for field in ("functions", "values", "random", "constant")
+            },
+        )
+
+
+@lru_cache(maxsize=8)
+def _around(names: Names, nearby: tuple[Parsed, ...]) -> Facts:
+    return Environment(Facts(is_strict=False, names=names)).inferring(nearby).facts if nearby else Facts()
+
+
+def _asserted(statement: Node) -> Iterator[Node]:
+    """The parts of a statement that it asserts, if only under conditions."""
+    if statement.kind in ("all", "forall", "implies"):
+        for part in statement.args if statement.kind == "all" else statement.args[1:]:
+            yield from _asserted(part)
+    else:
+        yield statement
+
+
+def _symbol_of(node: Node) -> Node:
+    return node.args[0] if node.kind == "component" else node
+
+
+def _random_names(value: Node) -> list[str]:
+    symbol = _symbol_of(value.args[2] if value.kind == "over" else value)
+    symbol = symbol.args[0] if symbol.kind == "applied" else symbol
+    if symbol.kind == "opaque" and symbol.text == "tuple":
+        return [name for part in symbol.args for name in _random_names(part)]
+    if symbol.kind != "sym":
+        return []
+    return (
+        [symbol.label]
+        if symbol.args or symbol.text == symbol.label or "epsilon" in symbol.label
+        else [symbol.text]
+    )

@@ -1,0 +1,150 @@
+"""The texts of one problem or one file, read together so that each symbol means the same in all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from specbound import InputError
+from specbound.theory.logic.objects import is_scalar
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import CLAIM, FORMULA, Sorts
+from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, node
+from specbound.theory.syntax.meaning import Environment, Guess, read_hypothesis
+from specbound.theory.syntax.meaning.building import Builder
+from specbound.theory.syntax.meaning.readings import CLAIMS, checked, for_every_outcome, located
+from specbound.theory.syntax.parsing import Formula, parse_typed
+from specbound.theory.syntax.parsing.tree import Node, walk
+from specbound.theory.syntax.reading.problems import problem_of, show_briefly
+
+_NOTED = ("factor", "sort", "norm", "index", "reach")
+
+
+class Texts:
+    """`texts` are all that will be read. Those in `assumptions` may declare sorts, functions and random values.
+
+    `sorts` are those that some symbols have elsewhere, as in a statement that the file uses.
+    """
+
+    def __init__(
+        self,
+        texts: Iterable[str],
+        assumptions: Iterable[str] = (),
+        sorts: Mapping[Symbol, Sorts] | None = None,
+    ) -> None:
+        given = list(map(parse_typed, assumptions))
+        self.environment = Environment.for_problem([*map(parse_typed, texts), *given], given, sorts)
+        self._implied: dict[str, Sequence[Term]] = {}
+        self._guesses: dict[str, Sequence[Guess]] = {}
+        self._uses_euler = self._has_variable_e = False
+
+    def term(self, text: str) -> Term:
+        """An expression, such as `sqrt(log(2/delta)/(2*n))`."""
+        formula, expression, builder = self._prepared(text)
+        with located(formula.source, 0):
+            term = self._finished(builder.value(expression), text, builder)
+        if sort_of(term) in (FORMULA, CLAIM) and term.op != "sym" or term.op == "lambda":
+            raise formula.source.error("expected an expression, not a statement", expression.position)
+        return term
+
+    def claim(self, text: str) -> Term:
+        """A comparison, a chain, a `<~`, a monotonicity or any other formula."""
+        formula, expression, builder = self._prepared(text)
+        with located(formula.source, 0):
+            is_list = expression.kind in ("all", "forall", "implies")
+            links = builder.formulas(expression) if is_list else [builder.value(expression)]
+            if not links or links[0].op not in CLAIMS and sort_of(links[0]) != FORMULA:
+                read = show_briefly(links[0]) if links else "a declaration"
+                raise formula.source.error(
+                    f"expected a claim such as a <= b, but read {read}", expression.position
+                )
+            if len(links) > 1 and expression.kind != "all":
+                raise formula.source.error(
+                    "a quantified claim concludes one comparison, not a chain", expression.position
+                )
+            is_chain = len(links) > 1 and all(link.op in (*COMPARISONS, "lesssim") for link in links)
+            claim = (
+                node("chain", *links)
+                if is_chain
+                else for_every_outcome(links[0] if len(links) == 1 else builder.formula(expression), builder)
+            )
+            return self._finished(claim, text, builder)
+
+    def assumptions(self, text: str) -> list[Term]:
+        """The formulas of a list such as `a, b > 0, 0 < p <= 2`, and then what their notation implies."""
+        formula = parse_typed(text)
+        expression = self.environment.resolved(formula, as_statements=True).expression
+        if (
+            expression.kind in ("sym", "component")
+            and self.environment.facts.sorts.get((expression.text, len(expression.args), -1)) != FORMULA
+        ):
+            raise formula.source.error(f"nothing is assumed of {formula.text.strip()}", expression.position)
+        self._note_euler(expression)
+        hypothesis = read_hypothesis(formula, self.environment)
+        self._guesses[text] = hypothesis.guesses
+        self._refuse_two_meanings_of_e(*hypothesis.formulas)
+        return [*hypothesis.formulas, *hypothesis.implied]
+
+    def implied_by(self, text: str) -> Sequence[Term]:
+        """What the notation of a term or a claim that was read takes for granted."""
+        return self._implied[text]
+
+    def problem(self, claim: str, assume: Sequence[str] = (), constants: Iterable[str] = ()) -> Problem:
+        given = [formula for text in assume for formula in self.assumptions(text)]
+        conclusion = self.claim(claim)
+        notes = (
+            guess.text for text in (claim, *assume) for guess in self._guesses[text] if guess.kind in _NOTED
+        )
+        names = [name for text in constants for name in self.variables(text)]
+        problem = completed(conclusion, [*given, *self.implied_by(claim)], names)
+        return replace(problem, notes=tuple(dict.fromkeys(notes)))
+
+    def variables(self, text: str) -> list[str]:
+        """The names in a list such as `a, b`."""
+        formula = parse_typed(text)
+        resolver = self.environment.resolver(formula)
+        symbols = [resolver.expression(part) for part in formula.tree.args]
+        symbols = [symbol.args[0] if symbol.kind == "component" else symbol for symbol in symbols]
+        for symbol in symbols:
+            if symbol.kind != "sym" or symbol.args:
+                raise formula.source.error("a constant is the name of a variable", symbol.position)
+        return [symbol.text for symbol in symbols]
+
+    def _prepared(self, text: str) -> tuple[Formula, Node, Builder]:
+        formula = parse_typed(text)
+        expression, resolver = self.environment.resolved(formula)
+        self._note_euler(expression)
+        with located(formula.source, 0):
+            builder = self.environment.builder(formula, [expression])
+        builder.guesses += resolver.guesses
+        return formula, expression, builder
+
+    def _finished(self, term: Term, text: str, builder: Builder) -> Term:
+        self._implied[text], self._guesses[text] = builder.implied, builder.guesses
+        self._refuse_two_meanings_of_e(term)
+        return checked(term, builder.source, 0)
+
+    def _note_euler(self, expression: Node) -> None:
+        self._uses_euler |= any((part.kind, part.label) == ("operation", "e") for part in walk(expression))
+
+    def _refuse_two_meanings_of_e(self, *terms: Term) -> None:
+        self._has_variable_e |= any(("e", 0) in term.free for term in terms)
+        if self._uses_euler and self._has_variable_e:
+            raise InputError(
+                "ambiguous: e is Euler's number in LaTeX and a variable in plain text, and both occur; "
+                "write exp(1) for the number, or rename the variable"
+            )
+
+
+def completed(claim: Term, assume: Sequence[Term], constants: Iterable[str] = ()) -> Problem:
+    """The problem with what its terms presume, once its shapes and its constants are checked."""
+    if not all(map(is_scalar, (claim, *assume))):
+        from specbound.theory.logic.conventions import presumptions
+        from specbound.theory.syntax.meaning.shapes import refuse_mismatches
+
+        refuse_mismatches(claim, assume)
+        links = claim.args if claim.op == "chain" else [claim]
+        sides = [side for link in links for side in (link.args if link.op in CLAIMS else [link])]
+        assume = list(dict.fromkeys([*assume, *presumptions(sides)]))
+    return problem_of(claim, assume, constants)
