@@ -11,7 +11,6 @@ from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import BudgetSpent, Context, Effort, deep_recursion
 from specbound.checks.tactics.core.facts import Fact, Unjustified, assumed, lay_out, recall
 from specbound.checks.tactics.core.polynomials import TooLarge
-from specbound.checks.tactics.core.trace import Trace
 from specbound.checks.tactics.search import constants, contradictions, dispatch, outline
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, node
@@ -65,7 +64,7 @@ def _candidates(ctx: Context, problem: Problem) -> list[tuple[Term | None, list[
     return [(option, [goal for goal in goals(problem, option) if goal not in done]) for option in options]
 
 
-def _search(
+def search_numbers(
     problem: Problem, effort: Effort, ledger: outline.Library | None, uses: Sequence[str], name: str
 ) -> Search:
     ctx, assumptions = _start(problem, effort)
@@ -104,7 +103,7 @@ def _search(
     return Search()
 
 
-def _ended(search: Callable[[], Search], effort: Effort) -> Search:
+def ended(search: Callable[[], Search], effort: Effort) -> Search:
     """The search's result, or the way in which it gave up."""
     try:
         with deep_recursion():
@@ -116,20 +115,6 @@ def _ended(search: Callable[[], Search], effort: Effort) -> Search:
     except Unjustified:
         result = Search(tried=f"{_METHODS}; an argument was found but could not be written out")
     return replace(result, work=effort.spent, trace=tuple(effort.trace.lines()) if effort.trace else ())
-
-
-def find_proof(
-    problem: Problem,
-    deadline: float,
-    ledger: outline.Library | None = None,
-    uses: Sequence[str] = (),
-    name: str = "claim",
-    work: float = float("inf"),
-    trace: bool = False,
-) -> Search:
-    """Look for a proof until `time.monotonic()` passes the deadline. The kernel has yet to check it."""
-    effort = Effort(deadline, work, trace=Trace() if trace else None)
-    return _ended(lambda: _search(problem, effort, ledger, uses, name), effort)
 
 
 def search_contradiction(
@@ -146,7 +131,7 @@ def search_contradiction(
         fact = contradictions.refute_region(ctx, problem.claim, deep)
         return Search(Proof("contradiction", problem, lay_out(given, [fact])) if fact else None)
 
-    result = _ended(search, effort)
+    result = ended(search, effort)
     return replace(result, timed_out=result.tried != _METHODS)
 
 

@@ -1,0 +1,85 @@
+"""Proof search for a whole problem about objects."""
+
+from collections.abc import Sequence
+
+from specbound.checks.kernel import Proof, goals, obligations
+from specbound.checks.tactics.core.context import Effort
+from specbound.checks.tactics.core.facts import Fact, assumed, lay_out, prefix, recall
+from specbound.checks.tactics.objects.basis.conditions import evident
+from specbound.checks.tactics.objects.basis.scope import Scope, Setting
+from specbound.checks.tactics.objects.forms.definitions import rules
+from specbound.checks.tactics.objects.search import Strength, briefly, prove
+from specbound.checks.tactics.search.automatic import Search
+from specbound.checks.tactics.search.outline import Library
+from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import REAL
+from specbound.theory.logic.terms import Term, as_term
+
+_STRENGTHS = (
+    Strength(descents=3, rounds=2, depth=0, work=600),
+    Strength(descents=4, rounds=3, depth=1, work=3_000),
+    Strength(descents=4, rounds=3, depth=2, work=15_000),
+    Strength(descents=5, rounds=3, depth=4, work=100_000),
+)
+_CONSTANTS = (1, 2, 4, 16, 1000)
+_METHODS = "multiplying out, the laws of norms, expectations and suprema, and comparing like terms"
+
+
+def _scopes(problem: Problem, effort: Effort, facts: Sequence[Fact]) -> list[Scope]:
+    """With definitions written out and, if there are any, without: a telescoping sum needs them folded."""
+    symbols = problem.free.union(
+        *[fact.formula.free for fact in facts], {(name, 0) for name in problem.constants}
+    )
+    stated = prefix(problem.claim.args[0] if problem.claim.op == "chain" else problem.claim)[2]
+    bounds = [
+        side for side in stated.args if sort_of(side) == REAL and side.op not in ("supremum", "infimum")
+    ]
+    unfolded, folded = (
+        Scope(Setting(effort, briefly, each, bounds), symbols, facts) for each in (True, False)
+    )
+    return [unfolded, folded] if rules(unfolded) != rules(folded) else [folded]
+
+
+def _proof_of(scopes: Sequence[Scope], goal: Term, strength: Strength) -> Fact | None:
+    return next(filter(None, (prove(scope, goal, strength) for scope in scopes)), None)
+
+
+def search_objects(
+    problem: Problem, effort: Effort, ledger: Library | None, uses: Sequence[str], name: str
+) -> Search:
+    assumptions = [assumed(formula) for formula in problem.assume]
+    lemmas = (
+        [recall(used, each) for used in uses for each in ledger[used].statements]
+        if ledger is not None
+        else []
+    )
+    scopes = _scopes(problem, effort, [*assumptions, *lemmas])
+    defined = obligations(problem.claim)
+    results = []
+    if effort.trace:
+        effort.trace.new_round("showing that the claim is defined")
+    for obligation in defined:
+        fact = evident(scopes[-1], obligation)
+        if fact is None:
+            fact = next(filter(None, (_proof_of(scopes, obligation, each) for each in _STRENGTHS[:3])), None)
+            if fact is None:
+                return Search(undefined=obligation, tried=_METHODS)
+            scopes = [scope.child([fact]) for scope in scopes]
+        results.append(fact)
+    links = problem.claim.args if problem.claim.op == "chain" else [problem.claim]
+    constants = [*map(as_term, _CONSTANTS)] if any(link.op == "lesssim" for link in links) else [None]
+    for strength in _STRENGTHS:
+        if effort.trace:
+            effort.trace.new_round(
+                f"the last round, at depth {strength.depth}, began after {effort.spent:,} units of work"
+            )
+        for constant in constants:
+            facts = []
+            for goal in [each for each in goals(problem, constant) if each not in defined]:
+                if (fact := _proof_of(scopes, goal, strength)) is None:
+                    break
+                facts.append(fact)
+            else:
+                return Search(Proof(name, problem, lay_out(assumptions, [*results, *facts]), constant))
+    return Search(tried=_METHODS)

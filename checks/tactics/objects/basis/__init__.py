@@ -1,0 +1,1 @@
+"""Laws, equations, scopes and side conditions: what every part of the object prover stands on."""

@@ -1,0 +1,53 @@
+"""The square of a sum as a double sum, whose terms off the diagonal may vanish."""
+
+from collections.abc import Iterator
+
+from specbound.checks.tactics.core.facts import Fact, noted, prefix
+from specbound.checks.tactics.objects.basis.binders import Range, range_of
+from specbound.checks.tactics.objects.basis.equations import right
+from specbound.checks.tactics.objects.basis.laws import binding_of, law, recalled
+from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.descent import Prove
+from specbound.checks.tactics.objects.forms.normal_form import normal
+from specbound.checks.tactics.objects.instances import norms
+from specbound.theory.logic.terms import Term, function, substitute
+
+
+def _double_sums(scope: Scope, term: Term) -> Iterator[tuple[Range, Term]]:
+    """Each double sum over a square of indices, with its general term as a function of both."""
+    for atom in normal(scope, term).atoms:
+        outer = range_of(scope, atom.term) if atom.kind == "sum" else None
+        if outer is None:
+            continue
+        body = outer.scope.expand(outer.body(atom.term))
+        for factor in body.atoms:
+            is_square = factor.kind == "sum" and factor.term.args[1:] == outer.domain
+            if (
+                is_square
+                and (linear := body.linear_in(factor))
+                and (inner := range_of(outer.scope, factor.term))
+            ):
+                general = linear[0].term * inner.body(factor.term)
+                yield outer, function(outer.variable, function(inner.variable, general))
+
+
+def _speaks_of_pairs(scope: Scope) -> bool:
+    stated = [prefix(fact.formula) for fact in scope.object_facts]
+    return any(
+        end.op == "independent_family" or any(each.op == "ne" for each in given) for _, given, end in stated
+    )
+
+
+def facts_for(scope: Scope, goal: Term, prove: Prove) -> list[Fact]:
+    gap = goal.args[0] - goal.args[1]
+    sizes = [atom.term for atom in normal(scope, gap).atoms if atom.kind == "norm"]
+    squares = list(filter(None, (norms.as_double_sum(scope, size) for size in sizes)))
+    diagonals = []
+    for term in (gap, *map(right, squares)) if _speaks_of_pairs(scope) else ():
+        for outer, general in _double_sums(scope, term):
+            binding = binding_of("sum_diagonal", f=general, **outer.values())
+            off_diagonal = substitute(prefix(recalled("sum_diagonal", binding).formula)[1][-1], binding)
+            if vanishing := prove(scope, off_diagonal):
+                fact = law("sum_diagonal", *outer.limits, vanishing, f=general, **outer.values())
+                diagonals.append(noted(fact, "the terms off the diagonal vanish"))
+    return [*squares, *diagonals] if diagonals or any(_double_sums(scope, gap)) else []

@@ -1,0 +1,1 @@
+"""Normal forms of terms about objects, each with its proof."""

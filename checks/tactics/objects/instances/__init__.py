@@ -1,0 +1,1 @@
+"""Instances of laws and of hypotheses, suggested by the terms of a goal."""

@@ -1,0 +1,219 @@
+"""Laws about expectations and probabilities: Jensen, Cauchy-Schwarz, Markov and the union bound."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from specbound.checks.tactics.core.facts import Fact
+from specbound.checks.tactics.core.polynomials import Poly, single
+from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, function_of, range_of
+from specbound.checks.tactics.objects.basis.conditions import evident
+from specbound.checks.tactics.objects.basis.consequences import ORDERS
+from specbound.checks.tactics.objects.basis.laws import law
+from specbound.checks.tactics.objects.basis.patterns import oriented
+from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.forms.means import replaced
+from specbound.checks.tactics.objects.forms.normal_form import normal
+from specbound.checks.tactics.objects.instances import given
+from specbound.checks.tactics.objects.instances.survey import Survey
+from specbound.theory.logic.objects import indicator, norm, over
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import REAL
+from specbound.theory.logic.terms import Term, as_term, subterms
+
+_MEANS = ("expectation",)
+_OF_NORMS = {"vector": ("norm", "norm_1", "norm_inf"), "matrix": ("norm", "spectral_norm")}
+
+
+def signs(atom: Term) -> Iterator[Fact]:
+    if atom.op == "indicator":
+        yield from (law(f"indicator_{side}", p=atom.args[0]) for side in ("nonnegative", "le_one"))
+
+
+def _bodies(survey: Survey) -> Iterator[tuple[Range, Term]]:
+    """The numbers whose expectations are in play. A variance is that of a centred square."""
+    for term in survey.terms("expectation", "variance"):
+        span = range_of(survey.scope, term)
+        if span and sort_of(term) == REAL:
+            body = span.body(term)
+            yield span, (body - span.of(body)) ** 2 if term.op == "variance" else body
+
+
+def _varying_part(span: Range, body: Term) -> Term:
+    while body.op in ("mul", "div", "neg"):
+        varying = [each for each in body.args if span.varies(each)]
+        if len(varying) != 1 or (body.op == "div" and varying[0] is body.args[1]):
+            break
+        body = varying[0]
+    return body
+
+
+def _jensen(survey: Survey, span: Range, body: Term) -> Iterator[Fact]:
+    values = span.values(f=body.args[-1 if body.op == "div" else 0]) if body.args else {}
+    if body.op in ("abs", "exp", "log", "sqrt"):
+        yield from survey.law(f"jensen_{body.op}", **values)
+    elif body.op == "div" and body.args[0] is as_term(1):
+        yield from survey.law("jensen_inverse", **values)
+    elif body.op == "pow" and not span.varies(body.args[1]):
+        for name in ("jensen_power", "jensen_root"):
+            yield from survey.law(name, c=body.args[1], **values)
+    elif body.op == "mul" and (logs := [each for each in body.args if each.op == "log"]):
+        yield from survey.law("jensen_entropy", **span.values(f=logs[0].args[0]))
+    elif body.args and body.op in _OF_NORMS.get(sort := sort_of(body.args[0]), ()):
+        yield from survey.law(f"jensen_{sort}_{body.op}", **values)
+
+
+def _roots(survey: Survey) -> dict[Range, list[Term]]:
+    """The random numbers whose second moments are in play."""
+    found: dict[Range, dict[Term, None]] = {}
+    for span, body in _bodies(survey):
+        squares = [each.args[0] for each in subterms(body) if each.op == "pow" and each.args[1] is as_term(2)]
+        poly = span.scope.expand(body)
+        if len(poly) == 1 and all(exponent % 2 == 0 for _, exponent in poly.lead[0]):
+            squares.append(single(tuple((atom, exponent // 2) for atom, exponent in poly.lead[0])).term)
+        squares += [body] if body.op == "indicator" else []
+        for root in squares:
+            if span.varies(root) and root.free <= span.scope.symbols:
+                found.setdefault(span, {})[root] = None
+    return {span: list(roots) for span, roots in found.items()}
+
+
+def _second_moments(survey: Survey) -> Iterator[Fact]:
+    for span, roots in _roots(survey).items():
+        for f, g in combinations([*roots[:6], as_term(1)], 2):
+            variants = [(f, g), (abs(f), abs(g))] if "abs" in survey.operators else [(f, g)]
+            for one, other in variants if survey.is_new(f, g) else ():
+                is_variance = g is as_term(1) and one is f
+                if is_variance or survey.speaks_of(span.of(one * other), _MEANS) or f.op == g.op == "norm":
+                    yield from survey.law("expectation_cauchy_schwarz", **span.values(f=one, g=other))
+        for root in roots:
+            if root.op == "norm" and survey.is_new(root):
+                yield from _jensen(survey, span, norm(root.args[0]))
+
+
+def _moments(survey: Survey) -> Iterator[Fact]:
+    """Hölder's inequality, and a lower moment against a higher one."""
+    powers = [
+        (span, body) for span, body in _bodies(survey) if body.op == "pow" and not span.varies(body.args[1])
+    ]
+    for (span, first), (other_span, second) in combinations(powers[:5], 2):
+        (x, p), (y, q) = first.args, second.args
+        if span is not other_span or (p is as_term(2) is q) or not survey.is_new(first, second):
+            continue
+        if x is y:
+            for low, high in ((first, q / p), (second, p / q)):
+                yield from survey.law("jensen_power", c=high, **span.values(f=low))
+        elif x.op == y.op == "abs":
+            yield from survey.law("expectation_holder", a=p, b=q, **span.values(f=x.args[0], g=y.args[0]))
+
+
+def _at_threshold(span: Range, body: Term, value: Term, threshold: Term) -> Term | None:
+    """The body where the random value is at the threshold, if that leaves nothing random."""
+    candidates = [replaced(body, value, threshold)]
+    inside = value.args[0] if value.op == "abs" else value
+    gap = normal(span.scope, inside - threshold)
+    for atom in gap.atoms:
+        linear = gap.linear_in(atom) if span.varies(atom.term) else None
+        if linear and not span.varies(linear[0].term):
+            slope, rest = linear
+            root = (rest * (-1 / slope.value)).term if slope.value else -rest.term / slope.term
+            candidates += [replaced(form, atom.term, root) for form in (body, normal(span.scope, body).term)]
+    levels = (each if not span.varies(each) else normal(span.scope, each).term for each in candidates)
+    return next((level for level in levels if not span.varies(level)), None)
+
+
+def markov_candidates(survey: Survey) -> Iterator[tuple[Range, Term]]:
+    """Inequalities `level * indicator <= body` that would bound a probability by an expectation in play."""
+    bodies = list(_bodies(survey))
+    for span, event in bodies:
+        if event.op != "indicator" or event.args[0].op not in ORDERS or not survey.is_new(event):
+            continue
+        low, high = oriented(event.args[0]).args
+        value, threshold = (low, high) if not span.varies(high) else (high, low)
+        if span.varies(threshold):
+            value, threshold = high - low, as_term(0)
+        seen: set[Poly] = set()
+        for other, body in bodies:
+            level = (
+                _at_threshold(span, body, value, threshold)
+                if other is span and body.op != "indicator"
+                else None
+            )
+            if level is not None and (form := normal(span.scope, body)) not in seen:
+                seen.add(form)
+                yield span, level * indicator(event.args[0]) <= body
+
+
+def _hoeffding(survey: Survey) -> Iterator[Fact]:
+    for span, body in _bodies(survey):
+        exponent = normal(span.scope, body.args[0]) if body.op == "exp" and survey.is_new(body) else Poly({})
+        groups = [
+            group for group in exponent.grouped(lambda atom: span.varies(atom.term)).items() if group[0]
+        ]
+        if len(groups) == 1:
+            value = single(groups[0][0]).term
+            if (ends := _range_of_values(span.scope, value)) is not None:
+                yield from survey.law(
+                    "hoeffding_lemma", c=groups[0][1].term, a=ends[0], b=ends[1], **span.values(f=value)
+                )
+
+
+def _range_of_values(scope: Scope, value: Term) -> tuple[Term, Term] | None:
+    """Constant bounds on a random value, among the sides of the hypotheses about it."""
+    around = Survey(scope, next(iter(scope.own_symbols)))
+    around.add(value)
+    sides = [
+        side
+        for fact in given.instances(around)
+        if fact.formula.op in (*ORDERS, "eq")
+        for side in fact.formula.args
+    ]
+    ends = [
+        end
+        for side in sides
+        if scope.own_symbols.isdisjoint(side.free) and sort_of(side) == REAL
+        for end in (side, -side)
+    ]
+    low = next((end for end in ends if evident(scope, end <= value)), None)
+    high = next((end for end in ends if evident(scope, value <= end)), None)
+    return None if low is None or high is None else (low, high)
+
+
+def _nonnegative(survey: Survey) -> Iterator[Fact]:
+    """A sum or an expectation of something that is plainly not negative, or is positive."""
+    for term in survey.focused(*ADDITIVE):
+        span = range_of(survey.scope, term)
+        if span is None or sort_of(term) != REAL:
+            continue
+        body = span.body(term)
+        if term.op == "sum" and normal(span.scope, body) == span.scope.expand(body):
+            continue
+        if weak := evident(span.scope, as_term(0) <= body):
+            strict = (
+                term.op == "expectation" and body.op != "indicator" and evident(span.scope, as_term(0) < body)
+            )
+            yield span.lifted(strict or weak)
+
+
+def _exchanges(survey: Survey) -> Iterator[Fact]:
+    for term in survey.focused("expectation"):
+        outer, inside = function_of(term), function_of(term).args[0]
+        if inside.op == "expectation" and sort_of(term) == REAL and outer.symbol not in inside.args[0].free:
+            span = range_of(survey.scope, term)
+            deeper = span and range_of(span.scope, inside)
+            if span and deeper:
+                body = deeper.body(span.body(term))
+                paired = over("expectation", inside.args[0], deeper.variable, span.of(body)).args[1]
+                f = paired.with_args([function_of(paired.args[0])])
+                yield from survey.law("expectation_swap", P=term.args[0], Q=inside.args[0], f=f)
+
+
+def instances(survey: Survey) -> Iterator[Fact]:
+    for span, body in _bodies(survey):
+        if survey.is_new(span.of(body)):
+            yield from _jensen(survey, span, _varying_part(span, body))
+    yield from _second_moments(survey)
+    yield from _moments(survey)
+    yield from _hoeffding(survey)
+    yield from _nonnegative(survey)
+    yield from _exchanges(survey)
+    yield from survey.triggered({"indicator": ["indicator_exists"]})

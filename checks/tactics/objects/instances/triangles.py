@@ -1,0 +1,97 @@
+"""The triangle inequality, along the ways in which an object is made of others whose norms are in play."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+from specbound.checks.tactics.core.facts import Fact, combine, noted
+from specbound.checks.tactics.core.polynomials import Poly
+from specbound.checks.tactics.objects.basis.conditions import by_law
+from specbound.checks.tactics.objects.basis.polynomials import divided, parts
+from specbound.checks.tactics.objects.forms.normal_form import NORMS, norm_name, normal
+from specbound.checks.tactics.objects.forms.products import letters
+from specbound.checks.tactics.objects.instances.reasons import reason_for
+from specbound.checks.tactics.objects.instances.survey import Survey
+from specbound.theory.logic.objects import matmul, matvec, plus, scale
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import MATRIX, VECTOR
+from specbound.theory.logic.terms import Term, alike, as_term
+
+_MAX_PIECES, _MAX_WAYS, _MAX_PRODUCTS, _MAX_TRIES = 4, 3, 70, 300
+Way = list[tuple[Poly, Term]]
+
+
+def _products(survey: Survey, sort: str, length: int) -> Iterator[Term]:
+    """Products of up to this many measured objects."""
+    matrices, level = survey.measured(MATRIX, *NORMS), survey.measured(sort, *NORMS)
+    for _ in range(length - 1):
+        level = [
+            (matvec if sort == VECTOR else matmul)(matrix, rest) for matrix in matrices for rest in level
+        ]
+        level = level[:_MAX_PRODUCTS]
+        yield from level
+
+
+def _ways(target: Poly, pool: dict[Term, Poly], may_leave: bool) -> Iterator[Way]:
+    """Combinations of few members of the pool, and if need be of leftover monomials, that give the target."""
+    by_atom: dict[int, list[tuple[Term, Poly]]] = {}
+    for piece, poly in pool.items():
+        for coefficient, atom in parts(poly):
+            by_atom.setdefault(atom, []).append((piece, coefficient))
+    waiting: list[tuple[Poly, Way]] = [(target, [])]
+    nearest: tuple[Poly, Way] = waiting[0]
+    for rest, way in islice(waiting, _MAX_TRIES):
+        if not rest:
+            yield way
+            continue
+        if len(parts(rest)) + len(way) <= len(parts(nearest[0])) + len(nearest[1]):
+            nearest = rest, way
+        coefficient, atom = min(parts(rest), key=lambda part: len(by_atom.get(part[1], ())) or _MAX_TRIES)
+        for piece, own in by_atom.get(atom, ()) if len(way) < _MAX_PIECES else ():
+            weight = divided(coefficient, own)
+            if weight is not None and all(piece is not used for _, used in way):
+                waiting.append((rest - weight * pool[piece], [*way, (weight, piece)]))
+    if may_leave and nearest[0]:
+        yield [*nearest[1], *[(coefficient, atom.term) for coefficient, atom in parts(nearest[0])]]
+
+
+def _along(survey: Survey, size: Term, way: Sequence[tuple[Poly, Term]]) -> Fact | None:
+    name, index = norm_name(size), size.args[-1]
+    scaled = [scale(weight.term, piece) for weight, piece in way]
+    scalings = [
+        by_law(survey.scope, f"{name}_scale", c=each.args[0], x=each.args[1], p=index) for each in scaled
+    ]
+    steps = [
+        by_law(survey.scope, f"{name}_triangle", x=reduce(plus, scaled[:count]), y=scaled[count], p=index)
+        for count in range(1, len(scaled))
+    ]
+    equations = [(-1, each) for each in scalings if each]
+    if len(equations) < len(scaled) or not all(steps):
+        return None
+    bound = sum((each.formula.args[1] for _, each in equations[1:]), equations[0][1].formula.args[1])
+    whole = size.with_args([reduce(plus, scaled), *size.args[1:]])
+    fact = combine(whole <= bound, *filter(None, steps), equations=[(1, each) for _, each in equations])
+    return noted(fact, reason_for("triangle") if steps else "")
+
+
+def instances(survey: Survey) -> Iterator[Fact]:
+    atoms = [atom for size in survey.focused(*NORMS) for atom in normal(survey.scope, size).atoms]
+    for size in dict.fromkeys(atom.term for atom in atoms if atom.kind in NORMS):
+        whole, sort = size.args[0], sort_of(size.args[0])
+        target = survey.scope.expand(whole)
+        length = max((len(letters(atom.term)) for _, atom in parts(target)), default=1)
+        if size not in survey.atoms and length == 1 and whole.op != "total":
+            continue
+        pieces = [each for each in survey.measured(sort, *NORMS) if not alike(each, whole)]
+        pool = {each: normal(survey.scope, each) for each in [*pieces, *_products(survey, sort, length)]}
+        seen: set[frozenset[Term]] = {frozenset([whole])}
+        for way in _ways(target, pool, may_leave=len(parts(target)) > 1):
+            used = frozenset(piece for _, piece in way)
+            if way and len(seen) <= _MAX_WAYS and not any(other <= used for other in seen):
+                seen.add(used)
+                yield from filter(None, [_along(survey, size, way)])
+        if whole.op == "total":
+            f, a, b = whole.args
+            yield from survey.law(
+                f"{norm_name(size)}_total", f=f, a=a, b=b, p=size.args[-1] if size.args[1:] else as_term(1)
+            )
