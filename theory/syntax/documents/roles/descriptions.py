@@ -1,0 +1,218 @@
+"""What the words around a symbol say of it: its sort, its sign, and properties such as convexity."""
+
+import re
+from dataclasses import dataclass, field
+
+from specbound.theory.syntax.documents.roles.utterances import Declaration
+from specbound.theory.syntax.documents.structure import Math, Phrase
+from specbound.theory.syntax.documents.structure.blocks import SLOT
+
+_STOPS = (
+    "of on in over with for that which whose such satisfying satisfy satisfies to from at by where if then so as "
+    "let suppose assume fix given consider is are be we have has denote denotes when since between under"
+)
+_WORD = rf"(?:§\d+ (?:- )?(?=smooth|lipschitz|strongly|sub|dimensional)|(?!(?:{_STOPS.replace(' ', '|')})\b)[\w'-]+ )"
+_BEFORE = re.compile(rf"(?:^|(?<= ))((?:(?!and ){_WORD}){{0,6}})$")
+_VERB = r"(?:be|is|are|denotes?|stands? for|to be)"
+_PREDICATE = re.compile(
+    rf"(?:(?:, |and |, and )(?:{_WORD}){{0,4}}§\d+ )*{_VERB} "
+    rf"((?:{_WORD}|, (?=(?:and )?(?:§\d+ - |[a-z-]+ (?:,|and|-|function|random))))*)"
+)
+_APPOSITION = re.compile(rf"((?:an?|the) (?:{_WORD})+)")
+_SORTS = {
+    "matrix": "matrix|matrices",
+    "vector": "vectors?|columns",
+    "event": "events?",
+    "set": "sets?|class|subsets?|domain",
+    "real": "reals?|numbers?|scalars?|constants?|integers?|radius|radii|size|stepsize|rate|counts?|dimension|depth|"
+    "width|margin|horizon|tolerance|accuracy|confidence|signs",
+}
+_FUNCTION = "functions?|maps?|mappings?|activation|nonlinearity"
+_RANDOM = "random|iid|independent|rademacher|gaussian|signs"
+# The claim language for each property, with `@` for the symbol and `#` for the parameter.
+_PROPERTIES = [
+    (r"non ?-? ?negative", r"@ \ge 0"),
+    (r"non ?-? ?positive", r"@ \le 0"),
+    (r"non ?-? ?zero", r"@ \ne 0"),
+    (r"(strictly )?positive", "@ > 0"),
+    (r"(strictly )?negative", "@ < 0"),
+    (r"integers?|natural numbers?", r"@ \in \mathbb{Z}"),
+    (r"(§\d+) (?:- )?strongly (?:- )?convex", r"\operatorname{strongly_convex}(@, #)"),
+    (r"(strictly |strongly )?convex", r"\operatorname{convex}(@)"),
+    (r"(strictly |strongly )?concave", r"\operatorname{concave}(@)"),
+    (r"(§\d+) (?:- )?smooth", r"\operatorname{smooth}(@, #)"),
+    (r"(§\d+) (?:- )?lipschitz( continuous)?", r"\operatorname{lipschitz}(@, #)"),
+    (r"(mutually )?independent|iid", r"\operatorname{independent}(@)"),
+]
+_PROPERTY = [(re.compile(rf"(?<![\w-])(?<!- )(?:{words})\b"), formula) for words, formula in _PROPERTIES]
+_OF_FUNCTIONS = ("convex", "concave", "smooth", "lipschitz")
+# With one of these, a property word means something else.
+_OTHER_MEANING = re.compile(
+    r"\b(part|(semi ?-? ?)?definite|orthant|cone|hull|combination|conjugate|pairwise|conditionally|locally|"
+    r"logarithmically|log|quasi|weakly|almost|nearly|approximately|piecewise|coordinate\w*|wise|not|possibly|"
+    r"necessarily|relatively|geodesically|linearly|gradients?|hessian)\b"
+)
+_RESTRICTION = re.compile(
+    r"(with respect to|wrt|in (its|the|each)|in §|given|conditional\w*|of (?!each other)|outside|near|around)\b"
+)
+_EUCLIDEAN = re.compile(r"(with respect to|wrt|in) (the )?euclidean")
+_PLAIN = re.compile(
+    rf"\b({'|'.join(_SORTS.values())}|{_FUNCTION}|an?|the|two|three|and|any|all|every|each|arbitrary|fixed|given|some|"
+    r"random|variables?|valued|differentiable|continuously|also|both|sample|step|learning|parameters?|uniform|"
+    r"rademacher|now|first|further|moreover|finally|next)\b|[,-]"
+)
+_BOUNDS = [
+    (re.compile(rf"{_VERB} (?:at least|no (?:less|smaller) than) (§\d+|\d+)(?= [,.;]| and| $)"), r"@ \ge #"),
+    (re.compile(rf"{_VERB} (?:at most|no (?:more|larger|greater) than) (§\d+|\d+)(?= [,.;]| and| $)"), r"@ \le #"),
+    (re.compile(rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)"), r"# \le @"),
+    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?(?:with|taking|takes?) values in (§\d+)"), r"@ \in #"),
+    (re.compile(rf"{_VERB} (?:{_WORD})*in (§\d+)"), r"@ \in #"),
+    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?(?:with|has|have) (?:mean|expectation) (§\d+|0|zero)"), r"\mathbb{E}[@] = #"),
+    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?whose (?:mean|expectation) is at least (§\d+)"), r"\mathbb{E}[@] \ge #"),
+    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?whose (?:mean|expectation) is at most (§\d+)"), r"\mathbb{E}[@] \le #"),
+    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?(?:with|has|have|and) variance (§\d+)"), r"\operatorname{Var}(@) = #"),
+]  # fmt: skip
+_SYMBOL = (
+    r"(?:\\(?:hat|widehat|bar|overline|tilde|widetilde|vec|math[a-z]+|bm|boldsymbol|cal|bf) ?|\{)*"
+    r"(?:\\(?!dots|ldots|cdots|infty|ell_)[A-Za-z]+|[A-Za-z])\}*"
+    r"(?:'|[_^] ?(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[\w*+-]))*\}*"
+)
+_LIST = re.compile(rf"{_SYMBOL}(?: ?, ?(?:{_SYMBOL}|\\[lc]?dots[cb]?|\.\.\.))*")
+_SUBJECT = re.compile(
+    rf"({_LIST.pattern})(?:\((?:\\cdot|{_LIST.pattern})\))? ?(?:$|:(?!=)|\\colon|[<>=]|\\(?:in|[lg]eq?|sim|subset|subseteq)\b)"
+)
+_BETWEEN = re.compile(rf"-?[\d.]+ ?(?:<|\\leq?) ?({_LIST.pattern}) ?(?:$|<|\\leq?\b)")
+_NUMBERED = re.compile(r"(.+?)_\{?([01])\}?,.*(?:dots|\.\.\.).*, ?\1_\{?([^{}]+)\}?")
+
+
+@dataclass
+class Description:
+    """`formulas` state its properties. It `is_whole` if no word about the symbol was passed over."""
+
+    subject: str
+    declaration: Declaration | None = None
+    formulas: list[str] = field(default_factory=list)
+    is_whole: bool = True
+    has_predicate: bool = False
+    used_slots: set[int] = field(default_factory=set)
+
+
+def subject_of(math: Math) -> str | None:
+    """The symbols that a formula such as `x, y`, `n \\ge 1` or `f: A \\to B` is about."""
+    match = _SUBJECT.match(math.latex) or _BETWEEN.match(math.latex)
+    return match[1].strip() if match else None
+
+
+def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
+    math = phrase.maths[int(slot[1])]
+    subject, after = subject_of(math), phrase.text[slot.end() + 1 :] + " "
+    if subject is None or math.is_displayed or after.startswith("- "):
+        return None
+    before = _BEFORE.search(phrase.text[max(slot.start() - 120, 0) : slot.start()])
+    predicate = _PREDICATE.match(after)
+    if predicate is None and re.search(r"\bbe\b.* and $", phrase.text[: slot.start()]):
+        predicate = _APPOSITION.match(after)
+    words = (before[1] if before else "") + (predicate[1] if predicate else "")
+    rest = after[predicate.end() :] if predicate else after
+    description = Description(subject, _declaration(subject, words), has_predicate=predicate is not None)
+    unread = _add_properties(description, words, rest, phrase)
+    is_bounded = _add_bounds(description, after, phrase)
+    has_more = predicate is not None and re.match(
+        r"(of|on|that|which|whose|to|from|at|by|between|with \w)", rest
+    )
+    description.is_whole = not _PLAIN.sub("", unread).strip() and (is_bounded or not has_more)
+    return description
+
+
+def _declaration(subject: str, words: str) -> Declaration | None:
+    def has(pattern: str) -> bool:
+        return bool(re.search(rf"\b({pattern})\b(?! -)", words))
+
+    last_noun = max(
+        (
+            (found.start(), sort)
+            for sort, nouns in _SORTS.items()
+            for found in re.finditer(rf"\b({nouns}) (?=$|and|,)", words)
+        ),
+        default=(0, None),
+    )[1]
+    is_function = has(_FUNCTION) and last_noun is None or has("|".join(_OF_FUNCTIONS)) and last_noun is None
+    random = True if has(_RANDOM) and not is_function and last_noun != "event" else None
+    if has("fixed|deterministic|constants?") and random is None:
+        random = False
+    if last_noun is None and random is None and not is_function:
+        return None
+    return Declaration(
+        subject, last_noun, random, True if is_function else False if last_noun == "real" else None
+    )
+
+
+def _add_properties(description: Description, words: str, rest: str, phrase: Phrase) -> str:
+    """Returns the words that name no property."""
+    declaration = description.declaration or Declaration("")
+    if _OTHER_MEANING.search(words) or declaration.sort in ("set", "event"):
+        return words
+    is_restricted = bool(_RESTRICTION.match(rest)) and not _EUCLIDEAN.match(rest)
+    if domain := re.match(r"(?:on|over) (?:\w+ ){0,3}§(\d+)", rest):
+        is_restricted = bool(
+            re.match(r"[\[(]|\\left|\\\{|.*_\{?(\+|\\ge|>)", phrase.maths[int(domain[1])].latex)
+        )
+    for pattern, formula in _PROPERTY:
+        is_of_functions = any(name in formula for name in _OF_FUNCTIONS)
+        is_of_numbers = "operatorname" not in formula
+        found = pattern.search(words)
+        if (
+            not found
+            or (is_restricted and not is_of_numbers)
+            or (is_of_functions and not declaration.function)
+        ):
+            continue
+        if is_of_numbers and (declaration.function or declaration.sort in ("vector", "matrix")):
+            continue
+        if parameter := SLOT.match(found[0]):
+            description.used_slots.add(int(parameter[1]))
+            formula = formula.replace("#", phrase.maths[int(parameter[1])].latex)
+        subjects = (
+            description.subject.split(",")
+            if is_of_functions and "dots" not in description.subject
+            else [description.subject]
+        )
+        description.formulas += [formula.replace("@", subject) for subject in subjects]
+        words = words.replace(found[0], "")
+    if re.search(r"\b(rademacher|(uniform|random) signs?)\b", words) and "complexity" not in words:
+        description.formulas += _for_each(description.subject, "@^2 = 1", r"\mathbb{E}[@] = 0")
+    elif re.search(r"\b(zero - mean|mean - zero|centered|centred)\b", words):
+        description.formulas += _for_each(description.subject, r"\mathbb{E}[@] = 0")
+    return words
+
+
+def _for_each(subject: str, *formulas: str) -> list[str]:
+    if numbered := _NUMBERED.fullmatch(subject):
+        stem, first, last = numbered.groups()
+        index = "j" if "i" in (stem, last) else "i"
+        each = rf"\forall {index} \in \{{{first}, \dots, {last}\}}: "
+        return [each + formula.replace("@", f"{stem}_{index}") for formula in formulas]
+    return (
+        []
+        if "dots" in subject
+        else [formula.replace("@", one) for one in subject.split(",") for formula in formulas]
+    )
+
+
+def _add_bounds(description: Description, after: str, phrase: Phrase) -> bool:
+    count = len(description.formulas)
+    for pattern, formula in _BOUNDS:
+        if found := pattern.match(after):
+            slot = SLOT.match(found[1])
+            value = phrase.maths[int(slot[1])] if slot else None
+            if (
+                value is not None
+                and value.links
+                or description.declaration
+                and description.declaration.function
+            ):
+                continue
+            description.used_slots.update([int(slot[1])] if slot else [])
+            formula = formula.replace("#", value.latex if value else found[1].replace("zero", "0"))
+            description.formulas += _for_each(description.subject, formula)
+    return len(description.formulas) > count

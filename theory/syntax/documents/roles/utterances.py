@@ -1,0 +1,60 @@
+"""The parts of a sentence, each with its role."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from specbound.theory.syntax.documents.source import Place
+from specbound.theory.syntax.documents.structure import Link, Math
+
+# A `condition` is in force nowhere, like the one that defines a property. A `doubt` was not understood.
+Role: TypeAlias = Literal["hypothesis", "definition", "claim", "condition", "doubt"]
+# How long a hypothesis lasts. A `supposition` may be one case among several, and `standing` has no end.
+Reach: TypeAlias = Literal["sentence", "variable", "supposition", "scope", "standing"]
+# A `wished` claim is yet to be shown. A `qualified` one is not asserted as it stands.
+Stance: TypeAlias = Literal["asserted", "wished", "qualified"]
+
+
+class Declaration(NamedTuple):
+    """What words say of the sort of the symbols in `latex`. None is for what they leave open."""
+
+    latex: str
+    sort: str | None = None
+    random: bool | None = None
+    function: bool | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Utterance:
+    """A formula with its role. `links` are its relation signs, and are empty if it was made from words.
+
+    `conditions` come from its own "for all" or "if", and `refs` are the labels that are cited for it.
+    """
+
+    role: Role
+    latex: str
+    place: Place
+    last_line: int
+    links: tuple[Link, ...] = ()
+    is_displayed: bool = False
+    reach: Reach = "scope"
+    stance: Stance = "asserted"
+    conditions: tuple[Math, ...] = ()
+    refs: tuple[str, ...] = ()
+    # Whether words such as "we obtain" say that it follows from something, so that an `=` is no definition.
+    is_inferred: bool = False
+    # For a doubt: whether it is a symbol that words describe, as in "let f be the rectifier".
+    is_description: bool = False
+
+
+@dataclass
+class SentenceReading:
+    """`introduced` holds the LaTeX of the symbols that the sentence brings in anew."""
+
+    utterances: list[Utterance] = field(default_factory=list)
+    declarations: list[Declaration] = field(default_factory=list)
+    introduced: list[str] = field(default_factory=list)
+    changing_constants: list[str] = field(default_factory=list)
+    ends_case: bool = False
+    supposes_the_contrary: bool = False
+    # Whether it appeals to something by words alone, such as "the update rule" or a citation.
+    appeals: bool = False

@@ -1,0 +1,111 @@
+"""What a macro is, how it takes its arguments, and how long its definition lasts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from specbound.theory.syntax.documents.source.tokens import Place, Stream, Token
+
+NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+# Styles redefine these in terms of TeX's internals. Their standard meaning is the one that a reader needs.
+_STANDARD = frozenset(
+    "\\" + name
+    for name in (
+        "begin end [ ] ( ) \\ par item label ref eqref cref Cref autoref cite citep citet footnote caption "
+        "part chapter section subsection subsubsection paragraph subparagraph maketitle title author "
+        "appendix input include left right qed qedhere text emph small footnotesize normalsize tag "
+        "newcommand renewcommand def let newtheorem else fi bibliography"
+    ).split()
+)
+
+
+class Parameter(NamedTuple):
+    """`tokens` are the default of an optional one, and the end of a delimited one."""
+
+    kind: Literal["plain", "optional", "star", "delimited"] = "plain"
+    tokens: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Macro:
+    """`primitive` is set instead of a body when the macro is another name for a standard command."""
+
+    body: tuple[str, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    prefix: tuple[str, ...] = ()
+    primitive: str = ""
+    is_paired_delimiter: bool = False
+
+    def arguments(self, stream: Stream, place: Place) -> list[list[Token]] | None:
+        """None if the call does not match the definition."""
+        if not all(stream.accept(text) for text in self.prefix):
+            return None
+        if self.is_paired_delimiter:
+            stream.accept("*")
+            stream.optional()
+        found = []
+        for kind, tokens in self.parameters:
+            argument: list[Token] | None
+            if kind == "plain":
+                argument = stream.argument()
+            elif kind == "star":
+                argument = [Token(TRUE if stream.accept("*") else FALSE, place)]
+            elif kind == "delimited":
+                argument = stream.until(*tokens)
+            elif (argument := stream.optional()) is None:
+                argument = [Token(text, place) for text in tokens]
+            if argument is None:
+                stream.put_back([token for taken in found for token in taken])
+                return None
+            found.append(argument)
+        return found
+
+    def applied(self, arguments: Sequence[Sequence[Token]], place: Place) -> list[Token]:
+        """What the body brings is placed where the macro was used. Arguments keep their own lines."""
+        result: list[Token] = []
+        body = iter(self.body)
+        for text in body:
+            following = next(body, "#") if text == "#" else text
+            if text == "#" and following in "123456789"[: len(arguments)]:
+                result += arguments[int(following) - 1]
+            else:
+                result.append(Token(following, place))
+        return result
+
+
+# Defined in a branch that may or may not be taken.
+IN_DOUBT = Macro(primitive="in doubt")
+
+
+class MacroTable:
+    """Environments are kept as the macros `begin{name}` and `end{name}`."""
+
+    def __init__(self) -> None:
+        self._macros: dict[str, Macro] = {}
+        self._to_restore: list[dict[str, Macro | None]] = []
+
+    def get(self, name: str) -> Macro | None:
+        return self._macros.get(name)
+
+    def set(self, name: str, macro: Macro | None, is_global: bool = False) -> None:
+        if name in _STANDARD:
+            return
+        if is_global:
+            for group in self._to_restore:
+                group.pop(name, None)
+        elif self._to_restore:
+            self._to_restore[-1].setdefault(name, self.get(name))
+        self._assign(name, macro)
+
+    def _assign(self, name: str, macro: Macro | None) -> None:
+        if macro is None:
+            self._macros.pop(name, None)
+        else:
+            self._macros[name] = macro
+
+    def open_group(self) -> None:
+        self._to_restore.append({})
+
+    def close_group(self) -> None:
+        for name, macro in (self._to_restore.pop() if self._to_restore else {}).items():
+            self._assign(name, macro)

@@ -1,0 +1,142 @@
+"""What a token is to the layout of mathematics: a relation, an operator, a bracket or a gap."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from specbound.theory.syntax.documents.source.tokens import Stream, Token, braced, is_comment, spelled
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+RELATIONS = frozenset("=<>≤≥≠≲≳≈∈∉⊂⊆∼≔⩽⩾≦≧≜") | _commands(
+    "le leq leqslant leqq ge geq geqslant geqq lt gt ne neq nleq ngeq nless ngtr lesssim gtrsim lessapprox "
+    "gtrapprox approx asymp sim simeq cong equiv propto ll gg coloneqq coloneq eqqcolon eqcolon triangleq "
+    "doteq in notin subset subseteq subsetneq supset supseteq succeq preceq succ prec succcurlyeq "
+    "preccurlyeq gets leftarrow"
+)
+CONNECTIVES = {
+    **dict.fromkeys([*_commands("implies Rightarrow Longrightarrow"), "⇒", "⟹"], "IMPLIES"),
+    **dict.fromkeys([*_commands("iff Leftrightarrow Longleftrightarrow"), "⇔", "⟺"], "IFF"),
+    **dict.fromkeys(_commands("impliedby Leftarrow Longleftarrow"), "would follow from"),
+    **dict.fromkeys([r"\forall", "∀"], "for all"),
+    **dict.fromkeys([r"\exists", "∃"], "there exists"),
+    r"\therefore": "therefore",
+    r"\because": "because",
+}
+OPERATORS = frozenset("+-*/−·×") | _commands("cdot times pm mp div circ wedge vee cup cap otimes setminus")
+THIN_SPACES = frozenset(["~", "\\ ", r"\,", r"\;", r"\:", r"\>", r"\enspace", r"\thinspace"])
+WIDE_SPACES = _commands("quad qquad hfill")
+SPACES = THIN_SPACES | WIDE_SPACES | {" ", "&", r"\!"}
+TEXT = _commands("text textrm textit textnormal textup textsf textbf textsc mbox hbox emph")
+REFERENCES = _commands("ref eqref cref Cref autoref pageref vref nameref prettyref pref labelcref")
+DOTS = _commands("dots ldots cdots vdots dotsc dotsb")
+_OPENING = frozenset("([{⟨") | _commands("{ langle lbrace lbrack lfloor lceil begin")
+_CLOSING = frozenset(")]}⟩") | _commands("} rangle rbrace rbrack rfloor rceil end")
+_STACKED = _commands("overset stackrel underset")
+_WITHOUT_EFFECT = _commands(
+    "nonumber notag displaystyle textstyle qedhere allowbreak allowdisplaybreaks nobreak par small "
+    "footnotesize scriptsize normalsize noindent centering"
+)
+_INVISIBLE_WITH_ARGUMENT = _commands("color vphantom vspace")
+_TRANSPARENT = _commands("ensuremath lefteqn mathrel boxed shoveleft shoveright smash")
+_SPELLED_SIGN = re.compile(r"[<>:]=|=:")
+
+
+def nesting(text: str) -> int:
+    return (text in _OPENING) - (text in _CLOSING)
+
+
+def is_relation(text: str) -> bool:
+    """Signs of several tokens are one token by now."""
+    return text in RELATIONS or bool(_SPELLED_SIGN.fullmatch(text)) or text.startswith(_JOINED)
+
+
+_JOINED = (*(command + "{" for command in _STACKED), r"\not ")
+
+
+def visible(tokens: Iterable[Token]) -> list[Token]:
+    return [token for token in tokens if token.text not in SPACES]
+
+
+def outside_brackets(tokens: Iterable[Token]) -> Iterator[Token]:
+    depth = 0
+    for token in tokens:
+        change = nesting(token.text)
+        if not depth and not change:
+            yield token
+        depth = max(depth + change, 0)
+
+
+def has_relation(tokens: Iterable[Token]) -> bool:
+    return any(is_relation(token.text) for token in outside_brackets(tokens))
+
+
+def _sign_within(tokens: Sequence[Token]) -> str | None:
+    shown = [token for token in visible(normalized(tokens)) if token.text not in ("{", "}")]
+    return shown[0].text if len(shown) == 1 and is_relation(shown[0].text) else None
+
+
+def normalized(tokens: Iterable[Token]) -> list[Token]:
+    """Mathematics without what changes only its look, and with each relation sign as one token."""
+    stream, result = Stream(tokens), []
+    while stream:
+        token = text, place = stream.take()
+        if text in _WITHOUT_EFFECT or is_comment(text) or text == "{" and _takes_empty_group(stream, result):
+            continue
+        if text in _INVISIBLE_WITH_ARGUMENT:
+            stream.accept("*")
+            stream.optional()
+            stream.argument()
+        elif text in (r"\displaybreak", r"\MoveEqLeft"):
+            stream.optional()
+        elif text in (r"\hspace", r"\phantom", r"\hphantom"):
+            stream.accept("*")
+            width = stream.word()
+            is_thin = re.fullmatch(r"-.*|[0-4]?\.?\d*(?<![5-9])\s*(pt|mu)|[01]?\.?\d?\s*mm", width)
+            result.append(Token(r"\," if is_thin else r"\quad", place))
+        elif text == r"\textcolor" or text in _TRANSPARENT:
+            if text == r"\textcolor":
+                stream.optional()
+                stream.argument()
+            inside = stream.argument()
+            is_argument = bool(result) and result[-1].text in ("^", "_") or stream.peek() in ("^", "_")
+            stream.put_back(braced(inside, place) if is_argument and text != r"\ensuremath" else inside)
+        elif text in _STACKED:
+            mark, base = stream.argument(), stream.argument()
+            if sign := _sign_within(base):
+                result.append(Token(f"{text}{{{spelled(mark)}}}{{{sign}}}", place))
+            else:
+                result += [token, *braced(mark, place), *braced(base, place)]
+        elif text == r"\not" and stream.peek(int(stream.peek() == " ")) in RELATIONS:
+            result.append(Token(rf"\not {stream.word()}", place))
+        elif text == r"\mathop" and (stream.peek() == ":" or stream.peek(1) + stream.peek(2) == ":}"):
+            stream.put_back(stream.argument())
+        elif text in (r"\vcentcolon", r"\colon") and stream.peek() == "=":
+            stream.put_back([Token(":", place)])
+        elif _SPELLED_SIGN.fullmatch(text + stream.peek()):
+            result.append(Token(text + stream.take().text, place))
+        elif (
+            text == "{"
+            and stream.peek(1) == "}"
+            and stream.peek() in RELATIONS
+            and not _awaits_argument(result)
+        ):
+            result.append(stream.take())
+            stream.take()
+        else:
+            result.append(token)
+    return result
+
+
+def _awaits_argument(before: Sequence[Token]) -> bool:
+    return bool(before) and before[-1].text in ("^", "_")
+
+
+def _takes_empty_group(stream: Stream, before: Sequence[Token]) -> bool:
+    """Drops the `}` of a `{}` that only spaces a sign."""
+    ahead = 1 + (stream.peek(1) == " ")
+    neighbours = (stream.peek(ahead), *(token.text for token in visible(before[-3:])[-1:]))
+    is_spacing = stream.peek() == "}" and any(is_relation(text) or text in OPERATORS for text in neighbours)
+    return is_spacing and not _awaits_argument(before) and stream.accept("}")
