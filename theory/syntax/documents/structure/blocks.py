@@ -59,7 +59,7 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Math:
-    """An expression, or a chain of relations. `conditions` stand beside it in its display."""
+    """An expression, or a chain of relations. `conditions` stand beside it in its `display`, a number."""
 
     latex: str
     place: Place
@@ -67,6 +67,7 @@ class Math:
     is_displayed: bool = False
     links: tuple[Link, ...] = ()
     conditions: Phrase = Phrase()
+    display: int = 0
 
 
 @dataclass(frozen=True)

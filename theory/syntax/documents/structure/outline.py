@@ -73,6 +73,7 @@ class _Outliner:
         self.sentence, self.start = PhraseBuilder(), Place("", 0)
         self.begins_paragraph, self.follows_display = True, False
         self.footnotes: list[Sentence] = []
+        self.displays = 0
 
     def read(self) -> Document:
         while self.stream:
@@ -300,7 +301,9 @@ class _Outliner:
         if not self.sentence:
             self.start = place
         phrase = phrase_of_display(body, environment)
-        self.sentence.add_phrase(phrase)
+        self.displays += 1
+        maths = tuple(replace(math, display=self.displays) for math in phrase.maths)
+        self.sentence.add_phrase(replace(phrase, maths=maths))
         self.follows_display = True
         if phrase.text.endswith("."):
             self._end_sentence()

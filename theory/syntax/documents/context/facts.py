@@ -1,0 +1,106 @@
+"""The things that a document says, and the steps that are to be decided."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from specbound.theory.syntax.documents.roles import Declaration
+from specbound.theory.syntax.documents.roles.utterances import Stance
+from specbound.theory.syntax.documents.source import Omission, Place
+from specbound.theory.syntax.documents.structure import Link
+
+FactRole: TypeAlias = Literal["hypothesis", "definition", "claim", "condition", "doubt", "declaration"]
+
+
+@dataclass(eq=False)
+class Passage:
+    """Formulas whose symbols have the same sorts: a statement with its proof, or a stretch of text."""
+
+    formulas: list[str] = field(default_factory=list)
+    nearby: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What decides the sorts at some place."""
+
+    passage: Passage
+    declarations: tuple[Fact, ...]
+
+
+@dataclass(eq=False)
+class Fact:
+    """Something that the text says. `mentions` holds the stems of its symbols: `x` and `t` for `x_t`."""
+
+    role: FactRole
+    latex: str
+    place: Place
+    last_line: int
+    mentions: frozenset[str]
+    setting: Setting
+    serial: int
+    links: tuple[Link, ...] = ()
+    is_displayed: bool = False
+    is_comment: bool = False
+    is_description: bool = False
+    declaration: Declaration | None = None
+    # The LaTeX of a hypothesis's or definition's own "for all" and "if".
+    conditions: tuple[str, ...] = ()
+    # The stem that a definition defines, and whether it does so with `:=` or the like.
+    defines: str = ""
+    is_explicit: bool = False
+    # The stems for all of whose values it is meant, if they are indices, and those that it introduces.
+    general: frozenset[str] = frozenset()
+    introduces: frozenset[str] = frozenset()
+    # For a claim: what was in force, and for a whole chain, its links.
+    given: tuple[Fact, ...] = ()
+    parts: tuple[Fact, ...] = ()
+    stance: Stance = "asserted"
+    statement: Statement | None = None
+
+
+@dataclass(eq=False)
+class Statement:
+    """A lemma or the like. `facts` is what it assumes, defines and declares."""
+
+    serial: int
+    passage: Passage
+    facts: list[Fact] = field(default_factory=list)
+    claims: list[Fact] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    refs: list[str] = field(default_factory=list)
+    has_proof: bool = False
+
+
+@dataclass(eq=False)
+class Step:
+    """A claimed relation. `claim.given` is in force, and `cited` and `earlier` are claims that may be used.
+
+    `unsure` says why the context may be incomplete, apart from the doubts in force.
+    """
+
+    id: str
+    claim: Fact
+    cited: list[Fact] = field(default_factory=list)
+    earlier: list[Fact] = field(default_factory=list)
+    changing: frozenset[str] = frozenset()
+    unsure: str = ""
+    appeals: bool = False
+    previous: Step | None = None
+
+    @property
+    def place(self) -> Place:
+        return self.claim.place
+
+
+@dataclass
+class Paper:
+    """`steps` are displayed. `asides` are the inline claims, which are decided only if a proof uses them."""
+
+    steps: list[Step] = field(default_factory=list)
+    asides: dict[Fact, Step] = field(default_factory=dict)
+    context: list[Fact] = field(default_factory=list)
+    expressions: list[Fact] = field(default_factory=list)
+    omissions: list[Omission] = field(default_factory=list)
+    formulas: list[str] = field(default_factory=list)
