@@ -63,6 +63,10 @@ class Recorder:
             for fact in self.in_force.premises.about(stem, None) + self.in_force.doubts.about(stem, None):
                 if fact.is_comment or fact in keeping or not keeping and fact.serial >= self._start:
                     continue
+                head = defined_head(fact.links[0]) if fact.defines else None
+                if head and head.is_next_member and "+1" in head.name:
+                    # An algorithm's update outlasts the many times that its iterates are named.
+                    continue
                 if fact.defines not in ("", stem) and not self.in_force.definitions[stem]:
                     # As in "A := 2x, where x := 1".
                     continue
@@ -95,7 +99,7 @@ class Recorder:
 
     def sentence(self, sentence: Sentence, skipped: Collection[Link | Math], is_title: bool = False) -> None:
         in_force, phrase = self.in_force, sentence.phrase
-        around = in_force.innermost("statement", "proof", "definition", "assumption", "remark", None)
+        around = in_force.innermost("statement", "proof", "definition", "assumption", "remark", "algorithm", None)
         assert around is not None
         self._reading = reading = reading_of(phrase, around.kind or "section")
         self._start = self.next_serial()
@@ -240,6 +244,10 @@ class Recorder:
                 self._end_definition(old)
         if head.is_whole and not is_recursive and utterance.reach != "sentence":
             self._end_hypotheses_on(head.stem)
+        for condition in utterance.conditions:
+            if condition.links and mentions(condition.latex).isdisjoint(head.parameters) and not any(old.conditions for old in self.in_force.definitions[head.stem]) and not utterance.is_displayed:
+                self._lay_down(replace(utterance, role="hypothesis", latex=condition.latex, links=condition.links, conditions=()))
+                utterance = replace(utterance, conditions=tuple(other for other in utterance.conditions if other is not condition))
         fact = self._from("definition", utterance, defines=head.stem, is_explicit=is_explicit)
         fact.mentions = (fact.mentions - frozenset(head.arguments)) | {head.stem}
         fact.general = self._unfixed(fact.mentions - {head.stem}) | frozenset(head.arguments)
@@ -278,6 +286,8 @@ class Recorder:
             return False
         if utterance.is_inferred and (scope.kind == "statement" or not utterance.is_displayed):
             return False
+        if utterance.is_rule and head.is_next_member and "+1" in head.name and not utterance.is_inferred:
+            return True
         if head.stem in mentions(link.right):
             return head.is_next_member and not utterance.is_inferred
         known = self.in_force.premises.about(head.stem) + self.in_force.claims.about(head.stem)

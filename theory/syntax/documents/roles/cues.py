@@ -16,15 +16,16 @@ _CUES: list[tuple[Mood, str]] = [
     ("suppose", r"suppos(?:e|ing)|assum(?:e|ing)|under the (?:assumption|condition|hypothesis)s?(?: that)?(?= §)|"
                 r"^case \w+|^(?:in|for) the (?:\w+ )?case(?: where| when| that| of)?"),
     ("choose", r"(?:we|and|now|then|,|^|can|to|us|may) ?(?:set|take|choose|pick|select)|"
-               r"(?:setting|taking|choosing|picking|plugging(?: in)?|substituting)(?= §)|(?:the|our) choice(?: of)?(?= §)"),
-    ("if", r"if|when|whenever|provided|as long as|so long as|in case"),
-    ("for", r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,2}§))|whatever"),
+               r"(?:setting|taking|choosing|picking|plugging(?: in)?|substituting)(?= §)|choice(?: of| is)?(?= §)|"
+               r"(?:minimized|maximized|optimized|attained) (?:at|by|for|when)(?= §)"),
+    ("if", r"if|(?:after|once|as soon as)(?= §)|when|whenever|provided|as long as|so long as|in case"),
+    ("for", r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,2}§))|whatever|(?:at|in|on|over) (?:any|every|each|all)(?= (?:\w+ )?§)"),
     ("where", r"where|with(?= §)|here(?= (?:, )?§)"),
     ("such", r"such that|st|satisfying|subject to"),
     ("so", r"so that|ie|that is|in other words|namely|meaning"),
     ("since", r"since|because|using|use[sd]?|by|from|due to|thanks to|recall(?:ing)?|not(?:e|ing|ice)|observ(?:e|ing)|as(?= §)"),
     ("infer", r"then|hence|thus|therefore|so|consequently|we(?! (?:\w+ )?(?:assume|suppose|define|denote|let|set|take|"
-              r"choose|pick|put|write|fix|consider|require))|one (?:has|gets|obtains|can)|it (?:holds|follows)|follows|"
+              r"choose|pick|put|write|fix|consider|require))|(?<!th )one (?:has|gets|obtains|can)|it (?:holds|follows)|follows|"
               r"impl(?:y|ies|ying)|IMPLIES|giv(?:es?|ing)|yield(?:s|ing)?|leads?|shows?|get|obtain|becomes?|"
               r"conclude|guarantees?|ensures?|which|to (?:have|see|find|bound)|means|reads|equals"),
 ]  # fmt: skip
@@ -48,10 +49,12 @@ QUALIFIER = re.compile(
 WISH = re.compile(
     r"\b((want|need|remains?|suffices?|enough|sufficient|goal is|aim|like|have|going|left|order) to (\w+ )?"
     r"(show|prove|verify|check|establish|ensure|have|get|find|bound)|we (will|shall|now|first|next|must)( \w+)? "
-    r"(show|prove|verify|establish)|we (show|prove|claim|want|need|require)|to (show|prove|see|verify|ensure|establish)|"
+    r"(show|prove|verify|establish)|we (show|prove|claim|want|need|require)|(?<![^,] )to (show|prove|see|verify|ensure|establish)|"
     r"claim that|is equivalent to|equivalent statement|equivalently|would follow from|induction|iff|IFF|if and only if|"
     r"solv(e|es|ing)|holds (if|when))\b"
 )
+END_OF_WISH = re.compile(r"\b(note|notice|observe|recall|we (have|get|obtain|use|write|compute)|gives|yields)\b")
+ALGORITHM = re.compile(r"\b(updates?|iterat\w+|repeat|recurs\w+|algorithm|method|descent)\b")
 EXAMPLE = re.compile(
     r"\b(for (example|instance)|eg|say|in practice|experiments?|special case|to illustrate)\b"
 )

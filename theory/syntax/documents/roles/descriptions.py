@@ -171,7 +171,9 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
             continue
         if parameter := SLOT.match(found[0]):
             description.used_slots.add(int(parameter[1]))
-            formula = formula.replace("#", phrase.maths[int(parameter[1])].latex)
+            constant = phrase.maths[int(parameter[1])].latex
+            formula = formula.replace("#", constant)
+            description.formulas += [rf"{constant} \ge 0"] * bool(re.fullmatch(_SYMBOL, constant))
         subjects = (
             description.subject.split(",")
             if is_of_functions and "dots" not in description.subject
@@ -179,6 +181,8 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
         )
         description.formulas += [formula.replace("@", subject) for subject in subjects]
         words = words.replace(found[0], "")
+    if re.search(r"\b(step ?-? ?sizes?|learning rates?|sample size) $", words) and not declaration.function:
+        description.formulas.append(f"{description.subject} > 0")
     if re.search(r"\b(rademacher|(uniform|random) signs?)\b", words) and "complexity" not in words:
         description.formulas += _for_each(description.subject, "@^2 = 1", r"\mathbb{E}[@] = 0")
     elif re.search(r"\b(zero - mean|mean - zero|centered|centred)\b", words):

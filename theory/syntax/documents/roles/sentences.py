@@ -15,6 +15,8 @@ _ASSUMING = ("let", "define", "suppose", "choose", "if", "where")
 _QUANTIFIER = re.compile(r"\b(all|any|every|each|arbitrary|whatever)\b")
 _DEFINING_SIGNS = ("defines", "defined_by")
 _TYPE = re.compile(r"(:|\\colon).*\\(to|rightarrow|mapsto|longrightarrow)\b")
+_TRAILING = re.compile(r"[ ,(]*((which )?(holds?|is valid|valid|is true|almost surely|as|and) )*")
+_AS_A_NOUN = re.compile(r" (is|are|be|denotes?|has|satisfies|concentrates)\b")
 _REACHES: dict[Mood, Reach] = {"if": "sentence", "suppose": "supposition", "choose": "supposition"}
 
 
@@ -36,6 +38,10 @@ class _Part:
     @property
     def states_something(self) -> bool:
         return bool(self.math.links or _TYPE.search(self.math.latex))
+
+
+def _position(part: _Part) -> int:
+    return part.slot.start()
 
 
 def reading_of(phrase: Phrase, scope: ScopeKind) -> SentenceReading:
@@ -125,7 +131,7 @@ def _leaves_quantifier(between: str, math: Math, rest: str) -> bool:
     if math.is_displayed:
         return True
     if re.fullmatch(
-        r" (, )?(and )?((all|any|every|each) )(\w+ ){0,2}| (\w+ ){0,4}(with|such that|satisfying|where|in|st) | and (\w+ ){0,2}",
+        r" (, )?(and )?((all|any|every|each) )(\w+ ){0,2}| (\w+ ){0,4}(with|such that|satisfying|where|in|st) | and (\w+ ){0,2}|[^,]* and (all|any|every|each) (\w+ ){0,2}",
         between,
     ):
         return False
@@ -186,54 +192,54 @@ class _SentenceReader:
         """Give each formula the "for" and "if" phrases that govern it alone. Returns those phrases' parts."""
         attached: list[_Part] = []
         for index, part in enumerate(self.parts):
-            earlier = [
-                other
-                for other in self.parts[:index]
-                if other.states_something and other not in attached and other.mood != "for"
-            ]
-            first = next(other for other in self.parts if other.clause == part.clause)
-            gap = self.text[earlier[-1].slot.end() : first.clause] if earlier else "then"
-            is_trailing = bool(
-                re.fullmatch(r"[ ,(]*((which )?(holds?|is valid|valid|is true|almost surely|as|and) )*", gap)
-            )
-            is_trailing &= not (gap.endswith("and ") or gap.endswith(", ") and self._governs_later(part))
-            if (
-                part.mood == "some"
-                and is_trailing
-                or part.mood == "if"
-                and is_trailing
-                and not part.states_something
-            ):
-                for other in earlier:
-                    other.is_qualified = True
-            if part.mood not in ("for", "if") or self.defines_property:
+            if part.mood not in ("for", "if", "some") or self.defines_property:
                 continue
-            if is_trailing:
-                governed = [other for other in earlier if other.clause == earlier[-1].clause]
-            elif (
-                part.mood == "for"
-                and part.outer in ("let", "suppose", "if")
-                or part.mood == "if"
-                and self.scope == "assumption"
-            ):
-                governed = [
-                    other
-                    for other in self.parts[index:]
-                    if other.states_something and other.mood != part.mood
-                ]
-            else:
+            if int(part.slot[1]) in self.used_slots:
                 continue
+            before = self._trailed_by(part, attached)
+            if part.mood == "some":
+                self._weigh_existential(part, before)
+                continue
+            is_inside_hypothesis = part.mood == "for" and part.outer in ("let", "suppose", "if")
+            governed = before
+            if not before and (is_inside_hypothesis or self.scope == "assumption"):
+                later = self.parts[index:]
+                governed = [other for other in later if other.states_something and other.mood == part.outer]
             variables = parse(subject_of(part.math) or part.math.latex).mentions
-            if part.mood == "for" and not all(other.math.is_displayed for other in governed):
-                governed = [
-                    other
-                    for other in governed
-                    if variables & parse(other.math.latex).mentions or other.conditions
-                ]
+            if part.mood == "for":
+                governed = [other for other in governed if self._varies_with(other, variables)]
             for other in governed:
                 other.conditions += self._stated_by(part)
+                other.is_qualified |= part.mood == "if" and not part.states_something
             attached += [part] * bool(governed)
         return attached
+
+    def _trailed_by(self, part: _Part, attached: list[_Part]) -> list[_Part]:
+        """The formulas of the clause that the part's phrase directly follows, as in "... for all i"."""
+        earlier = [other for other in self.parts if other.slot.end() <= part.clause and other not in attached]
+        earlier = [other for other in earlier if other.states_something and other.mood != "for"]
+        if not earlier:
+            return []
+        last = max([earlier[-1], *(other for other in attached if other.clause < part.clause)], key=_position)
+        gap = self.text[last.slot.end() : part.clause]
+        if not _TRAILING.fullmatch(gap) or gap.endswith((", ", "and ")) and self._governs_later(part):
+            return []
+        return [other for other in earlier if other.clause == earlier[-1].clause]
+
+    def _weigh_existential(self, part: _Part, governed: list[_Part]) -> None:
+        """A hypothesis "for some constant C" holds of that constant. Any other "for some" withdraws it."""
+        is_constant = "constant" in part.lead or bool(re.fullmatch(r"[^<>=]*(>|\\geq?) ?0", part.math.latex))
+        if is_constant and governed and governed[-1].mood in ("let", "suppose", "if"):
+            part.mood = governed[-1].mood
+            return
+        for other in governed:
+            other.is_qualified = True
+
+    @staticmethod
+    def _varies_with(part: _Part, variables: frozenset[str]) -> bool:
+        is_about_variable = not variables.isdisjoint(parse(part.math.latex).mentions)
+        is_their_range = bool(re.fullmatch(r"\\?[A-Za-z]+", subject := subject_of(part.math) or "")) and parse(subject).mentions <= variables
+        return part.math.is_displayed or bool(part.conditions) or is_about_variable and not is_their_range
 
     def _governs_later(self, part: _Part) -> bool:
         later = self.parts[self.parts.index(part) :]
@@ -242,6 +248,12 @@ class _SentenceReader:
     def _stated_by(self, part: _Part) -> list[Math]:
         """A quantifier's formula, with what its words add, as in "for all integers n"."""
         formulas = part.description.formulas if part.description else []
+        domain = re.match(r" in (?:\w+ ){0,3}§(\d+)", self.text[part.slot.end() :])
+        if domain and not part.math.links:
+            self.used_slots.add(int(domain[1]))
+            formulas = [rf"{part.math.latex} \in {self.phrase.maths[int(domain[1])].latex}", *formulas]
+        if part.description and re.search(r"\breal $", part.lead):
+            formulas = [rf"{part.description.subject} \in \mathbb{{R}}", *formulas]
         return [part.math, *(replace(part.math, latex=latex, links=()) for latex in formulas)]
 
     def _is_denied(self, part: _Part) -> bool:
@@ -280,7 +292,9 @@ class _SentenceReader:
             and part.mood == "none"
         ):
             return "qualified" if "IMPLIES" not in self.text else "asserted"
-        return "wished" if cues.WISH.search(self.text, 0, part.slot.start()) else "asserted"
+        wishes = list(cues.WISH.finditer(self.text, 0, part.slot.start()))
+        is_wished = wishes and not cues.END_OF_WISH.search(self.text, wishes[-1].end(), part.slot.start())
+        return "wished" if is_wished else "asserted"
 
     def _reach(self, part: _Part) -> Reach:
         if cues.EXAMPLE.search(self.text):
@@ -291,6 +305,8 @@ class _SentenceReader:
             cues.STANDING.search(self.text) and self.scope != "proof" or self.scope == "assumption"
         ):
             return "standing"
+        if part.math.is_displayed and part.lead.startswith("with"):
+            return "scope"
         return _REACHES.get(part.mood, "scope")
 
     def _utter(self, role: Role, part: _Part, **changes: object) -> None:
@@ -348,9 +364,8 @@ class _SentenceReader:
         elif stance == "qualified" or self.reading.supposes_the_contrary:
             self._utter("condition", part, conditions=conditions)
         elif signs and signs[0].kind == "eq" and part.mood != "for":
-            self._split(
-                "hypothesis" if part.mood in ("if", "suppose") else "definition", part, conditions, stance
-            )
+            is_supposed = part.mood in ("if", "suppose") and not part.lead.startswith("with")
+            self._split("hypothesis" if is_supposed else "definition", part, conditions, stance)
         else:
             self._utter("hypothesis", part, conditions=conditions)
 
@@ -420,7 +435,8 @@ class _SentenceReader:
 
     def _claim(self, part: _Part, math: Math, conditions: tuple[Math, ...], stance: Stance) -> None:
         if not math.is_displayed:
-            is_inferred = part.mood in ("infer", "since")
+            is_noun = _AS_A_NOUN.match(self.text, part.slot.end()) or re.search(r"\b(the|an?) (\w+ ){1,3}$", part.lead) and not part.lead.endswith("that ")
+            is_inferred = part.mood in ("infer", "since") and not is_noun
             self._utter(
                 "claim",
                 part,
@@ -431,6 +447,7 @@ class _SentenceReader:
                 is_inferred=is_inferred,
             )
             return
+        is_rule = len(part.math.links) == 1 and bool(cues.ALGORITHM.search(self.text) or self.scope == "algorithm")
         for link in math.links:
             for reason in link.remark.maths:
                 role: Role = "claim" if reason.links else "doubt"
@@ -448,5 +465,6 @@ class _SentenceReader:
             self._utter(
                 "claim", part, latex=link.latex, links=(link,), place=link.place, last_line=link.place.line,
                 conditions=conditions, stance=stance, refs=(*link.remark.refs, *self.phrase.refs),
-                is_inferred=part.mood in ("infer", "since") or link is not part.math.links[0],
+                is_inferred=part.mood in ("infer", "since") and not is_rule or link is not part.math.links[0],
+                is_rule=is_rule,
             )  # fmt: skip

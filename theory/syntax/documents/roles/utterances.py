@@ -42,6 +42,8 @@ class Utterance:
     refs: tuple[str, ...] = ()
     # Whether words such as "we obtain" say that it follows from something, so that an `=` is no definition.
     is_inferred: bool = False
+    # Whether it stands alone in a sentence about an algorithm's update.
+    is_rule: bool = False
     # For a doubt: whether it is a symbol that words describe, as in "let f be the rectifier".
     is_description: bool = False
 

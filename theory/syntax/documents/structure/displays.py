@@ -163,7 +163,7 @@ class _DisplayReader:
             previous = piece
         if self.chain is not None:
             self.chain.depth = splitter.depth
-            if _CONDITION.match(row.tag.text):
+            if _CONDITION.match(row.tag.text) and len(self.chain.links) == 1:
                 self.chain.conditions += row.tag
             else:
                 self._remark(row.tag)
@@ -193,6 +193,8 @@ class _DisplayReader:
             return
         if not is_after_formula or words.text in ("IMPLIES", "IFF"):
             self.beside = ""
+        elif not self.beside and words.text.startswith("(") and self.chain and len(self.chain.links) > 1:
+            self.beside = "remark"
         elif not self.beside or self.beside == "condition" and _REASON.match(words.text):
             self.beside = (
                 "condition"
@@ -243,7 +245,7 @@ class _DisplayReader:
         if bracketed is not None and not (bracketed.text.startswith("§") and bracketed.maths[0].links):
             self.beside = "condition" if _CONDITION.match(bracketed.text) else "remark"
             self._add_beside(bracketed)
-        elif self.chain.links and (bracketed is not None or is_range):
+        elif self.chain.links and (bracketed is not None or is_range or self.beside == "condition" and not is_wide(run.gap)):
             opening = Phrase("and" if self.beside == "condition" else "for")
             self.beside = "condition"
             self._add_beside(opening + (bracketed or _slot(run)))
