@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from specbound.theory.syntax.documents.roles import Declaration
-from specbound.theory.syntax.documents.roles.utterances import Stance
+from specbound.theory.syntax.documents.roles.utterances import Concern, Stance
 from specbound.theory.syntax.documents.source import Omission, Place
 from specbound.theory.syntax.documents.structure import Link
 
@@ -43,7 +43,8 @@ class Fact:
     links: tuple[Link, ...] = ()
     is_displayed: bool = False
     is_comment: bool = False
-    is_description: bool = False
+    # A doubt is a `mention` if nothing seems to be assumed there, and a `description` if words say what a symbol is.
+    concern: Concern = "hypothesis"
     declaration: Declaration | None = None
     # The LaTeX of a hypothesis's or definition's own "for all" and "if".
     conditions: tuple[str, ...] = ()
@@ -73,17 +74,28 @@ class Statement:
     has_proof: bool = False
 
 
+class Earlier(NamedTuple):
+    """A claim as a premise. What it rested on and has `lapsed` becomes its condition.
+
+    `renewed` holds those of its stems that have been given another meaning since.
+    """
+
+    claim: Fact
+    lapsed: tuple[Fact, ...]
+    renewed: frozenset[str]
+    is_cited: bool = False
+
+
 @dataclass(eq=False)
 class Step:
-    """A claimed relation. `claim.given` is in force, and `cited` and `earlier` are claims that may be used.
+    """A claimed relation. `claim.given` is in force, and the `earlier` claims may be used.
 
     `unsure` says why the context may be incomplete, apart from the doubts in force.
     """
 
     id: str
     claim: Fact
-    cited: list[Fact] = field(default_factory=list)
-    earlier: list[Fact] = field(default_factory=list)
+    earlier: list[Earlier] = field(default_factory=list)
     changing: frozenset[str] = frozenset()
     unsure: str = ""
     appeals: bool = False

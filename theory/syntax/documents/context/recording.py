@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from specbound.theory.syntax.documents.context.facts import Fact, FactRole, Paper, Setting, Statement, Step
+from specbound.theory.syntax.documents.context.facts import Earlier, Fact, FactRole, Paper, Setting, Statement, Step
 from specbound.theory.syntax.documents.context.scopes import InForce
 from specbound.theory.syntax.documents.roles import SentenceReading, Utterance, reading_of
 from specbound.theory.syntax.documents.roles.descriptions import subject_of
-from specbound.theory.syntax.documents.roles.utterances import Reach
+from specbound.theory.syntax.documents.roles.utterances import Concern, Reach
 from specbound.theory.syntax.documents.source import Omission, Place
 from specbound.theory.syntax.documents.structure import Comment, Link, Math, Sentence
 from specbound.theory.syntax.documents.context.symbols import (
@@ -53,8 +53,8 @@ class Recorder:
         stems = fields.pop("mentions", None) or mentions(latex)
         return Fact(role, latex, place, last_line or place.line, stems, setting, self.next_serial(), **fields)
 
-    def doubt(self, about: Fact, stems: frozenset[str] | None = None, reach: Reach = "scope") -> None:
-        doubt = self._fact("doubt", about.latex, about.place, mentions=stems or about.mentions)
+    def doubt(self, about: Fact, stems: frozenset[str] | None = None, reach: Reach = "scope", concern: Concern = "mention") -> None:
+        doubt = self._fact("doubt", about.latex, about.place, mentions=stems or about.mentions, concern=concern)
         self.in_force.add(doubt, reach)
 
     def reintroduce(self, stems: Iterable[str], keeping: Collection[Fact] = ()) -> None:
@@ -176,7 +176,7 @@ class Recorder:
             self._keep_for_proof(statement, ended)
         elif not is_title:
             for fact in (fact for fact in ended if fact.role != "doubt"):
-                self.doubt(fact, reach="supposition")
+                self.doubt(fact, reach="supposition", concern="hypothesis")
 
     def _keep_for_proof(self, statement: Statement, conditions: list[Fact]) -> None:
         """The proof has the conditions of the conclusion. Of several conclusions, it may be at any."""
@@ -205,14 +205,14 @@ class Recorder:
 
     def _lay_down(self, utterance: Utterance) -> None:
         if utterance.role == "doubt":
-            self.in_force.add(self._from("doubt", utterance, is_description=utterance.is_description), "scope")
+            self.in_force.add(self._from("doubt", utterance, concern=utterance.concern), "scope")
             return
         if utterance.role == "definition" and self._define(utterance):
             return
         fact = self._from("condition" if utterance.role == "condition" else "hypothesis", utterance)
         self.paper.context.append(fact)
         if fact.role == "condition":
-            self.doubt(fact, reach="supposition" if self._reading.supposes_the_contrary else "scope")
+            self.doubt(fact, reach="supposition" if self._reading.supposes_the_contrary else "scope", concern="hypothesis")
             return
         if self.in_force.innermost("proof") is None and utterance.reach != "sentence" or utterance.reach == "scope":
             fact.general = self._unfixed(fact.mentions)
@@ -221,7 +221,7 @@ class Recorder:
     def _unfixed(self, stems: frozenset[str]) -> frozenset[str]:
         """The stems that nothing in force is about, so that a formula with them is meant for all values."""
         def is_fixed(stem: str) -> bool:
-            described = any(doubt.is_description and stem in subject_stems(doubt.latex) for doubt in self.in_force.doubts.about(stem))
+            described = any(doubt.concern == "description" and stem in subject_stems(doubt.latex) for doubt in self.in_force.doubts.about(stem))
             return described or any(stem in fact.introduces or fact.defines == stem or fact.defines and stem not in fact.general and fact.defines in stems for fact in self.in_force.premises.about(stem))
 
         return frozenset(stem for stem in stems if not is_fixed(stem))
@@ -364,10 +364,22 @@ class Recorder:
         name = utterance.links[0].label or f"line-{claim.place.line}"
         self._ids[name] += utterance.is_displayed
         return Step(
-            name + f"-{self._ids[name]}" * (self._ids[name] > 1), claim, cited, earlier,
+            name + f"-{self._ids[name]}" * (self._ids[name] > 1), claim, [*self.as_premises(cited, is_cited=True), *self.as_premises(fact for fact in earlier if fact not in cited)],
             changing=self._changing, unsure=unsure or ("" if is_all else "too much is in force to be weighed"),
             appeals=self._reading.appeals or bool(utterance.refs) or bool(utterance.links[0].remark),
         )  # fmt: skip
+
+    def as_premises(self, claims: Iterable[Fact], is_cited: bool = False, still: Collection[Fact] = ()) -> list[Earlier]:
+        """The facts of `still` count as in force. A claim is left out if it rested on what was not understood."""
+        premises = []
+        for claim in claims:
+            lapsed = tuple(fact for fact in claim.given if not self.in_force.holds(fact) and fact not in still)
+            if any(fact.role == "doubt" and fact.concern != "mention" and fact.mentions & claim.mentions for fact in lapsed):
+                continue
+            later = [fact for stem in claim.mentions for fact in self.in_force.premises.about(stem) if fact.serial > claim.serial]
+            renewed = frozenset().union(*[fact.introduces | {fact.defines} for fact in later]) & claim.mentions
+            premises.append(Earlier(claim, lapsed, renewed, is_cited))
+        return premises
 
     def _assumptions_not_invoked(self, refs: list[str]) -> set[Fact]:
         """A statement that names some of the numbered assumptions does without the others."""

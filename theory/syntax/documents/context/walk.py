@@ -132,7 +132,8 @@ class _Walk:
         elif scope.kind == "proof" and scope.statement and scope.statement is not outer.statement:
             scope.statement.has_proof = True
             for step in scope.statement.steps:
-                step.earlier[:0] = reversed(scope.claims[-_PROOF_CLAIMS_FOR_A_STATEMENT:])
+                last = reversed(scope.claims[-_PROOF_CLAIMS_FOR_A_STATEMENT:])
+                step.earlier[:0] = self.recorder.as_premises(last, still={*step.claim.given, *scope.statement.facts})
                 step.appeals = True
         elif scope.kind != "proof":
             self._keep_what_outlasts(scope, outer)

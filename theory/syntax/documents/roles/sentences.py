@@ -325,10 +325,9 @@ class _SentenceReader:
                 part,
                 latex=description.subject,
                 links=(),
-                is_description=is_named and description.declaration is None,
-            )
+                concern="mention" if not is_named else "hypothesis" if description.declaration else "description")
         elif description is None and not part.states_something and not part.math.is_displayed:
-            self._utter("doubt", part)
+            self._utter("doubt", part, concern="hypothesis" if part.mood in _ASSUMING else "mention")
 
     def _add(self, part: _Part) -> None:
         math, stance = part.math, self._stance(part)
@@ -343,7 +342,7 @@ class _SentenceReader:
                 and not self.defines_property
                 and not self.reading.supposes_the_contrary
             )
-            self._utter("hypothesis" if is_in_force else "doubt", part, latex=latex, links=())
+            self._utter("hypothesis" if is_in_force else "doubt", part, latex=latex, links=(), concern="hypothesis" if is_assumed else "mention")
         if not part.states_something:
             if math.is_displayed:
                 self._utter("claim", part)
@@ -458,8 +457,7 @@ class _SentenceReader:
                         reason.place,
                         reason.last_line,
                         reason.links,
-                        is_inferred=True,
-                        conditions=conditions,
+                        is_inferred=True, conditions=conditions, concern="mention",
                     )
                 )
             self._utter(

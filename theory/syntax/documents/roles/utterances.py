@@ -12,6 +12,8 @@ Role: TypeAlias = Literal["hypothesis", "definition", "claim", "condition", "dou
 Reach: TypeAlias = Literal["sentence", "variable", "supposition", "scope", "standing"]
 # A `wished` claim is yet to be shown. A `qualified` one is not asserted as it stands.
 Stance: TypeAlias = Literal["asserted", "wished", "qualified"]
+# What a doubt is about: a symbol that is only named, one that words describe, or something that may be assumed.
+Concern: TypeAlias = Literal["mention", "description", "hypothesis"]
 
 
 class Declaration(NamedTuple):
@@ -44,8 +46,7 @@ class Utterance:
     is_inferred: bool = False
     # Whether it stands alone in a sentence about an algorithm's update.
     is_rule: bool = False
-    # For a doubt: whether it is a symbol that words describe, as in "let f be the rectifier".
-    is_description: bool = False
+    concern: Concern = "hypothesis"
 
 
 @dataclass

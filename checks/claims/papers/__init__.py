@@ -1,0 +1,1 @@
+"""`check` on LaTeX: from the steps of a paper, through their premises, to verdicts."""

@@ -1,0 +1,203 @@
+"""The formulas that may be assumed at a step, each with the facts of the paper that it comes from."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from specbound.theory.logic.terms import Symbol, Term, canonical, forall, implies, integer, subterms, var
+from specbound.theory.syntax.documents.context import Fact, Step
+from specbound.theory.syntax.documents.context.definitions import Rewriter, Rule, rule_of
+from specbound.theory.syntax.documents.context.facts import Earlier
+from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings
+from specbound.theory.syntax.source import ReadError
+
+_NO_PREMISE = ("lesssim", "chain", "increasing", "decreasing")
+_LETTERS_OF_A_LEMMA = re.compile("[abuvwxyz]'?")
+
+
+@dataclass(frozen=True)
+class Premise:
+    """`facts` are empty for what the notation implies. `is_general` marks a lemma for all values of its symbols."""
+
+    formula: Term
+    facts: tuple[Fact, ...] = ()
+    is_cited: bool = False
+    is_general: bool = False
+
+
+def stem_of(name: str) -> str:
+    return name.replace("varepsilon", "epsilon")
+
+
+def stems(names: Iterable[str]) -> set[str]:
+    return set(map(stem_of, names))
+
+
+def indices_in(term: Term) -> dict[Term, set[Symbol]]:
+    """The free variables that number the members of a family, with those families."""
+    found: dict[Term, set[Symbol]] = {}
+    for part in subterms(term):
+        family = part if part.op == "sym" else part.args[0] if part.op in ("entry", "column") else None
+        for index in part.args[part.op != "sym" :] if family is not None else ():
+            index = index.args[0] if index.op in ("add", "sub") and index.args[1].op == "num" else index
+            is_letter = index.op == "sym" and not index.args and not index.sorts and re.fullmatch("[ijklst]|ell|tau", index.name)
+            if is_letter and index.symbol in term.free and family is not None:
+                found.setdefault(index, set()).add(family.symbol)
+    return found
+
+
+class Premises:
+    """`unread` lists what is in force but has no formula here."""
+
+    def __init__(self, step: Step, meaning: Meaning, meanings: Meanings) -> None:
+        self.step, self.meanings = step, meanings
+        self.environment = meanings.environment(step.claim.setting)
+        self.claim = meaning.formulas[0]
+        self.sorts = {symbol: self.claim.declared.get(symbol, ()) for symbol in self.claim.free}
+        self.given = [Premise(formula) for formula in meaning.implied]
+        self.rules: dict[object, Rule] = {}
+        self.unread: list[Fact] = []
+        self.readings: dict[Fact, Meaning] = {}
+        self.constants: list[str] = []
+        for fact in step.claim.given:
+            if fact.role in ("hypothesis", "definition"):
+                self._take(fact)
+            elif fact.role == "doubt":
+                self.unread.append(fact)
+
+    def _meaning(self, fact: Fact, is_here: bool = True) -> Meaning | None:
+        """None if it cannot be read, has a constant that changes, or gives a symbol another sort."""
+        meaning = self.meanings.of(fact, self.environment if is_here else None)
+        if isinstance(meaning, ReadError) or fact.mentions & self.step.changing and len(fact.mentions) > 1:
+            return None
+        self.readings[fact] = meaning
+        return meaning
+
+    def _fits(self, formula: Term) -> bool:
+        sorts = {symbol: formula.declared.get(symbol, ()) for symbol in formula.free}
+        if formula.op in _NO_PREMISE or any(self.sorts.get(symbol, sort) != sort for symbol, sort in sorts.items()):
+            return False
+        self.sorts.update(sorts)
+        return True
+
+    def _take(self, fact: Fact) -> None:
+        meaning = self._meaning(fact)
+        if meaning is None or not all(map(self._fits, (*meaning.formulas, *meaning.implied))):
+            self.unread.append(fact)
+            return
+        self.given += map(Premise, meaning.implied)
+        for formula in self._as_meant(fact, meaning.formulas) if fact.is_comment else meaning.formulas:
+            rule = rule_of(formula, stems(fact.general)) if fact.defines else None
+            if rule is not None:
+                self.rules[fact] = rule
+            else:
+                self.given += [Premise(each, (fact,)) for each in self._for_all_indices(formula, fact.general)]
+
+    def _as_meant(self, comment: Fact, formulas: Iterable[Term]) -> Iterator[Term]:
+        """What a comment assumed of a name stays with the meaning that the name had."""
+        old = self._rules_of(fact for fact in comment.given if fact not in self.step.claim.given)
+        later = stems(fact.defines for fact in self.step.claim.given if fact.serial > comment.serial)
+        for formula in formulas:
+            try:
+                formula = Rewriter(old).written_out(formula)
+            except ReadError:
+                continue
+            if later.isdisjoint(name for name, _ in formula.free):
+                yield formula
+
+    def _rules_of(self, facts: Iterable[Fact], is_here: bool = True) -> dict[object, Rule]:
+        meanings = ((fact, self._meaning(fact, is_here)) for fact in facts if fact.defines)
+        rules = ((fact, rule_of(meaning.formulas[0], stems(fact.general))) for fact, meaning in meanings if meaning and meaning.formulas)
+        return {fact: rule for fact, rule in rules if rule is not None}
+
+    def _general_indices(self, formula: Term, general: Collection[str]) -> list[Term]:
+        """A letter that also ends a sum is a size, and no index."""
+        limits = {limit for term in (formula, self.claim) for part in subterms(term) if part.op in ("sum", "total", "product", "range") for limit in part.args}
+        return [index for index in indices_in(formula) if index.name in stems(general) and index not in limits]
+
+    def _for_all_indices(self, formula: Term, general: Collection[str]) -> list[Term]:
+        """`a_i \\le b_i`, with nothing said of `i`, is meant for each member."""
+        indices = self._general_indices(formula, general)
+        if not indices:
+            return [formula]
+        ranges = [condition for index in indices for condition in (integer(index), index >= 1)]
+        return [formula, forall(indices, ranges, formula)] if any(index.symbol in self.claim.free for index in indices) else [forall(indices, ranges, formula)]
+
+    def earlier(self, excluded: Collection[Fact], particular: Collection[Fact]) -> list[Premise]:
+        """The claims of `particular` are false for some values, so they hold at most for the paper's own."""
+        found: list[Premise] = []
+        for earlier in self.step.earlier:
+            claims = earlier.claim.parts or (earlier.claim,)
+            if not any(claim in excluded for claim in claims):
+                found += self._from_claim(earlier, may_generalize=not any(claim in particular for claim in claims))
+        return found
+
+    def _from_claim(self, earlier: Earlier, may_generalize: bool) -> Iterator[Premise]:
+        fact = earlier.claim
+        is_here = fact.setting.passage is self.step.claim.setting.passage
+        meaning = self._meaning(fact, is_here)
+        conditions = self._conditions(earlier, is_here)
+        if meaning is None or conditions is None or any(formula.op in _NO_PREMISE for formula in meaning.formulas):
+            return
+        rewriter = Rewriter(self._rules_of(earlier.lapsed, is_here))
+        try:
+            conditions = [rewriter.written_out(condition) for condition in (*conditions, *meaning.implied)]
+            conclusions = [rewriter.written_out(formula) for formula in meaning.formulas]
+        except ReadError:
+            return
+        for conclusion in conclusions:
+            formula = implies(dict.fromkeys(_bearing_on(conclusion, conditions, meaning.implied)), conclusion)
+            is_restated = canonical(formula) is canonical(self.claim) and not earlier.is_cited and self.step.claim.statement is None
+            if is_restated:
+                continue
+            premise = Premise(formula, (fact,), earlier.is_cited)
+            variables = self._variables(earlier, formula) if may_generalize else []
+            indices = [] if variables else self._general_indices(formula, fact.general - self._held_by(earlier))
+            is_stale = bool(earlier.renewed) and not may_generalize
+            if not is_stale and self._fits(formula):
+                yield premise
+            if variables and self._fits(general := forall(variables, [], formula)):
+                yield replace(premise, formula=general, is_general=True)
+            elif indices and not is_stale and self._fits(formula):
+                ranges = [condition for index in indices for condition in (integer(index), index >= 1)]
+                yield replace(premise, formula=forall(indices, ranges, formula))
+
+    def _conditions(self, earlier: Earlier, is_here: bool) -> list[Term] | None:
+        conditions: list[Term] = []
+        for fact in earlier.lapsed:
+            if fact.role != "hypothesis" and not (fact.defines and not self._rules_of([fact], is_here)):
+                continue
+            meaning = self._meaning(fact, is_here)
+            if meaning is None:
+                return None
+            conditions += [self._for_all_indices(formula, fact.general)[-1] for formula in meaning.formulas]
+        return conditions
+
+    @staticmethod
+    def _held_by(earlier: Earlier) -> frozenset[str]:
+        """The stems about which something that the claim rested on is still in force."""
+        still = [fact for fact in earlier.claim.given if fact not in earlier.lapsed and fact.role in ("hypothesis", "definition", "doubt")]
+        return frozenset().union(*[fact.mentions - fact.general for fact in still if fact.role != "doubt" or fact.concern != "mention"], *[fact.mentions for fact in still if fact.role == "hypothesis" and not indices_only(fact)])
+
+    def _variables(self, earlier: Earlier, formula: Term) -> list[Term]:
+        """The symbols that were the claim's own: those that its lapsed hypotheses brought in."""
+        own = stems(frozenset().union(*[fact.mentions for fact in earlier.lapsed if fact.role == "hypothesis" or fact.introduces]))
+        held = stems(self._held_by(earlier))
+        symbols = [symbol for symbol in sorted(formula.free) if not symbol[1] and symbol[0] not in held]
+        chosen = [symbol for symbol in symbols if symbol[0] in own or earlier.is_cited and _LETTERS_OF_A_LEMMA.fullmatch(symbol[0])]
+        return [var(name, *formula.declared.get((name, 0), ())) for name, _ in chosen]
+
+
+def indices_only(fact: Fact) -> bool:
+    return "_" in fact.latex and bool(fact.general)
+
+
+def _bearing_on(conclusion: Term, conditions: list[Term], implied: Collection[Term]) -> list[Term]:
+    """The conditions that share a symbol with the conclusion, directly or through each other."""
+    symbols, count = set(conclusion.free), -1
+    kept: list[Term] = []
+    while len(kept) > count:
+        count = len(kept)
+        kept = [condition for condition in conditions if not symbols.isdisjoint(condition.free) and condition not in implied]
+        symbols.update(*[condition.free for condition in kept])
+    return kept

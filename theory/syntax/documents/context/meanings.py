@@ -1,0 +1,124 @@
+"""The terms that facts stand for. All the facts of one problem are read with the same sorts."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from specbound.theory.logic.terms import Term
+from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage, Setting
+from specbound.theory.syntax.documents.context.symbols import mentions
+from specbound.theory.syntax.documents.structure import Link
+from specbound.theory.syntax.meaning import Environment, Guess, quantified, read_hypothesis, read_relation, read_side
+from specbound.theory.syntax.parsing import parse, parse_typed
+from specbound.theory.syntax.source import ReadError
+
+_ORDER = re.compile(r"(?:O|\\mathcal ?\{? ?O ?\}?) ?(?:\\left|\\[bB]igg?l?)? ?\((.*?)(?:\\right|\\[bB]igg?r?)? ?\)")
+_CONDITION_ON_A_SIGN = re.compile(r"[<>=]|\\([lg]eq?|in|neq?)(?![A-Za-z])")
+
+
+class Meaning(NamedTuple):
+    """`implied` is what the notation takes for granted, and `opaque` names what was read as an unknown function."""
+
+    formulas: tuple[Term, ...]
+    implied: tuple[Term, ...] = ()
+    guesses: tuple[Guess, ...] = ()
+    opaque: tuple[str, ...] = ()
+
+
+class Meanings:
+    def __init__(self, paper: Paper) -> None:
+        comments = [parse_typed(fact.latex) for fact in paper.context if fact.is_comment]
+        self._names = Environment.for_document([*map(parse, dict.fromkeys(paper.formulas)), *comments])
+        self._outside: dict[Passage, dict[Fact, None]] = {}
+        for step in [*paper.steps, *paper.asides.values()]:
+            premises = (fact for fact in step.claim.given if fact.role in ("hypothesis", "definition"))
+            self._outside.setdefault(step.claim.setting.passage, {}).update(dict.fromkeys(premises))
+        self._stems: dict[Passage, frozenset[str]] = {}
+        self._environments: dict[Setting, Environment] = {}
+        self._read: dict[tuple[Fact, int], Meaning | ReadError] = {}
+
+    def environment(self, setting: Setting) -> Environment:
+        passage = setting.passage
+        outside = self._outside.get(passage, {})
+        if passage not in self._stems:
+            self._stems[passage] = frozenset().union(*map(mentions, passage.formulas), *[fact.mentions for fact in outside])
+        setting = Setting(passage, tuple(fact for fact in setting.declarations if fact.mentions & self._stems[passage]))
+        if setting not in self._environments:
+            environment = self._names
+            for fact in setting.declarations:
+                environment = _declared(environment, fact)
+            formulas = [*map(parse, dict.fromkeys(passage.formulas))]
+            formulas += [parse_typed(fact.latex) if fact.is_comment else parse(fact.latex) for fact in outside]
+            for fact in (fact for fact in outside if fact.is_comment):
+                with suppress(ReadError):
+                    environment = read_hypothesis(parse_typed(fact.latex), environment).environment
+            self._environments[setting] = environment.inferring(formulas, [*map(parse, passage.nearby[-60:])])
+        return self._environments[setting]
+
+    def of(self, fact: Fact, environment: Environment | None = None) -> Meaning | ReadError:
+        environment = environment or self.environment(fact.setting)
+        key = fact, id(environment)
+        if key not in self._read:
+            try:
+                self._read[key] = _read(fact, environment)
+            except ReadError as error:
+                self._read[key] = error.with_traceback(None)
+        return self._read[key]
+
+
+def _declared(environment: Environment, fact: Fact) -> Environment:
+    with suppress(ReadError):
+        if fact.declaration is None:
+            return read_hypothesis(fact.latex, environment).environment
+        latex, sort, random, function = fact.declaration
+        return environment.declaring(latex, sort=sort, random=random, function=function)
+    return environment
+
+
+def _read(fact: Fact, environment: Environment) -> Meaning:
+    for link in fact.links:
+        if link.obstacle:
+            raise ReadError(link.obstacle, link.latex, 0, "ambiguous")
+    if fact.role == "claim" and not fact.links:
+        reading = read_side(parse(fact.latex).sides[0], environment)
+        return Meaning((reading.term,))
+    if fact.role == "claim" and fact.is_displayed:
+        return _relation(fact.links[0], environment)
+    formula = parse_typed(fact.latex) if fact.is_comment else parse(_as_equation(fact) if fact.defines else fact.latex)
+    conditions = [condition for condition in fact.conditions if not (fact.defines and _only_counts(condition))]
+    found = quantified(", ".join(conditions), formula, environment) if conditions else read_hypothesis(formula, environment)
+    return Meaning(tuple(found.formulas), tuple(found.implied), tuple(found.guesses), tuple(found.opaque))
+
+
+def _only_counts(condition: str) -> bool:
+    """Whether the condition of a definition only says what its indices and arguments are."""
+    return bool(re.fullmatch(r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)|[^<>=]*=.*dots.*|[\w\\, ]+|[a-z] ?\\geq? ?[01]", condition)) and not re.match(r"[u-z] ?\\ge", condition)
+
+
+def _as_equation(fact: Fact) -> str:
+    link = fact.links[0]
+    is_reversed = parse(link.latex).signs[0].kind == "defined_by"
+    return f"{link.right} = {link.left}" if is_reversed else f"{link.left} = {link.right}"
+
+
+def _relation(link: Link, environment: Environment) -> Meaning:
+    formula = parse(link.latex)
+    if len(formula.signs) != 1 or any(side.is_empty for side in formula.sides):
+        raise formula.error or ReadError("this is not one relation between two expressions", link.latex, 0, "layout")
+    (left, right), kind = formula.sides, formula.signs[0].kind
+    order = _ORDER.fullmatch(link.right)
+    if order and kind in ("eq", "le") and not parse(order[1]).error:
+        left = parse(rf"\left| {link.left} \right|").sides[0] if kind == "eq" else left
+        kind, right = "lesssim", parse(order[1]).sides[0]
+    reading = read_relation(left, "eq" if kind == "defines" else kind, right, environment)
+    return Meaning((reading.term,), tuple(reading.implied), tuple(reading.guesses), tuple(reading.opaque))
+
+
+def condition_on_sign(link: Link) -> bool:
+    """Whether a relation is stacked on the sign, which may be a reason or a condition."""
+    return any(_CONDITION_ON_A_SIGN.search(sign.annotation) for sign in parse(link.latex).signs)
+
+
+def claims_under_braces(link: Link) -> list[str]:
+    """The labels such as `\\le 1` under a part of the right side, and of the left if the chain begins here."""
+    return [label for side in parse(link.latex).sides for label in side.annotations if re.match(r"\s*([<>=]|\\[lg]eq?)(?!:)", label)]
