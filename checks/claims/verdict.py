@@ -10,7 +10,7 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.syntax.printing import show
 
 Status: TypeAlias = Literal["proved", "cited", "refuted", "unknown"]
-Reason: TypeAlias = Literal["timeout", "undefined", "unsupported"]
+Reason: TypeAlias = Literal["timeout", "undefined", "unsupported", "context"]
 Witness: TypeAlias = Mapping[str, str | list[str]]
 
 

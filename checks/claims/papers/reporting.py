@@ -56,7 +56,9 @@ class Project:
     def __init__(self, path: Path, timeout: float, preambles: Sequence[Path] = (), only: str | None = None) -> None:
         source = live_source(path, preambles)
         self.path, self.timeout, self.selection = path, timeout, _selection(only, list(source.texts))
-        self.paper: Paper = paper_of(document_of(source))
+        document = document_of(source)
+        self.paper: Paper = paper_of(document)
+        self.displayed_relations = sum(len(math.links) for math in document.maths() if math.is_displayed)
         self.meanings = Meanings(self.paper)
         self._refuse_unreadable_comments()
         self.steps = [step for step in self.paper.steps if step.place in self.selection]
@@ -118,11 +120,12 @@ class Project:
     def _context_facts(self) -> list[Fact]:
         return [fact for fact in self.paper.context if fact.place in self.selection]
 
-    def _is_read(self, fact: Fact) -> bool:
-        return fact.is_comment or isinstance(self.meanings.of(fact), Meaning)
+    def context_read(self) -> list[Fact]:
+        facts = self._context_facts()
+        return [fact for fact in facts if fact.is_comment or isinstance(self.meanings.of(fact), Meaning)]
 
     def context(self) -> tuple[ContextEntry, ...]:
-        facts = filter(self._is_read, self._context_facts())
+        facts = self.context_read()
         return tuple(ContextEntry(*fact.place, fact.last_line, fact.role, self._formula(fact), self._terms(fact)) for fact in facts)
 
     def unread(self) -> tuple[Unread, ...]:

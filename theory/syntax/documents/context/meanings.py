@@ -119,6 +119,6 @@ def condition_on_sign(link: Link) -> bool:
     return any(_CONDITION_ON_A_SIGN.search(sign.annotation) for sign in parse(link.latex).signs)
 
 
-def claims_under_braces(link: Link) -> list[str]:
+def claims_under_braces(link: Link, is_first: bool) -> list[str]:
     """The labels such as `\\le 1` under a part of the right side, and of the left if the chain begins here."""
-    return [label for side in parse(link.latex).sides for label in side.annotations if re.match(r"\s*([<>=]|\\[lg]eq?)(?!:)", label)]
+    return [label for side in parse(link.latex).sides[not is_first :] for label in side.annotations if re.match(r"\s*([<>=]|\\[lg]eq?)(?!:)", label)]

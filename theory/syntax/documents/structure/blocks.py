@@ -116,3 +116,8 @@ class Document:
 
     blocks: list[Block] = field(default_factory=list)
     omissions: list[Omission] = field(default_factory=list)
+
+    def maths(self) -> Iterator[Math]:
+        for block in self.blocks:
+            if isinstance(block, Sentence | Opening):
+                yield from (block.phrase if isinstance(block, Sentence) else block.title).all_maths()
