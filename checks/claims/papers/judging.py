@@ -20,7 +20,7 @@ from specbound.theory.syntax.meaning import Guess
 from specbound.theory.syntax.printing import show
 
 # A proof for an unknown function or a random value holds for a factor or a constant too.
-_HARMLESS_GUESSES = ("function", "random", "reach")
+_HARMLESS_GUESSES = ("function", "random", "reach", "norm")
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ def _way_out(premises: Premises, plan: Plan, meaning: Meaning, doubts: tuple[Fac
         (bool(doubts), f"{', '.join(dict.fromkeys(str(doubt.place) for doubt in doubts[-3:]))} was not understood"),
         (bool(step.unsure), step.unsure),
         (condition_on_sign(step.claim.links[0]), "its sign bears a condition"),
-        (bool(meaning.guesses), "its reading is a guess"),
+        (any(guess.kind != "norm" for guess in meaning.guesses), "its reading is a guess"),
         (step.appeals and not is_commented, "the text appeals to something else"),
         (any(premise.is_cited for premise in plan.left_out), "it cites a display that was left out"),
         (not step.claim.mentions.isdisjoint(step.changing), "one of its constants may change"),

@@ -152,14 +152,14 @@ class Premises:
                 continue
             premise = Premise(formula, (fact,), earlier.is_cited)
             variables = self._variables(earlier, formula) if may_generalize else []
-            indices = [] if variables else self._general_indices(formula, fact.general - self._held_by(earlier))
+            indices = self._general_indices(formula, fact.general - self._held_by(earlier))
+            ranges = [condition for index in indices if index not in variables for condition in (integer(index), index >= 1)]
             is_stale = bool(earlier.renewed) and not may_generalize
             if not is_stale and self._fits(formula):
                 yield premise
-            if variables and self._fits(general := forall(variables, [], formula)):
+            if variables and self._fits(general := forall(dict.fromkeys([*variables, *indices]), ranges, formula)):
                 yield replace(premise, formula=general, is_general=True)
             elif indices and not is_stale and self._fits(formula):
-                ranges = [condition for index in indices for condition in (integer(index), index >= 1)]
                 yield replace(premise, formula=forall(indices, ranges, formula))
 
     def _conditions(self, earlier: Earlier, is_here: bool) -> list[Term] | None:
@@ -184,7 +184,7 @@ class Premises:
         own = stems(frozenset().union(*[fact.mentions for fact in earlier.lapsed if fact.role == "hypothesis" or fact.introduces]))
         held = stems(self._held_by(earlier))
         symbols = [symbol for symbol in sorted(formula.free) if not symbol[1] and symbol[0] not in held]
-        chosen = [symbol for symbol in symbols if symbol[0] in own or earlier.is_cited and _LETTERS_OF_A_LEMMA.fullmatch(symbol[0])]
+        chosen = [symbol for symbol in symbols if symbol[0] in own or earlier.is_cited and symbol in formula.declared and _LETTERS_OF_A_LEMMA.fullmatch(symbol[0])]
         return [var(name, *formula.declared.get((name, 0), ())) for name, _ in chosen]
 
 

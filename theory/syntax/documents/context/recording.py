@@ -105,7 +105,7 @@ class Recorder:
         self._start = self.next_serial()
         self._end_what_has_passed(sentence, around.kind == "proof")
         around.refs += phrase.refs
-        formulas = [math.latex for math in phrase.all_maths()]
+        formulas = [math.latex for math in phrase.all_maths() if math.links or subject_of(math) != math.latex]
         self.paper.formulas += formulas
         in_force.scopes[-1].passage.formulas += formulas
         self._changing = self._changing.union(*map(subject_stems, reading.changing_constants))
@@ -357,6 +357,8 @@ class Recorder:
         given = {*premises, *doubts, *in_force.comments} - left_out
         claim.given = tuple(sorted(given, key=lambda fact: fact.serial))
         claim.general = self._unfixed(claim.mentions)
+        own_chain = [step.claim for step in self._chain] if self._chain and self._chain[-1].claim.links[0].right == utterance.links[0].left else []
+        earlier = [fact for fact in earlier if fact not in own_chain]
         if around.kind == "proof" and around.statement is not None:
             before = [lemma for lemma in self.lemmas[-8:] if lemma.serial < around.statement.serial]
             earlier += [fact for lemma in reversed(before[-_RECENT_LEMMAS:]) for fact in lemma.claims]

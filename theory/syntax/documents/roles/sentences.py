@@ -269,7 +269,7 @@ class _SentenceReader:
 
     def _stance(self, part: _Part) -> Stance:
         words = f"{self.text} {part.math.conditions.text}"
-        if part.mood in _ASSUMING and (then := re.compile(r"\bthen\b").search(self.text, part.slot.end())):
+        if part.mood in _ASSUMING and (then := re.compile(r"\bthen\b" + "| , (?!with)" * (part.mood == "if")).search(self.text, part.slot.end())):
             words = self.text[: then.start()]
         is_simple = (
             part.mood in ("let", "for", "where")
