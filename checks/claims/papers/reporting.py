@@ -67,8 +67,8 @@ class Project:
     def _refuse_unreadable_comments(self) -> None:
         for fact in self.paper.context:
             if fact.is_comment and fact.role == "hypothesis" and isinstance(error := self.meanings.of(fact), ReadError):
-                where = ReadError(error.cause, "%" + "\n" * (fact.place.line - 1) + fact.latex, error.position + fact.place.line)
-                raise InputError(f"{fact.place.file}: {where}")
+                where = ReadError(error.cause, fact.latex, error.position)
+                raise InputError(f"{fact.place.file}: " + str(where).replace("(column ", f"(line {fact.place.line}, column ", 1))
 
     def check(self, jobs: int | None, cache_folder: Path | None, assume_defined: bool, progress: Callable[[int, int], None]) -> FileReport:
         pool, cache = Pool(usable_jobs(jobs), self.timeout), Cache(cache_folder)

@@ -14,7 +14,7 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
 
 # The prover counts its work, so that a busy machine gives the same verdicts. This is about a second's.
-_WORK_PER_SECOND = 60_000
+_WORK_PER_SECOND = 12_000
 _FIRST_LOOK = 0.1
 _QUICK_WITNESS = 0.08
 _LONGEST_WITNESS = 1.5

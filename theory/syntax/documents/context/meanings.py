@@ -78,7 +78,7 @@ def _declared(environment: Environment, fact: Fact) -> Environment:
 def _read(fact: Fact, environment: Environment) -> Meaning:
     for link in fact.links:
         if link.obstacle:
-            raise ReadError(link.obstacle, link.latex, 0, "ambiguous")
+            raise ReadError(link.obstacle, link.latex, 0, "layout")
     if fact.role == "claim" and not fact.links:
         reading = read_side(parse(fact.latex).sides[0], environment)
         return Meaning((reading.term,))

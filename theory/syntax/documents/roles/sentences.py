@@ -405,6 +405,7 @@ class _SentenceReader:
             description
             and is_opening
             and not is_further
+            and not (part.lead.strip() == "fix" and not part.math.links)
             and (not part.math.links or part.math.links[0].sign != "=")
         ):
             self.reading.introduced.append(description.subject)

@@ -30,6 +30,7 @@ _JOINS_FORMULAS = re.compile(
 _RANGE = re.compile(r"[^=<>]{1,20}(\\in\b.*|=.*(dots|\.\.\.).*)|\\?[A-Za-z]+ ?(\\[lg]eq?|[<>]) ?\d+")
 _NEGATIONS = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\leq": ">", r"\ge": "<", r"\geq": "<", "=": r"\ne"}
 _TWO_READINGS = "ambiguous: the minus sign after a gap may continue the formula or begin a new formula"
+_SKIPPED_ROWS = "the rows before this one are left out as dots"
 
 
 @dataclass
@@ -58,7 +59,7 @@ class _Chain:
     def maths(self) -> Iterator[Math]:
         sides = [spelled(side) for side in self.sides]
         links = [
-            replace(link, left=left, right=right, obstacle=_TWO_READINGS if self.is_ambiguous else "")
+            replace(link, left=left, right=right, obstacle=_TWO_READINGS if self.is_ambiguous else link.obstacle)
             for link, left, right in zip(self.links, sides, sides[1:], strict=False)
         ]
         latex = sides[0] + "".join(f" {link.sign} {link.right}" for link in links)
@@ -146,12 +147,15 @@ class _DisplayReader:
         self.is_closed = False
         # What the words and formulas after a row's own formula are: "", "remark" or "condition".
         self.beside = ""
-        self.awaited = Phrase()
+        self.skips_rows = False
 
     def add_row(self, row: Row) -> None:
         if row.words_before:
             self.parts.append(row.words_before)
             self.is_closed = True
+        if (shown := visible(row.tokens)) and all(token.text in signs.DOTS for token in shown):
+            self.is_closed = self.skips_rows = True
+            return
         splitter = RowSplitter(row.tokens, self.chain.depth if self.chain else 0)
         self.beside, self.row_links, self.row_has_formula = "", [], False
         previous: Run | Phrase | None = None
@@ -273,6 +277,9 @@ class _DisplayReader:
         ):
             self.chain.depth = 0
         self.chain.extend(run.tokens)
+        if self.skips_rows and is_relation(run.first) and len(self.chain.links) > count:
+            self.chain.links[count] = replace(self.chain.links[count], obstacle=_SKIPPED_ROWS)
+        self.skips_rows = False
         self.row_links += [(self.chain, index) for index in range(count, len(self.chain.links))]
         self.row_has_formula, self.is_closed = True, False
 

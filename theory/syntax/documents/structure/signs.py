@@ -37,9 +37,9 @@ _CLOSING = frozenset(")]}⟩") | _commands("} rangle rbrace rbrack rfloor rceil 
 _STACKED = _commands("overset stackrel underset")
 _WITHOUT_EFFECT = _commands(
     "nonumber notag displaystyle textstyle qedhere allowbreak allowdisplaybreaks nobreak par small "
-    "footnotesize scriptsize normalsize noindent centering"
+    "footnotesize scriptsize normalsize noindent centering footnotemark"
 )
-_INVISIBLE_WITH_ARGUMENT = _commands("color vphantom vspace")
+_INVISIBLE_WITH_ARGUMENT = _commands("color vphantom vspace footnote")
 _TRANSPARENT = _commands("ensuremath lefteqn mathrel boxed shoveleft shoveright smash")
 _SPELLED_SIGN = re.compile(r"[<>:]=|=:")
 
