@@ -41,7 +41,9 @@ def reading(project: Project) -> Counter:
 def verdicts(report: FileReport) -> Counter:
     counts = Counter(step.word for step in report.steps)
     proved = [step for step in report.steps if step.status == "proved"]
-    counts["of which from unproved claims"] = sum(any(each.is_on_trust for each in step.uses) for step in proved)
+    counts["of which from unproved claims"] = sum(
+        any(each.is_on_trust for each in step.uses) for step in proved
+    )
     return counts
 
 
@@ -59,20 +61,27 @@ def scored(report: FileReport, label: dict) -> Counter:
             "true steps suspect": sum(step.word == "suspect" for step in true),
             "slips": false_line is not None,
             "slips flagged": any(step.is_flagged for step in false),
-            "wrong verdicts": sum(step.status == "proved" for step in false) + sum(step.status == "refuted" for step in true),
+            "wrong verdicts": sum(step.status == "proved" for step in false)
+            + sum(step.status == "refuted" for step in true),
         }
     )
 
 
 def line(name: str, counts: Counter) -> str:
-    return f"{name}: " + ", ".join(f"{count} {what}" for what, count in counts.items() if count or what == "wrong verdicts")
+    return f"{name}: " + ", ".join(
+        f"{count} {what}" for what, count in counts.items() if count or what == "wrong verdicts"
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--read-only", action="store_true", help="count what is read, and search nothing")
-    parser.add_argument("--list", nargs="+", default=[], metavar="WORD", help="print the steps that are refuted, suspect, ...")
+    parser.add_argument(
+        "--list", nargs="+", default=[], metavar="WORD", help="print the steps that are refuted, suspect, ..."
+    )
     parser.add_argument("--match", default="", help="only the files with this in their name")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--cache", action="store_true", help="use the cache of verdicts")
@@ -84,7 +93,9 @@ def main() -> None:
             project = Project(options.folder / row["file"], DEFAULT_TIMEOUT, preambles)
             counts = reading(project)
             if not options.read_only:
-                report = project.check(options.jobs, default_folder() if options.cache else None, True, lambda *_: None)
+                report = project.check(
+                    options.jobs, default_folder() if options.cache else None, True, lambda *_: None
+                )
                 counts.update(verdicts(report))
                 counts.update(scored(report, row) if row.keys() & {"exits", "wrong_line", "line"} else {})
                 for step in (step for step in report.steps if step.word in options.list):
@@ -96,8 +107,12 @@ def main() -> None:
         total.update(counts)
     shared_worker().stop()
     print(line("total", total))
-    megabytes = [resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-    print(f"{total['read'] / max(total['relations'], 1):.0%} read, in {time.monotonic() - start:.0f} s; peak {megabytes[0]} MB, and {megabytes[1]} MB in a search process")
+    megabytes = [
+        resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    ]
+    print(
+        f"{total['read'] / max(total['relations'], 1):.0%} read, in {time.monotonic() - start:.0f} s; peak {megabytes[0]} MB, and {megabytes[1]} MB in a search process"
+    )
 
 
 if __name__ == "__main__":

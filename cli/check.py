@@ -37,8 +37,12 @@ class _Counter:
 @click.argument("file")
 @click.option("--preamble", multiple=True, metavar="FILE", help="Take macros from this file. Repeatable.")
 @click.option("--only", metavar="FILE[:FROM-TO]", help="Read everything, and decide only these steps.")
-@click.option("--assume-defined", is_flag=True, help="Grant that each step is defined, and list what that takes.")
-@click.option("--report", "page", metavar="FILE.html", help="Write a page with each step typeset as it was read.")
+@click.option(
+    "--assume-defined", is_flag=True, help="Grant that each step is defined, and list what that takes."
+)
+@click.option(
+    "--report", "page", metavar="FILE.html", help="Write a page with each step typeset as it was read."
+)
 @click.option("--all", "every_step", is_flag=True, help="List every step of a long paper.")
 @click.option("--jobs", type=int, metavar="N", help="Search in N processes.  [default: one for each core]")
 @click.option("--no-cache", is_flag=True, help="Neither use nor keep the verdicts of earlier runs.")

@@ -77,10 +77,20 @@ def _step(step: CheckedStep, kind: str) -> str:
     for premise in step.uses:
         source = f'{_place(premise.file, premise.line)} <span class="note">{premise.standing}</span>'
         rows.append(("uses", f"{_formulas(premise.terms, premise.formula)} &ensp;{source}"))
-    rows += [(label, f"<code>{_text(text)}</code>" if label in ("witness", "provided", "add", "repair") else _text(text)) for label, text in step.findings()]
+    rows += [
+        (
+            label,
+            f"<code>{_text(text)}</code>"
+            if label in ("witness", "provided", "add", "repair")
+            else _text(text),
+        )
+        for label, text in step.findings()
+    ]
     listed = "".join(f"<dt>{label}</dt><dd>{content}</dd>" for label, content in rows)
     label = "" if step.id.startswith("line-") else f' <span class="place">[{_text(step.id)}]</span>'
-    latex = f"<details><summary>LaTeX</summary><code>{_text(step.latex)}</code></details>" if step.latex else ""
+    latex = (
+        f"<details><summary>LaTeX</summary><code>{_text(step.latex)}</code></details>" if step.latex else ""
+    )
     return (
         f'<article class="{kind}"><header><b>{step.word}</b>{_place(step.file, step.line)}{label}</header>'
         f'<div class="claim">{_claim(problem.claim)}</div><dl>{listed}</dl>{latex}</article>'
@@ -88,7 +98,11 @@ def _step(step: CheckedStep, kind: str) -> str:
 
 
 def _table(rows: Iterable[tuple[str, ...]]) -> str:
-    return "<table>" + "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows) + "</table>"
+    return (
+        "<table>"
+        + "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+        + "</table>"
+    )
 
 
 def _unread(report: FileReport) -> str:
@@ -104,12 +118,19 @@ def page_of(report: FileReport, file: str) -> str:
     sections = []
     for word, kind, title, meaning in _SECTIONS:
         if steps := [step for step in report.steps if step.word == word]:
-            sections.append((f"{title} ({len(steps)})", meaning, "".join(_step(step, kind) for step in steps)))
+            sections.append(
+                (f"{title} ({len(steps)})", meaning, "".join(_step(step, kind) for step in steps))
+            )
     if report.unread:
         sections.append(("Not read", "These lines were not checked.", _unread(report)))
     if report.context:
-        rows = ((_place(each.file, each.line), each.role, _formulas(each.terms, each.formula)) for each in report.context)
-        sections.append(("Context", "What was read as a hypothesis, a definition or a condition.", _table(rows)))
+        rows = (
+            (_place(each.file, each.line), each.role, _formulas(each.terms, each.formula))
+            for each in report.context
+        )
+        sections.append(
+            ("Context", "What was read as a hypothesis, a definition or a condition.", _table(rows))
+        )
     links = "".join(f'<a href="#part{number}">{title}</a> ' for number, (title, _, _) in enumerate(sections))
     body = "".join(
         f'<h2 id="part{number}">{title}</h2><p class="note">{meaning}</p>{content}'

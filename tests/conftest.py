@@ -45,3 +45,11 @@ def require():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
     return check
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_cache_of_verdicts(tmp_path_factory):
+    """`check` keeps verdicts between runs, and no test may see a user's. The hub's cache stays where it is."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPECBOUND_CACHE", str(tmp_path_factory.mktemp("verdicts")))
+        yield

@@ -2,9 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from specbound.checks.claims.derivation_files import tex_file
-from specbound.checks.claims.verdict import Verdict
-
 EXAMPLES = Path(__file__).parents[2] / "examples" / "derivations"
 
 
@@ -111,16 +108,10 @@ def test_assumptions_end_with_their_proof(check):
     assert steps(outcome, "status") == [("proved",), ("refuted",)]
 
 
-def test_a_step_may_rest_on_those_just_proved(check, monkeypatch):
-    real = tex_file.decide
-
-    def helpless_alone(task, timeout):
-        is_alone = task.name == "step 2" and not task.uses
-        return Verdict("unknown", task.problem, reason="unsupported") if is_alone else real(task, timeout)
-
-    monkeypatch.setattr(tex_file, "decide", helpless_alone)
-    outcome = check("tex", r"\[ x \le e^x \] \[ x \le e^x + 1 \]")
-    assert steps(outcome, "status") == [("proved",), ("proved",)]
+def test_a_step_may_rest_on_an_earlier_one(check):
+    outcome = check("tex", "By the rule, \\[ x^2 \\le B \\]\nand so \\[ 2 x^2 \\le 2B \\]")
+    assert steps(outcome, "status") == [("unknown",), ("proved",)]
+    assert [(each["line"], each["proved"]) for each in outcome.json["steps"][1]["uses"]] == [(1, False)]
 
 
 def toml(*tables):

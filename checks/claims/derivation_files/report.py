@@ -124,7 +124,11 @@ class CheckedStep:
 
     def findings(self) -> Iterator[tuple[str, str]]:
         """Of a step of a paper, everything but its word, its claim and its premises."""
-        yield from (("why" if label in ("context", "detail", "unsupported", "timeout") else label, text) for label, text in self.verdict.findings() if label not in ("missing", "undefined"))
+        yield from (
+            ("why" if label in ("context", "detail", "unsupported", "timeout") else label, text)
+            for label, text in self.verdict.findings()
+            if label not in ("missing", "undefined")
+        )
         yield from [("provided", ", ".join(self.provided))] * bool(self.provided)
         yield from (("guess", guess) for guess in self.guesses)
         yield from [("add", self.suggestion)] if self.suggestion else []
@@ -134,9 +138,21 @@ class CheckedStep:
         return printable(f"{self.file}:{self.line}: {self.word}{self._label}: {self.verdict.claim}")
 
     def in_full(self) -> str:
-        rows = [("given", _brief(", ".join(self.verdict.assume)))] if self.is_flagged and self.verdict.assume else []
-        rows += [("uses", f"{each.file}:{each.line} ({each.standing}) {_brief(each.formula)}") for each in self.uses]
-        return "\n".join([self.headline(), *(f"  {label + ':':10} {printable(text)}" for label, text in [*rows, *self.findings()])])
+        rows = (
+            [("given", _brief(", ".join(self.verdict.assume)))]
+            if self.is_flagged and self.verdict.assume
+            else []
+        )
+        rows += [
+            ("uses", f"{each.file}:{each.line} ({each.standing}) {_brief(each.formula)}")
+            for each in self.uses
+        ]
+        return "\n".join(
+            [
+                self.headline(),
+                *(f"  {label + ':':10} {printable(text)}" for label, text in [*rows, *self.findings()]),
+            ]
+        )
 
     def __str__(self) -> str:
         if self.latex:
@@ -209,7 +225,12 @@ class FileReport:
         groups: dict[str, list[Unread]] = {}
         for passage in self.unread:
             groups.setdefault(passage.cause or passage.reason, []).append(passage)
-        return dict(sorted(groups.items(), key=lambda group: (not any(each.blocking for each in group[1]), -len(group[1]))))
+        return dict(
+            sorted(
+                groups.items(),
+                key=lambda group: (not any(each.blocking for each in group[1]), -len(group[1])),
+            )
+        )
 
     def totals(self) -> str:
         counts = Counter[str](step.word for step in self.steps)

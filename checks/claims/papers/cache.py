@@ -19,13 +19,16 @@ _MOST_ENTRIES = 20_000
 
 
 def default_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "specbound" / "verdicts"
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "specbound" / "verdicts"
+    return Path(os.environ.get("SPECBOUND_CACHE") or usual)
 
 
 @cache
 def _searches() -> str:
     """Changes with the code that searches, so that a better prover gets to try again."""
-    folders = [Path(str(checks.__file__)).parent / name for name in ("tactics", "refutation", "kernel", "claims")]
+    folders = [
+        Path(str(checks.__file__)).parent / name for name in ("tactics", "refutation", "kernel", "claims")
+    ]
     folders += [Path(str(numerics.__file__)).parent / "terms", Path(str(theory.__file__)).parent / "logic"]
     sources = sorted(path for folder in folders for path in folder.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
@@ -66,7 +69,9 @@ class Cache:
         self._held[key] = outcome
         if self._folder is not None and is_lasting:
             with suppress(InputError):
-                write_atomically(self._folder / f"{key}.json", json.dumps({"version": VERSION, **asdict(outcome)}))
+                write_atomically(
+                    self._folder / f"{key}.json", json.dumps({"version": VERSION, **asdict(outcome)})
+                )
 
     def prune(self) -> None:
         """Drop the older half once there are too many."""
@@ -79,4 +84,7 @@ class Cache:
 
 def _is_well_formed(outcome: Outcome) -> bool:
     blank = Outcome()
-    return all(isinstance(value, type(getattr(blank, name))) or name in ("repair", "fault") for name, value in asdict(outcome).items())
+    return all(
+        isinstance(value, type(getattr(blank, name))) or name in ("repair", "fault")
+        for name, value in asdict(outcome).items()
+    )

@@ -64,7 +64,9 @@ class Checker:
 
     def _plan(self, step: Step, meaning: Meaning, premises: Premises) -> Plan:
         earlier = premises.earlier(self._withdrawn, self._particular)
-        named = [fact.latex.split(",") for fact in step.claim.given if fact.is_comment and fact.role == "condition"]
+        named = [
+            fact.latex.split(",") for fact in step.claim.given if fact.is_comment and fact.role == "condition"
+        ]
         constants = tuple(dict.fromkeys(name.strip().lstrip("\\") for names in named for name in names))
         seconds = self.seconds if step.claim.is_displayed else min(self.seconds, 0.4)
         return plan(premises, earlier, constants, seconds, is_refutable=not meaning.opaque)
@@ -72,7 +74,9 @@ class Checker:
     def judgement(self, claim: Fact) -> Judgement | None:
         return self.entries[claim].judgement if claim in self.entries else None
 
-    def run(self, pool: Pool, cache: Cache, assume_defined: bool, progress: Callable[[int, int], None]) -> None:
+    def run(
+        self, pool: Pool, cache: Cache, assume_defined: bool, progress: Callable[[int, int], None]
+    ) -> None:
         self._refuse_contradictory_comments(pool, cache)
         waiting, done = list(self.entries.values()), 0
         for _ in range(_MOST_ROUNDS):
@@ -82,11 +86,19 @@ class Checker:
                 cache.put(key, outcome, is_lasting)
                 progress(done := done + 1, total)
             for entry in waiting:
-                entry.judgement = judge(cache.get(entry.key) or Outcome(), entry.plan, entry.premises, entry.meaning, assume_defined)
+                entry.judgement = judge(
+                    cache.get(entry.key) or Outcome(),
+                    entry.plan,
+                    entry.premises,
+                    entry.meaning,
+                    assume_defined,
+                )
             if not (waiting := self._next_round()):
                 return
         for entry in (entry for entry in waiting if entry.judgement):
-            entry.judgement = judge(Outcome(timed_out=True), entry.plan, entry.premises, entry.meaning, assume_defined)
+            entry.judgement = judge(
+                Outcome(timed_out=True), entry.plan, entry.premises, entry.meaning, assume_defined
+            )
 
     @staticmethod
     def _not_cached(entries: Iterable[_Entry], cache: Cache) -> dict[str, Job]:
@@ -100,18 +112,30 @@ class Checker:
 
     def _next_round(self) -> list[_Entry]:
         judged = {claim: entry.judgement for claim, entry in self.entries.items() if entry.judgement}
-        changed = {claim for claim, each in judged.items() if each.standing in ("flagged", "particular")} - self._withdrawn - self._particular
+        changed = (
+            {claim for claim, each in judged.items() if each.standing in ("flagged", "particular")}
+            - self._withdrawn
+            - self._particular
+        )
         self._withdrawn |= {claim for claim in changed if judged[claim].standing == "flagged"}
         self._particular |= changed - self._withdrawn
         # An inline claim, or one outside the chosen lines, is looked at once a proof rests on it.
-        for fact in [part for each in judged.values() for used in each.used for part in used.parts or (used,)]:
+        for fact in [
+            part for each in judged.values() for used in each.used for part in used.parts or (used,)
+        ]:
             if fact.role == "claim" and fact not in self.entries and self._steps[fact] not in self.refusals:
                 self._enter(self._steps[fact])
         waiting = [entry for entry in self.entries.values() if entry.judgement is None]
         for claim, judgement in judged.items():
             entry = self.entries[claim]
-            offered = judgement.used if judgement.standing == "proved" else [earlier.claim for earlier in entry.step.earlier]
-            if judgement.standing != "flagged" and any(part in changed for fact in offered for part in fact.parts or (fact,)):
+            offered = (
+                judgement.used
+                if judgement.standing == "proved"
+                else [earlier.claim for earlier in entry.step.earlier]
+            )
+            if judgement.standing != "flagged" and any(
+                part in changed for fact in offered for part in fact.parts or (fact,)
+            ):
                 fresh = self._plan(entry.step, entry.meaning, entry.premises)
                 if fresh.job != entry.plan.job:
                     entry.plan = fresh
@@ -121,7 +145,11 @@ class Checker:
     def _refuse_contradictory_comments(self, pool: Pool, cache: Cache) -> None:
         seen: set[tuple[Term, ...]] = {()}
         for entry in self.entries.values():
-            assumed = tuple(each.formula for each in entry.plan.region.premises if any(fact.is_comment for fact in each.facts))
+            assumed = tuple(
+                each.formula
+                for each in entry.plan.region.premises
+                if any(fact.is_comment for fact in each.facts)
+            )
             if assumed not in seen and self._contradicts_itself(assumed, entry, pool, cache):
                 raise InputError(
                     f"line {entry.step.place.line}: the assumptions contradict each other, so any claim would "

@@ -55,11 +55,15 @@ def replayed(outcome: Outcome, plan: Plan) -> Certificate | None:
     return certificate if is_asked and has_only_allowed and not theorem.assumes else None
 
 
-def judge(outcome: Outcome, plan: Plan, premises: Premises, meaning: Meaning, assume_defined: bool) -> Judgement:
+def judge(
+    outcome: Outcome, plan: Plan, premises: Premises, meaning: Meaning, assume_defined: bool
+) -> Judgement:
     problem = plan.job.candidates[0].problem
     guesses = tuple(dict.fromkeys(guess.text for guess in meaning.guesses))
     verdict = Verdict("unknown", problem, outcome.seconds, reason="unsupported", fault=outcome.fault)
-    judgement = Judgement(replace(verdict, detail="no proof and no counterexample was found"), guesses=guesses)
+    judgement = Judgement(
+        replace(verdict, detail="no proof and no counterexample was found"), guesses=guesses
+    )
     if outcome.timed_out:
         judgement = _unknown(judgement, "not decided within its share of the time", reason="timeout")
     certificate = replayed(outcome, plan) if outcome.certificate else None
@@ -75,8 +79,20 @@ def _unknown(judgement: Judgement, detail: str, **findings: object) -> Judgement
     return replace(judgement, verdict=replace(judgement.verdict, **changes))  # type: ignore[arg-type]
 
 
-def _with_proof(judgement: Judgement, certificate: Certificate, outcome: Outcome, plan: Plan, premises: Premises, meaning: Meaning, assume_defined: bool) -> Judgement:
-    candidate, choice, proof = plan.job.candidates[outcome.candidate], plan.choices[outcome.candidate], certificate.proof
+def _with_proof(
+    judgement: Judgement,
+    certificate: Certificate,
+    outcome: Outcome,
+    plan: Plan,
+    premises: Premises,
+    meaning: Meaning,
+    assume_defined: bool,
+) -> Judgement:
+    candidate, choice, proof = (
+        plan.job.candidates[outcome.candidate],
+        plan.choices[outcome.candidate],
+        certificate.proof,
+    )
     assumed = used_assumptions(proof)
     facts = [fact for premise in choice.premises if premise.formula in assumed for fact in premise.facts]
     used = tuple(dict.fromkeys([*choice.definitions, *facts]))
@@ -93,10 +109,15 @@ def _with_proof(judgement: Judgement, certificate: Certificate, outcome: Outcome
         return _unknown(judgement, detail)
     judgement = replace(judgement, standing="proved", provided=extra)
     if extra and not assume_defined:
-        found = _unknown(judgement, f"it holds provided that {_listed(extra)}", reason="undefined", missing=show(extra[0]))
+        found = _unknown(
+            judgement, f"it holds provided that {_listed(extra)}", reason="undefined", missing=show(extra[0])
+        )
         return replace(found, suggested=extra)
     constant = None if proof.constant is None else show(proof.constant)
-    return replace(judgement, verdict=Verdict("proved", proof.problem, outcome.seconds, constant=constant, certificate=certificate))
+    return replace(
+        judgement,
+        verdict=Verdict("proved", proof.problem, outcome.seconds, constant=constant, certificate=certificate),
+    )
 
 
 def _listed(formulas: Iterable[Term]) -> str:
@@ -111,13 +132,21 @@ def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[Fact]) -> tuple[G
     return None
 
 
-def _with_witness(judgement: Judgement, outcome: Outcome, plan: Plan, premises: Premises, meaning: Meaning) -> Judgement:
+def _with_witness(
+    judgement: Judgement, outcome: Outcome, plan: Plan, premises: Premises, meaning: Meaning
+) -> Judgement:
     step, region = premises.step, plan.region
-    names = {stem_of(name) for formula in (premises.claim, region.claim, *region.formulas) for name, _ in formula.free}
+    names = {
+        stem_of(name)
+        for formula in (premises.claim, region.claim, *region.formulas)
+        for name, _ in formula.free
+    }
     mentioned = names | stems(step.claim.mentions)
     doubts = tuple(fact for fact in premises.unread if not mentioned.isdisjoint(stems(fact.mentions)))
     problem = Problem(region.claim, region.formulas, plan.job.candidates[0].problem.constants)
-    found = Verdict("refuted", problem, outcome.seconds, outcome.witness, detail=outcome.detail, repair=outcome.repair)
+    found = Verdict(
+        "refuted", problem, outcome.seconds, outcome.witness, detail=outcome.detail, repair=outcome.repair
+    )
     way_out = _way_out(premises, plan, meaning, doubts)
     if not way_out:
         return replace(judgement, verdict=found, standing="flagged", used=())
@@ -125,7 +154,9 @@ def _with_witness(judgement: Judgement, outcome: Outcome, plan: Plan, premises: 
     if missing and judgement.suggested:
         return replace(judgement, standing="particular")
     if missing:
-        return replace(_unknown(judgement, f"it does not follow from what was read: {missing}"), standing="particular")
+        return replace(
+            _unknown(judgement, f"it does not follow from what was read: {missing}"), standing="particular"
+        )
     suspect = replace(found, status="unknown", reason="context", detail=f"{outcome.detail}; but {way_out}")
     return replace(judgement, verdict=suspect, standing="flagged", used=(), doubts=doubts)
 
@@ -135,15 +166,24 @@ def _way_out(premises: Premises, plan: Plan, meaning: Meaning, doubts: tuple[Fac
     step = premises.step
     is_commented = any(fact.is_comment for fact in step.claim.given)
     reasons = [
-        (step.claim.stance != "asserted", "the text does not assert it as it stands, or has a condition that was not read"),
-        (bool(doubts), f"{', '.join(dict.fromkeys(str(doubt.place) for doubt in doubts[-3:]))} was not understood"),
+        (
+            step.claim.stance != "asserted",
+            "the text does not assert it as it stands, or has a condition that was not read",
+        ),
+        (
+            bool(doubts),
+            f"{', '.join(dict.fromkeys(str(doubt.place) for doubt in doubts[-3:]))} was not understood",
+        ),
         (bool(step.unsure), step.unsure),
         (condition_on_sign(step.claim.links[0]), "its sign bears a condition"),
         (any(guess.kind != "norm" for guess in meaning.guesses), "its reading is a guess"),
         (step.appeals and not is_commented, "the text appeals to something else"),
         (any(premise.is_cited for premise in plan.left_out), "it cites a display that was left out"),
         (not step.claim.mentions.isdisjoint(step.changing), "one of its constants may change"),
-        (premises.claim.op == "lesssim" and r"\lesssim" not in step.claim.latex, "its constant may depend on some symbols"),
+        (
+            premises.claim.op == "lesssim" and r"\lesssim" not in step.claim.latex,
+            "its constant may depend on some symbols",
+        ),
         (bool(plan.left_out) and not is_commented, "earlier displays may exclude that"),
     ]
     return next((reason for applies, reason in reasons if applies), "")
@@ -170,5 +210,7 @@ def _missing_context(outcome: Outcome, plan: Plan, premises: Premises, doubts: t
 
 def _tied_to(symbols: frozenset[Symbol], formulas: Collection[Term]) -> frozenset[Symbol]:
     for _ in formulas:
-        symbols = symbols.union(*[formula.free for formula in formulas if not symbols.isdisjoint(formula.free)])
+        symbols = symbols.union(
+            *[formula.free for formula in formulas if not symbols.isdisjoint(formula.free)]
+        )
     return symbols

@@ -15,7 +15,26 @@ from specbound.theory.syntax.documents.context.definitions import Rewriter
 from specbound.theory.syntax.source import ReadError
 
 _MOST_EARLIER = 5
-_ARITHMETIC = ("num", "add", "sub", "mul", "div", "neg", "pow", "lambda", "forall", "implies", "le", "lt", "ge", "gt", "eq", "plus", "minus", "scale")
+_ARITHMETIC = (
+    "num",
+    "add",
+    "sub",
+    "mul",
+    "div",
+    "neg",
+    "pow",
+    "lambda",
+    "forall",
+    "implies",
+    "le",
+    "lt",
+    "ge",
+    "gt",
+    "eq",
+    "plus",
+    "minus",
+    "scale",
+)
 _SUMS = ("sum", "total", "product", "range")
 
 
@@ -43,10 +62,21 @@ class Plan:
     left_out: tuple[Premise, ...]
 
 
-def plan(premises: Premises, earlier: Sequence[Premise], constants: tuple[str, ...], seconds: float, is_refutable: bool) -> Plan:
+def plan(
+    premises: Premises,
+    earlier: Sequence[Premise],
+    constants: tuple[str, ...],
+    seconds: float,
+    is_refutable: bool,
+) -> Plan:
     """Raises `ReadError` if the definitions cannot be written out in the claim."""
     claim = premises.claim
-    recurrences = [Premise(equation, (fact,)) for fact, rule in premises.rules.items() if isinstance(fact, Fact) and not rule.can_be_written_out for equation in rule.instances(claim)]
+    recurrences = [
+        Premise(equation, (fact,))
+        for fact, rule in premises.rules.items()
+        if isinstance(fact, Fact) and not rule.can_be_written_out
+        for equation in rule.instances(claim)
+    ]
     given = [*premises.given, *recurrences]
     folded = Choice(claim, _connected(claim, given))
     unfolded = _written_out(premises, claim, given)
@@ -55,15 +85,30 @@ def plan(premises: Premises, earlier: Sequence[Premise], constants: tuple[str, .
         choices.reverse()
     chosen = _most_relevant(claim, unfolded.claim, earlier)
     if chosen:
-        choices += [_written_out(premises, claim, [*given, *chosen]), Choice(claim, _connected(claim, [*given, *chosen]))]
+        choices += [
+            _written_out(premises, claim, [*given, *chosen]),
+            Choice(claim, _connected(claim, [*given, *chosen])),
+        ]
     distinct = {(choice.claim, choice.formulas): choice for choice in reversed(choices)}
     choices = [choice for choice in choices if distinct[choice.claim, choice.formulas] is choice]
-    everything = _written_out(premises, claim, [*given, *(premise for premise in earlier if not premise.is_general)])
+    everything = _written_out(
+        premises, claim, [*given, *(premise for premise in earlier if not premise.is_general)]
+    )
     region, left_out = _without_idle(everything)
     constants = constants if claim.op == "lesssim" else ()
     candidates = tuple(_candidate(choice, constants) for choice in choices)
     searched = _candidate(region, constants)
-    problem = replace(searched.problem, assume=(*searched.problem.assume, *[each for each in searched.granted if each.op == "integer" or each not in obligations(region.claim)]))
+    problem = replace(
+        searched.problem,
+        assume=(
+            *searched.problem.assume,
+            *[
+                each
+                for each in searched.granted
+                if each.op == "integer" or each not in obligations(region.claim)
+            ],
+        ),
+    )
     job = Job(candidates, problem if is_refutable else None, _positive(region, families=True), seconds)
     return Plan(job, tuple(choices), region, left_out)
 
@@ -88,7 +133,13 @@ def _connected(claim: Term, listed: Sequence[Premise]) -> tuple[Premise, ...]:
     kept: list[Premise] = []
     while len(kept) > count:
         count = len(kept)
-        kept = [each for each in listed if not symbols.isdisjoint(each.formula.free) or each.is_general or any(fact.is_comment for fact in each.facts)]
+        kept = [
+            each
+            for each in listed
+            if not symbols.isdisjoint(each.formula.free)
+            or each.is_general
+            or any(fact.is_comment for fact in each.facts)
+        ]
         symbols.update(*[each.formula.free for each in kept])
     return tuple({premise.formula: premise for premise in reversed(kept)}.values())[::-1]
 
@@ -96,7 +147,9 @@ def _connected(claim: Term, listed: Sequence[Premise]) -> tuple[Premise, ...]:
 def _features(term: Term) -> set[object]:
     """Its parts that are not arithmetic, whole and by their heads."""
     parts = [part for part in subterms(term) if part.op not in _ARITHMETIC]
-    return {canonical(part) for part in parts if part.args} | {part.symbol if part.op == "sym" else part.op for part in parts}
+    return {canonical(part) for part in parts if part.args} | {
+        part.symbol if part.op == "sym" else part.op for part in parts
+    }
 
 
 def _most_relevant(claim: Term, unfolded: Term, earlier: Sequence[Premise]) -> list[Premise]:
@@ -106,10 +159,18 @@ def _most_relevant(claim: Term, unfolded: Term, earlier: Sequence[Premise]) -> l
     def score(premise: Premise) -> float:
         features = _features(conclusion_of(premise.formula))
         if premise.formula.op == "forall":
-            features = {feature for feature in features if feature in wanted or isinstance(feature, str) or feature in premise.formula.free}
+            features = {
+                feature
+                for feature in features
+                if feature in wanted or isinstance(feature, str) or feature in premise.formula.free
+            }
         return len(features & wanted) / (len(features) + 1) + 0.4 * premise.is_cited
 
-    return [premise for premise in sorted(earlier, key=score, reverse=True)[:_MOST_EARLIER] if score(premise) > 0.4]
+    return [
+        premise
+        for premise in sorted(earlier, key=score, reverse=True)[:_MOST_EARLIER]
+        if score(premise) > 0.4
+    ]
 
 
 def _without_idle(choice: Choice) -> tuple[Choice, tuple[Premise, ...]]:
@@ -127,26 +188,58 @@ def _without_idle(choice: Choice) -> tuple[Choice, tuple[Premise, ...]]:
 
 def _candidate(choice: Choice, constants: tuple[str, ...]) -> Candidate:
     assume = choice.formulas
-    problem = Problem(choice.claim, assume, tuple(name for name in constants if (name, 0) in choice.claim.free.union(*[each.free for each in assume])))
+    problem = Problem(
+        choice.claim,
+        assume,
+        tuple(
+            name
+            for name in constants
+            if (name, 0) in choice.claim.free.union(*[each.free for each in assume])
+        ),
+    )
     known = set(map(canonical, assume))
-    granted = [each for each in dict.fromkeys(_taken_for_granted(choice)) if canonical(each) not in known and each.free]
-    signs = [each for each in _positive(choice) if canonical(each) not in known | set(map(canonical, granted))]
+    granted = [
+        each
+        for each in dict.fromkeys(_taken_for_granted(choice))
+        if canonical(each) not in known and each.free
+    ]
+    signs = [
+        each for each in _positive(choice) if canonical(each) not in known | set(map(canonical, granted))
+    ]
     return Candidate(problem, tuple(granted), tuple(signs))
 
 
 def _taken_for_granted(choice: Choice) -> Iterable[Term]:
     """The claim is defined, a sum up to `n` has a term, and an index is one of those that its family has."""
     claim = choice.claim
-    yield from (each for each in obligations(claim) if conclusion_of(each).op not in ("summable", "integrable"))
+    yield from (
+        each for each in obligations(claim) if conclusion_of(each).op not in ("summable", "integrable")
+    )
     for part in subterms(claim):
-        if part.op in _SUMS and part.args[-2].op == "num" and part.args[-1].op == "sym" and part.args[-1].free <= claim.free:
+        if (
+            part.op in _SUMS
+            and part.args[-2].op == "num"
+            and part.args[-1].op == "sym"
+            and part.args[-1].free <= claim.free
+        ):
             yield part.args[-2] <= part.args[-1]
-    constrained = frozenset().union(*[each.formula.free for each in choice.premises if not indices_in(each.formula)])
+    constrained = frozenset().union(
+        *[each.formula.free for each in choice.premises if not indices_in(each.formula)]
+    )
     for index, families in indices_in(claim).items():
         for premise in choice.premises if index.symbol not in constrained else ():
             binder = premise.formula
-            if binder.op == "forall" and not premise.is_general and families & indices_in(binder.args[0]).get(var(binder.name), set()):
-                yield from (substitute(guard, {binder.symbol: index}) for guard in _guards(binder.args[0]) if guard.free <= binder.free | {binder.symbol} and not any(arity for _, arity in guard.free))
+            if (
+                binder.op == "forall"
+                and not premise.is_general
+                and families & indices_in(binder.args[0]).get(var(binder.name), set())
+            ):
+                yield from (
+                    substitute(guard, {binder.symbol: index})
+                    for guard in _guards(binder.args[0])
+                    if guard.free <= binder.free | {binder.symbol}
+                    and not any(arity for _, arity in guard.free)
+                )
 
 
 def _guards(formula: Term) -> Iterable[Term]:
@@ -157,16 +250,36 @@ def _guards(formula: Term) -> Iterable[Term]:
 
 def unconstrained(choice: Choice) -> Collection[Symbol]:
     """The symbols of the claim about which no premise says anything."""
-    return choice.claim.free.difference(*[premise.formula.free for premise in choice.premises if premise.facts])
+    return choice.claim.free.difference(
+        *[premise.formula.free for premise in choice.premises if premise.facts]
+    )
 
 
 def _positive(choice: Choice, families: bool = False) -> tuple[Term, ...]:
     """That the numbers whose sign no hypothesis gives are positive, as most of a paper's constants are."""
-    signed = frozenset().union(*[each.formula.free for each in choice.premises if each.facts and len(each.formula.free) <= 2 and each.formula.op in ("le", "lt", "ge", "gt", "eq")])
+    signed = frozenset().union(
+        *[
+            each.formula.free
+            for each in choice.premises
+            if each.facts
+            and len(each.formula.free) <= 2
+            and each.formula.op in ("le", "lt", "ge", "gt", "eq")
+        ]
+    )
     real = sorted(symbol for symbol in choice.claim.free - signed if symbol not in choice.claim.declared)
     found = [var(name) > 0 for name, arity in real if not arity]
     index = var("i")
-    summed = {part.symbol for whole in subterms(choice.claim) if whole.op in _SUMS for part in subterms(whole) if part.op == "sym"}
-    for name, _ in (symbol for symbol in real if families and symbol[1] == 1 and symbol in summed and symbol in unconstrained(choice)):
+    summed = {
+        part.symbol
+        for whole in subterms(choice.claim)
+        if whole.op in _SUMS
+        for part in subterms(whole)
+        if part.op == "sym"
+    }
+    for name, _ in (
+        symbol
+        for symbol in real
+        if families and symbol[1] == 1 and symbol in summed and symbol in unconstrained(choice)
+    ):
         found.append(forall([index], [integer(index)], Term("sym", (index,), name) > 0))
     return tuple(found)

@@ -40,7 +40,12 @@ def indices_in(term: Term) -> dict[Term, set[Symbol]]:
         family = part if part.op == "sym" else part.args[0] if part.op in ("entry", "column") else None
         for index in part.args[part.op != "sym" :] if family is not None else ():
             index = index.args[0] if index.op in ("add", "sub") and index.args[1].op == "num" else index
-            is_letter = index.op == "sym" and not index.args and not index.sorts and re.fullmatch("[ijklst]|ell|tau", index.name)
+            is_letter = (
+                index.op == "sym"
+                and not index.args
+                and not index.sorts
+                and re.fullmatch("[ijklst]|ell|tau", index.name)
+            )
             if is_letter and index.symbol in term.free and family is not None:
                 found.setdefault(index, set()).add(family.symbol)
     return found
@@ -75,7 +80,9 @@ class Premises:
 
     def _fits(self, formula: Term) -> bool:
         sorts = {symbol: formula.declared.get(symbol, ()) for symbol in formula.free}
-        if formula.op in _NO_PREMISE or any(self.sorts.get(symbol, sort) != sort for symbol, sort in sorts.items()):
+        if formula.op in _NO_PREMISE or any(
+            self.sorts.get(symbol, sort) != sort for symbol, sort in sorts.items()
+        ):
             return False
         self.sorts.update(sorts)
         return True
@@ -91,7 +98,9 @@ class Premises:
             if rule is not None:
                 self.rules[fact] = rule
             else:
-                self.given += [Premise(each, (fact,)) for each in self._for_all_indices(formula, fact.general)]
+                self.given += [
+                    Premise(each, (fact,)) for each in self._for_all_indices(formula, fact.general)
+                ]
 
     def _as_meant(self, comment: Fact, formulas: Iterable[Term]) -> Iterator[Term]:
         """What a comment assumed of a name stays with the meaning that the name had."""
@@ -107,13 +116,25 @@ class Premises:
 
     def _rules_of(self, facts: Iterable[Fact], is_here: bool = True) -> dict[object, Rule]:
         meanings = ((fact, self._meaning(fact, is_here)) for fact in facts if fact.defines)
-        rules = ((fact, rule_of(meaning.formulas[0], stems(fact.general))) for fact, meaning in meanings if meaning and meaning.formulas)
+        rules = (
+            (fact, rule_of(meaning.formulas[0], stems(fact.general)))
+            for fact, meaning in meanings
+            if meaning and meaning.formulas
+        )
         return {fact: rule for fact, rule in rules if rule is not None}
 
     def _general_indices(self, formula: Term, general: Collection[str]) -> list[Term]:
         """A letter that also ends a sum is a size, and no index."""
-        limits = {limit for term in (formula, self.claim) for part in subterms(term) if part.op in ("sum", "total", "product", "range") for limit in part.args}
-        return [index for index in indices_in(formula) if index.name in stems(general) and index not in limits]
+        limits = {
+            limit
+            for term in (formula, self.claim)
+            for part in subterms(term)
+            if part.op in ("sum", "total", "product", "range")
+            for limit in part.args
+        }
+        return [
+            index for index in indices_in(formula) if index.name in stems(general) and index not in limits
+        ]
 
     def _for_all_indices(self, formula: Term, general: Collection[str]) -> list[Term]:
         """`a_i \\le b_i`, with nothing said of `i`, is meant for each member."""
@@ -121,7 +142,11 @@ class Premises:
         if not indices:
             return [formula]
         ranges = [condition for index in indices for condition in (integer(index), index >= 1)]
-        return [formula, forall(indices, ranges, formula)] if any(index.symbol in self.claim.free for index in indices) else [forall(indices, ranges, formula)]
+        return (
+            [formula, forall(indices, ranges, formula)]
+            if any(index.symbol in self.claim.free for index in indices)
+            else [forall(indices, ranges, formula)]
+        )
 
     def earlier(self, excluded: Collection[Fact], particular: Collection[Fact]) -> list[Premise]:
         """The claims of `particular` are false for some values, so they hold at most for the paper's own."""
@@ -129,7 +154,9 @@ class Premises:
         for earlier in self.step.earlier:
             claims = earlier.claim.parts or (earlier.claim,)
             if not any(claim in excluded for claim in claims):
-                found += self._from_claim(earlier, may_generalize=not any(claim in particular for claim in claims))
+                found += self._from_claim(
+                    earlier, may_generalize=not any(claim in particular for claim in claims)
+                )
         return found
 
     def _from_claim(self, earlier: Earlier, may_generalize: bool) -> Iterator[Premise]:
@@ -137,7 +164,11 @@ class Premises:
         is_here = fact.setting.passage is self.step.claim.setting.passage
         meaning = self._meaning(fact, is_here)
         conditions = self._conditions(earlier, is_here)
-        if meaning is None or conditions is None or any(formula.op in _NO_PREMISE for formula in meaning.formulas):
+        if (
+            meaning is None
+            or conditions is None
+            or any(formula.op in _NO_PREMISE for formula in meaning.formulas)
+        ):
             return
         rewriter = Rewriter(self._rules_of(earlier.lapsed, is_here))
         try:
@@ -147,17 +178,28 @@ class Premises:
             return
         for conclusion in conclusions:
             formula = implies(dict.fromkeys(_bearing_on(conclusion, conditions, meaning.implied)), conclusion)
-            is_restated = canonical(formula) is canonical(self.claim) and not earlier.is_cited and self.step.claim.statement is None
+            is_restated = (
+                canonical(formula) is canonical(self.claim)
+                and not earlier.is_cited
+                and self.step.claim.statement is None
+            )
             if is_restated:
                 continue
             premise = Premise(formula, (fact,), earlier.is_cited)
             variables = self._variables(earlier, formula) if may_generalize else []
             indices = self._general_indices(formula, fact.general - self._held_by(earlier))
-            ranges = [condition for index in indices if index not in variables for condition in (integer(index), index >= 1)]
+            ranges = [
+                condition
+                for index in indices
+                if index not in variables
+                for condition in (integer(index), index >= 1)
+            ]
             is_stale = bool(earlier.renewed) and not may_generalize
             if not is_stale and self._fits(formula):
                 yield premise
-            if variables and self._fits(general := forall(dict.fromkeys([*variables, *indices]), ranges, formula)):
+            if variables and self._fits(
+                general := forall(dict.fromkeys([*variables, *indices]), ranges, formula)
+            ):
                 yield replace(premise, formula=general, is_general=True)
             elif indices and not is_stale and self._fits(formula):
                 yield replace(premise, formula=forall(indices, ranges, formula))
@@ -176,15 +218,37 @@ class Premises:
     @staticmethod
     def _held_by(earlier: Earlier) -> frozenset[str]:
         """The stems about which something that the claim rested on is still in force."""
-        still = [fact for fact in earlier.claim.given if fact not in earlier.lapsed and fact.role in ("hypothesis", "definition", "doubt")]
-        return frozenset().union(*[fact.mentions - fact.general for fact in still if fact.role != "doubt" or fact.concern != "mention"], *[fact.mentions for fact in still if fact.role == "hypothesis" and not indices_only(fact)])
+        still = [
+            fact
+            for fact in earlier.claim.given
+            if fact not in earlier.lapsed and fact.role in ("hypothesis", "definition", "doubt")
+        ]
+        return frozenset().union(
+            *[
+                fact.mentions - fact.general
+                for fact in still
+                if fact.role != "doubt" or fact.concern != "mention"
+            ],
+            *[fact.mentions for fact in still if fact.role == "hypothesis" and not indices_only(fact)],
+        )
 
     def _variables(self, earlier: Earlier, formula: Term) -> list[Term]:
         """The symbols that were the claim's own: those that its lapsed hypotheses brought in."""
-        own = stems(frozenset().union(*[fact.mentions for fact in earlier.lapsed if fact.role == "hypothesis" or fact.introduces]))
+        own = stems(
+            frozenset().union(
+                *[fact.mentions for fact in earlier.lapsed if fact.role == "hypothesis" or fact.introduces]
+            )
+        )
         held = stems(self._held_by(earlier))
         symbols = [symbol for symbol in sorted(formula.free) if not symbol[1] and symbol[0] not in held]
-        chosen = [symbol for symbol in symbols if symbol[0] in own or earlier.is_cited and symbol in formula.declared and _LETTERS_OF_A_LEMMA.fullmatch(symbol[0])]
+        chosen = [
+            symbol
+            for symbol in symbols
+            if symbol[0] in own
+            or earlier.is_cited
+            and symbol in formula.declared
+            and _LETTERS_OF_A_LEMMA.fullmatch(symbol[0])
+        ]
         return [var(name, *formula.declared.get((name, 0), ())) for name, _ in chosen]
 
 
@@ -198,6 +262,10 @@ def _bearing_on(conclusion: Term, conditions: list[Term], implied: Collection[Te
     kept: list[Term] = []
     while len(kept) > count:
         count = len(kept)
-        kept = [condition for condition in conditions if not symbols.isdisjoint(condition.free) and condition not in implied]
+        kept = [
+            condition
+            for condition in conditions
+            if not symbols.isdisjoint(condition.free) and condition not in implied
+        ]
         symbols.update(*[condition.free for condition in kept])
     return kept

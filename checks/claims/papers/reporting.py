@@ -8,7 +8,13 @@ from pathlib import Path
 
 from specbound import InputError
 from specbound._jobs import usable_jobs
-from specbound.checks.claims.derivation_files.report import CheckedStep, ContextEntry, FileReport, Unread, UsedPremise
+from specbound.checks.claims.derivation_files.report import (
+    CheckedStep,
+    ContextEntry,
+    FileReport,
+    Unread,
+    UsedPremise,
+)
 from specbound.checks.claims.papers.cache import Cache
 from specbound.checks.claims.papers.checking import Checker
 from specbound.checks.claims.papers.judging import Judgement
@@ -44,7 +50,9 @@ def _selection(only: str | None, files: Sequence[str]) -> Selection:
     found = [file for file in files if os.path.realpath(file) == os.path.realpath(name)]
     found = found or [file for file in files if os.path.abspath(file).endswith(endings)]
     if len(found) != 1:
-        raise InputError(f"--only: {name} names {'several' if found else 'none'} of the files that were read: {', '.join(found or files)}")
+        raise InputError(
+            f"--only: {name} names {'several' if found else 'none'} of the files that were read: {', '.join(found or files)}"
+        )
     if lines and int(lines[2]) > int(lines[3] or lines[2]):
         raise InputError(f"--only: the lines {lines[2]}-{lines[3]} run backwards")
     return Selection(found[0], int(lines[2]), int(lines[3] or lines[2])) if lines else Selection(found[0])
@@ -53,7 +61,9 @@ def _selection(only: str | None, files: Sequence[str]) -> Selection:
 class Project:
     """A paper that has been read. Nothing is searched until `check`."""
 
-    def __init__(self, path: Path, timeout: float, preambles: Sequence[Path] = (), only: str | None = None) -> None:
+    def __init__(
+        self, path: Path, timeout: float, preambles: Sequence[Path] = (), only: str | None = None
+    ) -> None:
         source = live_source(path, preambles)
         self.path, self.timeout, self.selection = path, timeout, _selection(only, list(source.texts))
         document = document_of(source)
@@ -66,14 +76,31 @@ class Project:
 
     def _refuse_unreadable_comments(self) -> None:
         for fact in self.paper.context:
-            if fact.is_comment and fact.role == "hypothesis" and isinstance(error := self.meanings.of(fact), ReadError):
+            if (
+                fact.is_comment
+                and fact.role == "hypothesis"
+                and isinstance(error := self.meanings.of(fact), ReadError)
+            ):
                 where = ReadError(error.cause, fact.latex, error.position)
-                raise InputError(f"{fact.place.file}: " + str(where).replace("(column ", f"(line {fact.place.line}, column ", 1))
+                raise InputError(
+                    f"{fact.place.file}: "
+                    + str(where).replace("(column ", f"(line {fact.place.line}, column ", 1)
+                )
 
-    def check(self, jobs: int | None, cache_folder: Path | None, assume_defined: bool, progress: Callable[[int, int], None]) -> FileReport:
+    def check(
+        self,
+        jobs: int | None,
+        cache_folder: Path | None,
+        assume_defined: bool,
+        progress: Callable[[int, int], None],
+    ) -> FileReport:
         pool, cache = Pool(usable_jobs(jobs), self.timeout), Cache(cache_folder)
         if not self.steps and not any(passage.blocking for passage in self.unread()):
-            where = " in those lines" if self.selection.file else r"; put relations in align, equation, gather, multline or \[ \]"
+            where = (
+                " in those lines"
+                if self.selection.file
+                else r"; put relations in align, equation, gather, multline or \[ \]"
+            )
             raise InputError(f"{self.path}: found no step{where}")
         try:
             self.checker.run(pool, cache, assume_defined, progress)
@@ -88,7 +115,11 @@ class Project:
 
     def _formula(self, fact: Fact) -> str:
         meaning = self.meanings.of(fact)
-        return ", ".join(map(show, meaning.formulas)) if isinstance(meaning, Meaning) and meaning.formulas else fact.latex.strip()
+        return (
+            ", ".join(map(show, meaning.formulas))
+            if isinstance(meaning, Meaning) and meaning.formulas
+            else fact.latex.strip()
+        )
 
     def _is_proved(self, fact: Fact) -> bool:
         """A claim counts only if all the claims beneath it do."""
@@ -97,14 +128,24 @@ class Project:
             judgement = self.checker.judgement(claim)
             if not claim.parts and (judgement is None or judgement.verdict.status != "proved"):
                 return False
-            beneath = [each for each in claim.parts or (judgement.used if judgement else ()) if each.role == "claim" and each not in seen]
+            beneath = [
+                each
+                for each in claim.parts or (judgement.used if judgement else ())
+                if each.role == "claim" and each not in seen
+            ]
             waiting += beneath
             seen.update(beneath)
         return True
 
     def _checked(self, step: Step, judgement: Judgement) -> CheckedStep:
         uses = tuple(
-            UsedPremise(*fact.place, self._formula(fact), fact.role == "claim" and self._is_proved(fact), fact.role, self._terms(fact))
+            UsedPremise(
+                *fact.place,
+                self._formula(fact),
+                fact.role == "claim" and self._is_proved(fact),
+                fact.role,
+                self._terms(fact),
+            )
             for fact in (judgement.used if judgement.standing == "proved" else ())
         )
         suggestion = f"% assume: {', '.join(map(show, judgement.suggested))}" if judgement.suggested else None
@@ -126,10 +167,16 @@ class Project:
 
     def context(self) -> tuple[ContextEntry, ...]:
         facts = self.context_read()
-        return tuple(ContextEntry(*fact.place, fact.last_line, fact.role, self._formula(fact), self._terms(fact)) for fact in facts)
+        return tuple(
+            ContextEntry(*fact.place, fact.last_line, fact.role, self._formula(fact), self._terms(fact))
+            for fact in facts
+        )
 
     def unread(self) -> tuple[Unread, ...]:
-        files = {file: number for number, file in enumerate(dict.fromkeys(step.place.file for step in self.paper.steps))}
+        files = {
+            file: number
+            for number, file in enumerate(dict.fromkeys(step.place.file for step in self.paper.steps))
+        }
         found = (each for each in self._unread() if Place(each.file, each.line) in self.selection)
         return tuple(sorted(found, key=lambda each: (files.get(each.file, -1), each.file, each.line)))
 
@@ -140,16 +187,35 @@ class Project:
             if step in self.checker.refusals:
                 yield _refused(step.claim, self.checker.refusals[step])
             for label in claims_under_braces(step.claim.links[0], is_first=step.previous is None):
-                yield Unread(step.place.line, step.place.line, f"the relation {label} under a brace is not checked", True, step.place.file, "a relation under a brace")
+                yield Unread(
+                    step.place.line,
+                    step.place.line,
+                    f"the relation {label} under a brace is not checked",
+                    True,
+                    step.place.file,
+                    "a relation under a brace",
+                )
         for fact in self._context_facts():
             if not fact.is_comment and isinstance(error := self.meanings.of(fact), ReadError):
-                yield _refused(fact, error)._replace(blocking=fact.is_displayed, cause=error.kind if fact.is_displayed else f"a {fact.role} in the text")
+                yield _refused(fact, error)._replace(
+                    blocking=fact.is_displayed,
+                    cause=error.kind if fact.is_displayed else f"a {fact.role} in the text",
+                )
         for fact in (fact for fact in self.paper.expressions if fact.place in self.selection):
             # What cannot be read as an expression may hold a relation of an unknown kind.
             error = self.meanings.of(fact)
             cause = f": {error.cause}" if isinstance(error, ReadError) else ""
-            may_claim = bool(cause) or any(term.op in ("le", "lt", "ge", "gt", "eq") for term in self._terms(fact))
-            yield Unread(fact.place.line, fact.last_line, f"no comparison was found{cause}", may_claim, fact.place.file, "no comparison was found")
+            may_claim = bool(cause) or any(
+                term.op in ("le", "lt", "ge", "gt", "eq") for term in self._terms(fact)
+            )
+            yield Unread(
+                fact.place.line,
+                fact.last_line,
+                f"no comparison was found{cause}",
+                may_claim,
+                fact.place.file,
+                "no comparison was found",
+            )
 
 
 def _refused(fact: Fact, error: ReadError) -> Unread:

@@ -43,7 +43,11 @@ class _Settling:
         if outcome is not None and not self._rests_on_signs:
             return outcome
         witness = self._witness(_QUICK_WITNESS)
-        numbers = [number for number, candidate in enumerate(job.candidates) if witness is None or self._goes_beyond_region(candidate)]
+        numbers = [
+            number
+            for number, candidate in enumerate(job.candidates)
+            if witness is None or self._goes_beyond_region(candidate)
+        ]
         hinted = outcome
         for number in numbers:
             outcome = self._try(number, _PROOF_SHARE * job.seconds / len(numbers))
@@ -57,7 +61,11 @@ class _Settling:
 
     def _goes_beyond_region(self, candidate: Candidate) -> bool:
         region = self.job.region
-        is_inside = region is not None and candidate.problem.claim is region.claim and set(candidate.problem.assume) <= set(region.assume)
+        is_inside = (
+            region is not None
+            and candidate.problem.claim is region.claim
+            and set(candidate.problem.assume) <= set(region.assume)
+        )
         return not is_inside
 
     def _prove(self, problem: Problem, seconds: float) -> Proof | None:
@@ -85,9 +93,14 @@ class _Settling:
             proof = self._prove(_with(given, needed), seconds) or proof
         used = used_assumptions(proof)
         self._rests_on_signs = not set(used).isdisjoint(candidate.signs)
-        is_vacuous = len(used) > 0 and search_contradiction(used, self.deadline, _FIRST_LOOK * _WORK_PER_SECOND).proof is not None
+        is_vacuous = (
+            len(used) > 0
+            and search_contradiction(used, self.deadline, _FIRST_LOOK * _WORK_PER_SECOND).proof is not None
+        )
         ledger = Ledger([proof])
-        return Outcome("contradiction" if is_vacuous else "proved", number, dumps(ledger.certificate(proof.name)))
+        return Outcome(
+            "contradiction" if is_vacuous else "proved", number, dumps(ledger.certificate(proof.name))
+        )
 
     def _witness(self, seconds: float) -> Outcome | None:
         region, plausible = self.job.region, self.job.plausible
@@ -95,10 +108,20 @@ class _Settling:
             return None
         for extra in dict.fromkeys([plausible, ()]):
             problem = _with(region, extra)
-            found = refute_within(problem, Budget(self.deadline, seconds / (1 + bool(plausible))), int(seconds > _QUICK_WITNESS))
+            found = refute_within(
+                problem, Budget(self.deadline, seconds / (1 + bool(plausible))), int(seconds > _QUICK_WITNESS)
+            )
             if found is not None:
-                repair = refutation.find_repair(problem, found, min(self.deadline, time.monotonic() + self.job.seconds / 20))
-                return Outcome("witness", witness=dict(found.witness), is_plausible=extra == plausible, detail=found.explanation, repair=repair and repair.text)
+                repair = refutation.find_repair(
+                    problem, found, min(self.deadline, time.monotonic() + self.job.seconds / 20)
+                )
+                return Outcome(
+                    "witness",
+                    witness=dict(found.witness),
+                    is_plausible=extra == plausible,
+                    detail=found.explanation,
+                    repair=repair and repair.text,
+                )
         return None
 
 

@@ -28,7 +28,11 @@ class Rule:
             return None
         values: dict[Symbol, Term] = {}
         for pattern, index in zip(self.head.args, term.args, strict=True):
-            if pattern.op == "add" and pattern.args[0].symbol in self.variables and pattern.args[1].op == "num":
+            if (
+                pattern.op == "add"
+                and pattern.args[0].symbol in self.variables
+                and pattern.args[1].op == "num"
+            ):
                 if index.op == "add" and index.args[1] is pattern.args[1]:
                     pattern, index = pattern.args[0], index.args[0]
                 elif index.op == "num" and index.value > pattern.args[1].value:
@@ -78,7 +82,9 @@ class Rewriter:
         """Raises `ReadError` if that is ambiguous or too large."""
         return self._visit(term, frozenset(), 0, {})
 
-    def _visit(self, term: Term, bound: frozenset[Symbol], depth: int, done: dict[Sequence[object], Term]) -> Term:
+    def _visit(
+        self, term: Term, bound: frozenset[Symbol], depth: int, done: dict[Sequence[object], Term]
+    ) -> Term:
         if self._rules.keys().isdisjoint(term.free - bound):
             return term
         if (term, bound) in done:
@@ -87,7 +93,9 @@ class Rewriter:
             raise _too_large()
         inner = bound | {term.symbol} if term.op in ("lambda", "forall") else bound
         result = term.with_args([self._visit(argument, inner, depth + 1, done) for argument in term.args])
-        for key, rule in self._rules.get(term.symbol, ()) if term.op == "sym" and term.symbol not in bound else ():
+        for key, rule in (
+            self._rules.get(term.symbol, ()) if term.op == "sym" and term.symbol not in bound else ()
+        ):
             if (value := rule.value_at(result)) is not None:
                 _refuse_capture(rule, bound)
                 self.used[key] = None
@@ -100,7 +108,9 @@ class Rewriter:
 
 
 def _too_large() -> ReadError:
-    return ReadError("with its definitions written out, this is too large or nested too deeply", "", 0, "too large")
+    return ReadError(
+        "with its definitions written out, this is too large or nested too deeply", "", 0, "too large"
+    )
 
 
 def _refuse_capture(rule: Rule, bound: frozenset[Symbol]) -> None:

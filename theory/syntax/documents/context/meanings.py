@@ -8,11 +8,20 @@ from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage, Setting
 from specbound.theory.syntax.documents.context.symbols import mentions
 from specbound.theory.syntax.documents.structure import Link
-from specbound.theory.syntax.meaning import Environment, Guess, quantified, read_hypothesis, read_relation, read_side
+from specbound.theory.syntax.meaning import (
+    Environment,
+    Guess,
+    quantified,
+    read_hypothesis,
+    read_relation,
+    read_side,
+)
 from specbound.theory.syntax.parsing import parse, parse_typed
 from specbound.theory.syntax.source import ReadError
 
-_ORDER = re.compile(r"(?:O|\\mathcal ?\{? ?O ?\}?) ?(?:\\left|\\[bB]igg?l?)? ?\((.*?)(?:\\right|\\[bB]igg?r?)? ?\)")
+_ORDER = re.compile(
+    r"(?:O|\\mathcal ?\{? ?O ?\}?) ?(?:\\left|\\[bB]igg?l?)? ?\((.*?)(?:\\right|\\[bB]igg?r?)? ?\)"
+)
 _CONDITION_ON_A_SIGN = re.compile(r"[<>=]|\\([lg]eq?|in|neq?)(?![A-Za-z])")
 
 
@@ -41,14 +50,20 @@ class Meanings:
         passage = setting.passage
         outside = self._outside.get(passage, {})
         if passage not in self._stems:
-            self._stems[passage] = frozenset().union(*map(mentions, passage.formulas), *[fact.mentions for fact in outside])
-        setting = Setting(passage, tuple(fact for fact in setting.declarations if fact.mentions & self._stems[passage]))
+            self._stems[passage] = frozenset().union(
+                *map(mentions, passage.formulas), *[fact.mentions for fact in outside]
+            )
+        setting = Setting(
+            passage, tuple(fact for fact in setting.declarations if fact.mentions & self._stems[passage])
+        )
         if setting not in self._environments:
             environment = self._names
             for fact in setting.declarations:
                 environment = _declared(environment, fact)
             formulas = [*map(parse, dict.fromkeys(passage.formulas))]
-            formulas += [parse_typed(fact.latex) if fact.is_comment else parse(fact.latex) for fact in outside]
+            formulas += [
+                parse_typed(fact.latex) if fact.is_comment else parse(fact.latex) for fact in outside
+            ]
             for fact in (fact for fact in outside if fact.is_comment):
                 with suppress(ReadError):
                     environment = read_hypothesis(parse_typed(fact.latex), environment).environment
@@ -84,15 +99,30 @@ def _read(fact: Fact, environment: Environment) -> Meaning:
         return Meaning((reading.term,))
     if fact.role == "claim" and fact.is_displayed:
         return _relation(fact.links[0], environment)
-    formula = parse_typed(fact.latex) if fact.is_comment else parse(_as_equation(fact) if fact.defines else fact.latex)
-    conditions = [condition for condition in fact.conditions if not (fact.defines and _only_counts(condition))]
-    found = quantified(", ".join(conditions), formula, environment) if conditions else read_hypothesis(formula, environment)
+    formula = (
+        parse_typed(fact.latex)
+        if fact.is_comment
+        else parse(_as_equation(fact) if fact.defines else fact.latex)
+    )
+    conditions = [
+        condition for condition in fact.conditions if not (fact.defines and _only_counts(condition))
+    ]
+    found = (
+        quantified(", ".join(conditions), formula, environment)
+        if conditions
+        else read_hypothesis(formula, environment)
+    )
     return Meaning(tuple(found.formulas), tuple(found.implied), tuple(found.guesses), tuple(found.opaque))
 
 
 def _only_counts(condition: str) -> bool:
     """Whether the condition of a definition only says what its indices and arguments are."""
-    return bool(re.fullmatch(r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)|[^<>=]*=.*dots.*|[\w\\, ]+|[a-z] ?\\geq? ?[01]", condition)) and not re.match(r"[u-z] ?\\ge", condition)
+    return bool(
+        re.fullmatch(
+            r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)|[^<>=]*=.*dots.*|[\w\\, ]+|[a-z] ?\\geq? ?[01]",
+            condition,
+        )
+    ) and not re.match(r"[u-z] ?\\ge", condition)
 
 
 def _as_equation(fact: Fact) -> str:
@@ -104,7 +134,9 @@ def _as_equation(fact: Fact) -> str:
 def _relation(link: Link, environment: Environment) -> Meaning:
     formula = parse(link.latex)
     if len(formula.signs) != 1 or any(side.is_empty for side in formula.sides):
-        raise formula.error or ReadError("this is not one relation between two expressions", link.latex, 0, "layout")
+        raise formula.error or ReadError(
+            "this is not one relation between two expressions", link.latex, 0, "layout"
+        )
     (left, right), kind = formula.sides, formula.signs[0].kind
     order = _ORDER.fullmatch(link.right)
     if order and kind in ("eq", "le") and not parse(order[1]).error:
@@ -121,4 +153,9 @@ def condition_on_sign(link: Link) -> bool:
 
 def claims_under_braces(link: Link, is_first: bool) -> list[str]:
     """The labels such as `\\le 1` under a part of the right side, and of the left if the chain begins here."""
-    return [label for side in parse(link.latex).sides[not is_first :] for label in side.annotations if re.match(r"\s*([<>=]|\\[lg]eq?)(?!:)", label)]
+    return [
+        label
+        for side in parse(link.latex).sides[not is_first :]
+        for label in side.annotations
+        if re.match(r"\s*([<>=]|\\[lg]eq?)(?!:)", label)
+    ]

@@ -7,13 +7,16 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from specbound.theory.syntax.documents.context.facts import Earlier, Fact, FactRole, Paper, Setting, Statement, Step
+from specbound.theory.syntax.documents.context.facts import (
+    Earlier,
+    Fact,
+    FactRole,
+    Paper,
+    Setting,
+    Statement,
+    Step,
+)
 from specbound.theory.syntax.documents.context.scopes import InForce
-from specbound.theory.syntax.documents.roles import SentenceReading, Utterance, reading_of
-from specbound.theory.syntax.documents.roles.descriptions import subject_of
-from specbound.theory.syntax.documents.roles.utterances import Concern, Reach
-from specbound.theory.syntax.documents.source import Omission, Place
-from specbound.theory.syntax.documents.structure import Comment, Link, Math, Sentence
 from specbound.theory.syntax.documents.context.symbols import (
     chain_sign,
     defined_head,
@@ -22,11 +25,18 @@ from specbound.theory.syntax.documents.context.symbols import (
     states_a_sort,
     subject_stems,
 )
+from specbound.theory.syntax.documents.roles import SentenceReading, Utterance, reading_of
+from specbound.theory.syntax.documents.roles.descriptions import subject_of
+from specbound.theory.syntax.documents.roles.utterances import Concern, Reach
+from specbound.theory.syntax.documents.source import Omission, Place
+from specbound.theory.syntax.documents.structure import Comment, Link, Math, Sentence
 from specbound.theory.syntax.parsing import parse, parse_typed
 
 _EARLIER_CLAIMS = 24
 _RECENT_LEMMAS = 2
-_SAME_SETTING = re.compile(r"\b(assumptions?|hypothes[ie]s|conditions?|setting|notations?|as) (\w+ ){0,2}(of|in) (\w+ )?REF")
+_SAME_SETTING = re.compile(
+    r"\b(assumptions?|hypothes[ie]s|conditions?|setting|notations?|as) (\w+ ){0,2}(of|in) (\w+ )?REF"
+)
 INLINE = "inline mathematics is not checked"
 
 
@@ -46,15 +56,25 @@ class Recorder:
 
     @staticmethod
     def takes_over_setting(text: str) -> bool:
-        return bool(_SAME_SETTING.search(text)) and not re.search(r"\b(except|without|but|apart|instead)\b", text)
+        return bool(_SAME_SETTING.search(text)) and not re.search(
+            r"\b(except|without|but|apart|instead)\b", text
+        )
 
     def _fact(self, role: FactRole, latex: str, place: Place, last_line: int = 0, **fields: Any) -> Fact:
         setting = Setting(self.in_force.scopes[-1].passage, self.in_force.declared)
         stems = fields.pop("mentions", None) or mentions(latex)
         return Fact(role, latex, place, last_line or place.line, stems, setting, self.next_serial(), **fields)
 
-    def doubt(self, about: Fact, stems: frozenset[str] | None = None, reach: Reach = "scope", concern: Concern = "mention") -> None:
-        doubt = self._fact("doubt", about.latex, about.place, mentions=stems or about.mentions, concern=concern)
+    def doubt(
+        self,
+        about: Fact,
+        stems: frozenset[str] | None = None,
+        reach: Reach = "scope",
+        concern: Concern = "mention",
+    ) -> None:
+        doubt = self._fact(
+            "doubt", about.latex, about.place, mentions=stems or about.mentions, concern=concern
+        )
         self.in_force.add(doubt, reach)
 
     def reintroduce(self, stems: Iterable[str], keeping: Collection[Fact] = ()) -> None:
@@ -79,7 +99,9 @@ class Recorder:
 
     def forget_prose(self) -> None:
         for scope in self.in_force.scopes:
-            for fact in [fact for fact, reach in scope.facts.items() if not fact.is_comment and reach != "standing"]:
+            for fact in [
+                fact for fact, reach in scope.facts.items() if not fact.is_comment and reach != "standing"
+            ]:
                 self.in_force.end(fact)
 
     def comment(self, comment: Comment) -> None:
@@ -99,7 +121,9 @@ class Recorder:
 
     def sentence(self, sentence: Sentence, skipped: Collection[Link | Math], is_title: bool = False) -> None:
         in_force, phrase = self.in_force, sentence.phrase
-        around = in_force.innermost("statement", "proof", "definition", "assumption", "remark", "algorithm", None)
+        around = in_force.innermost(
+            "statement", "proof", "definition", "assumption", "remark", "algorithm", None
+        )
         assert around is not None
         self._reading = reading = reading_of(phrase, around.kind or "section")
         self._start = self.next_serial()
@@ -114,7 +138,12 @@ class Recorder:
             in_force.scopes[-1].unsure = "it may rest on a supposition that is made for a contradiction"
         claims = [each for each in reading.utterances if each.role == "claim"]
         for utterance in reading.utterances:
-            is_skipped = any(link in skipped for link in utterance.links) or bool(skipped) and not utterance.links and utterance.is_displayed
+            is_skipped = (
+                any(link in skipped for link in utterance.links)
+                or bool(skipped)
+                and not utterance.links
+                and utterance.is_displayed
+            )
             if is_skipped:
                 self._pass_over(utterance)
             elif utterance.role != "claim":
@@ -129,15 +158,24 @@ class Recorder:
         reading, place = self._reading, sentence.place
         stems = frozenset().union(*map(subject_stems, reading.introduced))
         statement = self.in_force.scopes[-1].statement
-        own = [fact for stem in stems for fact in self.in_force.premises.about(stem) if statement and self.in_force.scopes[-1].kind == "statement" and fact.serial > statement.serial]
+        own = [
+            fact
+            for stem in stems
+            for fact in self.in_force.premises.about(stem)
+            if statement and self.in_force.scopes[-1].kind == "statement" and fact.serial > statement.serial
+        ]
         self.reintroduce(stems, keeping=own)
         if stems:
-            introduction = self._fact("condition", ", ".join(reading.introduced), place, mentions=stems, introduces=stems)
+            introduction = self._fact(
+                "condition", ", ".join(reading.introduced), place, mentions=stems, introduces=stems
+            )
             self.in_force.add(introduction, "scope")
         for declaration in reading.declarations:
             about = subject_stems(declaration.latex)
             if about:
-                fact = self._fact("declaration", declaration.latex, place, mentions=about, declaration=declaration)
+                fact = self._fact(
+                    "declaration", declaration.latex, place, mentions=about, declaration=declaration
+                )
                 self._replace_declaration(fact)
         for utterance in reading.utterances:
             for latex in (utterance.latex, *(condition.latex for condition in utterance.conditions)):
@@ -155,8 +193,16 @@ class Recorder:
         scope, reading = self.in_force.scopes[-1], self._reading
         if scope.kind == "statement":
             return
-        supposed = [each for each in reading.utterances if each.role in ("hypothesis", "definition", "condition") and each.reach in ("supposition", "sentence") and each.links]
-        subjects = frozenset().union(*[subject_stems(each.links[0].left) or mentions(each.latex) for each in supposed])
+        supposed = [
+            each
+            for each in reading.utterances
+            if each.role in ("hypothesis", "definition", "condition")
+            and each.reach in ("supposition", "sentence")
+            and each.links
+        ]
+        subjects = frozenset().union(
+            *[subject_stems(each.links[0].left) or mentions(each.latex) for each in supposed]
+        )
         ends_paragraph = sentence.begins_paragraph and not is_in_proof
 
         def is_over(fact: Fact, reach: Reach) -> bool:
@@ -170,8 +216,16 @@ class Recorder:
     def _end_sentence(self, has_claims: bool, is_title: bool) -> None:
         """What follows "if x > 0, then ..." may still be in that case, so a doubt takes the place of the "if"."""
         scope = self.in_force.scopes[-1]
-        statement = scope.statement if self.in_force.innermost("proof", "statement") is scope and scope.kind == "statement" else None
-        ended = [] if statement and not has_claims else self.in_force.end_passing(lambda _, reach: reach == "sentence")
+        statement = (
+            scope.statement
+            if self.in_force.innermost("proof", "statement") is scope and scope.kind == "statement"
+            else None
+        )
+        ended = (
+            []
+            if statement and not has_claims
+            else self.in_force.end_passing(lambda _, reach: reach == "sentence")
+        )
         if statement is not None and has_claims:
             self._keep_for_proof(statement, ended)
         elif not is_title:
@@ -180,13 +234,23 @@ class Recorder:
 
     def _keep_for_proof(self, statement: Statement, conditions: list[Fact]) -> None:
         """The proof has the conditions of the conclusion. Of several conclusions, it may be at any."""
-        conditions = conditions + [fact for claim in statement.claims if claim.serial > self._start for fact in claim.given if fact.serial > self._start and not self.in_force.holds(fact) and fact not in conditions]
+        conditions = conditions + [
+            fact
+            for claim in statement.claims
+            if claim.serial > self._start
+            for fact in claim.given
+            if fact.serial > self._start and not self.in_force.holds(fact) and fact not in conditions
+        ]
         is_first = all(claim.serial > self._start for claim in statement.claims)
-        has_rivals = len({fact.mentions for fact in conditions if fact.role == "hypothesis" and fact.links}) < len({fact.latex for fact in conditions if fact.role == "hypothesis" and fact.links})
+        has_rivals = len(
+            {fact.mentions for fact in conditions if fact.role == "hypothesis" and fact.links}
+        ) < len({fact.latex for fact in conditions if fact.role == "hypothesis" and fact.links})
         if is_first and not has_rivals:
             statement.facts += conditions
         else:
-            statement.facts[:] = [replace(fact, role="doubt", defines="") for fact in statement.facts + conditions]
+            statement.facts[:] = [
+                replace(fact, role="doubt", defines="") for fact in statement.facts + conditions
+            ]
 
     def _pass_over(self, utterance: Utterance) -> None:
         """A skipped definition still ends the old one."""
@@ -196,12 +260,22 @@ class Recorder:
 
     def _from(self, role: FactRole, utterance: Utterance, **fields: Any) -> Fact:
         conditions = tuple(condition.latex for condition in utterance.conditions)
-        bound = frozenset().union(*[subject_stems(subject_of(condition) or "") for condition in utterance.conditions])
+        bound = frozenset().union(
+            *[subject_stems(subject_of(condition) or "") for condition in utterance.conditions]
+        )
         stems = mentions(utterance.latex).union(*map(mentions, conditions))
         if role != "claim":
             fields = {"conditions": conditions, "mentions": stems - bound or stems, **fields}
         place, links = utterance.place, utterance.links
-        return self._fact(role, utterance.latex, place, utterance.last_line, links=links, is_displayed=utterance.is_displayed, **fields)
+        return self._fact(
+            role,
+            utterance.latex,
+            place,
+            utterance.last_line,
+            links=links,
+            is_displayed=utterance.is_displayed,
+            **fields,
+        )
 
     def _lay_down(self, utterance: Utterance) -> None:
         if utterance.role == "doubt":
@@ -212,17 +286,36 @@ class Recorder:
         fact = self._from("condition" if utterance.role == "condition" else "hypothesis", utterance)
         self.paper.context.append(fact)
         if fact.role == "condition":
-            self.doubt(fact, reach="supposition" if self._reading.supposes_the_contrary else "scope", concern="hypothesis")
+            self.doubt(
+                fact,
+                reach="supposition" if self._reading.supposes_the_contrary else "scope",
+                concern="hypothesis",
+            )
             return
-        if self.in_force.innermost("proof") is None and utterance.reach != "sentence" or utterance.reach == "scope":
+        if (
+            self.in_force.innermost("proof") is None
+            and utterance.reach != "sentence"
+            or utterance.reach == "scope"
+        ):
             fact.general = self._unfixed(fact.mentions)
         self.in_force.add(fact, utterance.reach)
 
     def _unfixed(self, stems: frozenset[str]) -> frozenset[str]:
         """The stems that nothing in force is about, so that a formula with them is meant for all values."""
+
         def is_fixed(stem: str) -> bool:
-            described = any(doubt.concern == "description" and stem in subject_stems(doubt.latex) for doubt in self.in_force.doubts.about(stem))
-            return described or any(stem in fact.introduces or fact.defines == stem or fact.defines and stem not in fact.general and fact.defines in stems for fact in self.in_force.premises.about(stem))
+            described = any(
+                doubt.concern == "description" and stem in subject_stems(doubt.latex)
+                for doubt in self.in_force.doubts.about(stem)
+            )
+            return described or any(
+                stem in fact.introduces
+                or fact.defines == stem
+                or fact.defines
+                and stem not in fact.general
+                and fact.defines in stems
+                for fact in self.in_force.premises.about(stem)
+            )
 
         return frozenset(stem for stem in stems if not is_fixed(stem))
 
@@ -240,19 +333,52 @@ class Recorder:
         for old in list(self.in_force.definitions[head.stem]):
             old_head = defined_head(old.links[0])
             is_sibling = bool(utterance.conditions and old.conditions) and old.serial > self._start
-            if not is_sibling and old_head and (old_head.name == head.name or old_head.is_general and head.is_general or not is_recursive and head.is_general):
+            if (
+                not is_sibling
+                and old_head
+                and (
+                    old_head.name == head.name
+                    or old_head.is_general
+                    and head.is_general
+                    or not is_recursive
+                    and head.is_general
+                )
+            ):
                 self._end_definition(old)
         if head.is_whole and not is_recursive and utterance.reach != "sentence":
             self._end_hypotheses_on(head.stem)
         for condition in utterance.conditions:
-            if condition.links and mentions(condition.latex).isdisjoint(head.parameters) and not any(old.conditions for old in self.in_force.definitions[head.stem]) and not utterance.is_displayed:
-                self._lay_down(replace(utterance, role="hypothesis", latex=condition.latex, links=condition.links, conditions=()))
-                utterance = replace(utterance, conditions=tuple(other for other in utterance.conditions if other is not condition))
+            if (
+                condition.links
+                and mentions(condition.latex).isdisjoint(head.parameters)
+                and not any(old.conditions for old in self.in_force.definitions[head.stem])
+                and not utterance.is_displayed
+            ):
+                self._lay_down(
+                    replace(
+                        utterance,
+                        role="hypothesis",
+                        latex=condition.latex,
+                        links=condition.links,
+                        conditions=(),
+                    )
+                )
+                utterance = replace(
+                    utterance,
+                    conditions=tuple(other for other in utterance.conditions if other is not condition),
+                )
         fact = self._from("definition", utterance, defines=head.stem, is_explicit=is_explicit)
         fact.mentions = (fact.mentions - frozenset(head.arguments)) | {head.stem}
         fact.general = self._unfixed(fact.mentions - {head.stem}) | frozenset(head.arguments)
         if not is_recursive:
-            fact.general |= {stem for stem in head.parameters if not any(other.defines in fact.mentions and stem not in other.general for other in self.in_force.premises.about(stem))}
+            fact.general |= {
+                stem
+                for stem in head.parameters
+                if not any(
+                    other.defines in fact.mentions and stem not in other.general
+                    for other in self.in_force.premises.about(stem)
+                )
+            }
         self.paper.context.append(fact)
         self.in_force.add(fact, "scope" if utterance.reach == "variable" else utterance.reach)
         return True
@@ -261,7 +387,13 @@ class Recorder:
         """What was said in terms of the old meaning goes with it."""
         self.in_force.end(old)
         for fact in self.in_force.premises.about(old.defines, None):
-            if fact.serial > old.serial and fact.defines != old.defines and not fact.is_comment and fact.role != "declaration" and fact.serial < self._start:
+            if (
+                fact.serial > old.serial
+                and fact.defines != old.defines
+                and not fact.is_comment
+                and fact.role != "declaration"
+                and fact.serial < self._start
+            ):
                 self.in_force.end(fact)
                 self.doubt(fact)
 
@@ -269,7 +401,12 @@ class Recorder:
         """What was assumed of a symbol is not inherited by the value that it is given."""
         statement = self.in_force.scopes[-1].statement
         for fact in self.in_force.premises.about(stem, None):
-            is_alongside = fact.serial > self._start or self.in_force.scopes[-1].kind == "statement" and statement is not None and fact.serial > statement.serial
+            is_alongside = (
+                fact.serial > self._start
+                or self.in_force.scopes[-1].kind == "statement"
+                and statement is not None
+                and fact.serial > statement.serial
+            )
             if fact.role != "hypothesis" or is_alongside or fact.is_comment:
                 continue
             self.in_force.end(fact)
@@ -279,10 +416,21 @@ class Recorder:
         """Whether an `=` has on its left a symbol of which nothing has been said but its sort and its name."""
         link, scope = utterance.links[0], self.in_force.scopes[-1]
         head = defined_head(link)
-        if head is None or len(utterance.links) > 1 or self._chain and self._chain[-1].claim.links[0].right == link.left:
+        if (
+            head is None
+            or len(utterance.links) > 1
+            or self._chain
+            and self._chain[-1].claim.links[0].right == link.left
+        ):
             return False
         is_marked = "def" in link.sign
-        if link.sign != "=" and not is_marked or utterance.stance != "asserted" or utterance.refs and utterance.is_inferred:
+        if (
+            link.sign != "="
+            and not is_marked
+            or utterance.stance != "asserted"
+            or utterance.refs
+            and utterance.is_inferred
+        ):
             return False
         if utterance.is_inferred and (scope.kind == "statement" or not utterance.is_displayed):
             return False
@@ -292,9 +440,22 @@ class Recorder:
             return head.is_next_member and not utterance.is_inferred
         known = self.in_force.premises.about(head.stem) + self.in_force.claims.about(head.stem)
         stated = [*(scope.statement.claims if scope.statement else ())]
-        is_spoken_of = any(fact.role in ("hypothesis", "claim") and not states_a_sort(fact.latex) and fact.links or fact.is_comment or fact.defines == head.stem and self._defines_the_same(fact, link) for fact in known)
+        is_spoken_of = any(
+            fact.role in ("hypothesis", "claim")
+            and not states_a_sort(fact.latex)
+            and fact.links
+            or fact.is_comment
+            or fact.defines == head.stem
+            and self._defines_the_same(fact, link)
+            for fact in known
+        )
         is_described = utterance.is_inferred and bool(self.in_force.doubts.about(head.stem))
-        return head.is_pattern and not is_spoken_of and not is_described and not any(head.stem in fact.mentions for fact in stated)
+        return (
+            head.is_pattern
+            and not is_spoken_of
+            and not is_described
+            and not any(head.stem in fact.mentions for fact in stated)
+        )
 
     def _defines_the_same(self, old: Fact, link: Link) -> bool:
         old_head, head = defined_head(old.links[0]), defined_head(link)
@@ -333,9 +494,21 @@ class Recorder:
         local = []
         for condition in utterance.conditions:
             stems = subject_stems(subject_of(condition) or "")
-            role: FactRole = "hypothesis" if condition.links or condition.latex.startswith(r"\operatorname") else "condition"
-            fact = self._fact(role, condition.latex, condition.place, links=condition.links, introduces=stems if role == "condition" else frozenset())
-            if condition.links and not any(known.links == condition.links for known in self.paper.context[-8:]):
+            role: FactRole = (
+                "hypothesis"
+                if condition.links or condition.latex.startswith(r"\operatorname")
+                else "condition"
+            )
+            fact = self._fact(
+                role,
+                condition.latex,
+                condition.place,
+                links=condition.links,
+                introduces=stems if role == "condition" else frozenset(),
+            )
+            if condition.links and not any(
+                known.links == condition.links for known in self.paper.context[-8:]
+            ):
                 self.paper.context.append(replace(fact, role="condition"))
             self.in_force.add(fact, "scope")
             local.append(fact)
@@ -347,17 +520,40 @@ class Recorder:
         assert around is not None
         claim = self._from("claim", utterance, stance=utterance.stance)
         claim.statement = around.statement if around.kind == "statement" else None
-        cited = [fact for name in dict.fromkeys([*utterance.refs, *reversed(around.refs[-6:] if around.kind else [])]) for fact in self.labelled.get(name, ())]
-        cited = [fact for fact in cited if fact.statement is None or fact.statement is not scope.statement and not any(fact.statement is outer.statement for outer in in_force.scopes)]
-        earlier = sorted({fact for stem in claim.mentions for fact in in_force.claims.about(stem)}, key=lambda fact: -fact.serial)[:_EARLIER_CLAIMS]
+        cited = [
+            fact
+            for name in dict.fromkeys([*utterance.refs, *reversed(around.refs[-6:] if around.kind else [])])
+            for fact in self.labelled.get(name, ())
+        ]
+        cited = [
+            fact
+            for fact in cited
+            if fact.statement is None
+            or fact.statement is not scope.statement
+            and not any(fact.statement is outer.statement for outer in in_force.scopes)
+        ]
+        earlier = sorted(
+            {fact for stem in claim.mentions for fact in in_force.claims.about(stem)},
+            key=lambda fact: -fact.serial,
+        )[:_EARLIER_CLAIMS]
         premises, is_all = in_force.premises.connected(claim.mentions)
-        stems = claim.mentions.union(*[fact.mentions for fact in premises if fact.role == "hypothesis" or fact.defines in claim.mentions])
+        stems = claim.mentions.union(
+            *[
+                fact.mentions
+                for fact in premises
+                if fact.role == "hypothesis" or fact.defines in claim.mentions
+            ]
+        )
         doubts = {doubt: None for stem in sorted(stems) for doubt in in_force.doubts.about(stem, 8)}
         left_out = self._assumptions_not_invoked(around.refs)
         given = {*premises, *doubts, *in_force.comments} - left_out
         claim.given = tuple(sorted(given, key=lambda fact: fact.serial))
         claim.general = self._unfixed(claim.mentions)
-        own_chain = [step.claim for step in self._chain] if self._chain and self._chain[-1].claim.links[0].right == utterance.links[0].left else []
+        own_chain = (
+            [step.claim for step in self._chain]
+            if self._chain and self._chain[-1].claim.links[0].right == utterance.links[0].left
+            else []
+        )
         earlier = [fact for fact in earlier if fact not in own_chain]
         if around.kind == "proof" and around.statement is not None:
             before = [lemma for lemma in self.lemmas[-8:] if lemma.serial < around.statement.serial]
@@ -371,15 +567,29 @@ class Recorder:
             appeals=self._reading.appeals or bool(utterance.refs) or bool(utterance.links[0].remark),
         )  # fmt: skip
 
-    def as_premises(self, claims: Iterable[Fact], is_cited: bool = False, still: Collection[Fact] = ()) -> list[Earlier]:
+    def as_premises(
+        self, claims: Iterable[Fact], is_cited: bool = False, still: Collection[Fact] = ()
+    ) -> list[Earlier]:
         """The facts of `still` count as in force. A claim is left out if it rested on what was not understood."""
         premises = []
         for claim in claims:
-            lapsed = tuple(fact for fact in claim.given if not self.in_force.holds(fact) and fact not in still)
-            if any(fact.role == "doubt" and fact.concern != "mention" and fact.mentions & claim.mentions for fact in lapsed):
+            lapsed = tuple(
+                fact for fact in claim.given if not self.in_force.holds(fact) and fact not in still
+            )
+            if any(
+                fact.role == "doubt" and fact.concern != "mention" and fact.mentions & claim.mentions
+                for fact in lapsed
+            ):
                 continue
-            later = [fact for stem in claim.mentions for fact in self.in_force.premises.about(stem) if fact.serial > claim.serial]
-            renewed = frozenset().union(*[fact.introduces | {fact.defines} for fact in later]) & claim.mentions
+            later = [
+                fact
+                for stem in claim.mentions
+                for fact in self.in_force.premises.about(stem)
+                if fact.serial > claim.serial
+            ]
+            renewed = (
+                frozenset().union(*[fact.introduces | {fact.defines} for fact in later]) & claim.mentions
+            )
             premises.append(Earlier(claim, lapsed, renewed, is_cited))
         return premises
 
@@ -388,7 +598,12 @@ class Recorder:
         statement = self.in_force.scopes[-1].statement
         named = [name for name in (statement.refs or refs if statement else ()) if name in self.assumptions]
         invoked = {fact for name in named for fact in self.assumptions[name]}
-        return {fact for facts in self.assumptions.values() for fact in facts if fact.role == "hypothesis"} - invoked if named else set()
+        return (
+            {fact for facts in self.assumptions.values() for fact in facts if fact.role == "hypothesis"}
+            - invoked
+            if named
+            else set()
+        )
 
     def _enter_claim(self, claim: Fact, label: str) -> None:
         scope = self.in_force.scopes[-1]
@@ -411,6 +626,21 @@ class Recorder:
             return
         link = replace(parts[-1].links[0], left=parts[0].links[0].left, sign=sign)
         given = tuple(sorted({fact for part in parts for fact in part.given}, key=lambda fact: fact.serial))
-        general = frozenset(stem for stem in mentions(link.latex) if all(stem in part.general or stem not in part.mentions for part in parts))
-        whole = replace(parts[-1], latex=link.latex, links=(link,), mentions=mentions(link.latex), parts=parts, given=given, general=general, serial=self.next_serial())
-        self._enter_claim(whole, next((part.links[0].label for part in reversed(parts) if part.links[0].label), ""))
+        general = frozenset(
+            stem
+            for stem in mentions(link.latex)
+            if all(stem in part.general or stem not in part.mentions for part in parts)
+        )
+        whole = replace(
+            parts[-1],
+            latex=link.latex,
+            links=(link,),
+            mentions=mentions(link.latex),
+            parts=parts,
+            given=given,
+            general=general,
+            serial=self.next_serial(),
+        )
+        self._enter_claim(
+            whole, next((part.links[0].label for part in reversed(parts) if part.links[0].label), "")
+        )

@@ -7,10 +7,14 @@ from typing import NamedTuple
 from specbound.theory.syntax.documents.structure import Link
 from specbound.theory.syntax.parsing import parse
 
-_SORTED = re.compile(r"([^=<>]*?)(?:\\in\b|\\sim\b|\\subset(?:eq)?\b|(?::|\\colon\b)(?=.*\\(?:to|rightarrow|mapsto)\b))[^=<>]*")
+_SORTED = re.compile(
+    r"([^=<>]*?)(?:\\in\b|\\sim\b|\\subset(?:eq)?\b|(?::|\\colon\b)(?=.*\\(?:to|rightarrow|mapsto)\b))[^=<>]*"
+)
 _SUBSCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\?\w+)|\^\{\([^{}]*\)\}")
 _NEXT_MEMBER = re.compile(r"[^()]*(?:_\{|\^\{\(?) ?(\\?[A-Za-z]+) ?(?:[+-] ?1 ?)?\)?\}|[^()]*_([a-z])")
-_NAMED_PART = re.compile(r"\\(?:under|over)brace\b.*?[_^]\{\s*(?::=|=:|\\eqqcolon|\\coloneqq|\\triangleq)\s*([^{}]+)\}")
+_NAMED_PART = re.compile(
+    r"\\(?:under|over)brace\b.*?[_^]\{\s*(?::=|=:|\\eqqcolon|\\coloneqq|\\triangleq)\s*([^{}]+)\}"
+)
 
 
 class DefinedHead(NamedTuple):
@@ -63,9 +67,15 @@ def defined_head(link: Link) -> DefinedHead | None:
     member = _NEXT_MEMBER.fullmatch(side)
     indices = frozenset().union(*[mentions(script[1:]) for script in _SUBSCRIPT.findall(side)])
     parameters = head.parameters or (tuple(mentions(member[1] or member[2])) if member else ())
-    arguments = tuple(name for name in parameters if name not in indices) if head.is_applied and head.is_pattern else ()
+    arguments = (
+        tuple(name for name in parameters if name not in indices)
+        if head.is_applied and head.is_pattern
+        else ()
+    )
     is_pattern = head.is_pattern or bool(member)
-    return DefinedHead(head.stem, re.sub(r"[\s{}]", "", side), parameters, arguments, is_pattern, bool(member))
+    return DefinedHead(
+        head.stem, re.sub(r"[\s{}]", "", side), parameters, arguments, is_pattern, bool(member)
+    )
 
 
 def named_under_braces(latex: str) -> list[str]:

@@ -44,7 +44,9 @@ class _Walk:
                 scope.passage, self.sentences_in_passage = Passage(nearby=scope.passage.formulas), 0
         self._take_hypotheses_of_cited(sentence)
         displays = [math for math in sentence.phrase.maths if math.is_displayed]
-        skipped = [math for math in displays if math.display == displays[0].display] if self.is_skipping else []
+        skipped = (
+            [math for math in displays if math.display == displays[0].display] if self.is_skipping else []
+        )
         if skipped:
             self.is_skipping = False
             omission = Omission(skipped[0].place, skipped[-1].last_line, "marked with `% skip`", False)
@@ -98,8 +100,16 @@ class _Walk:
 
     def _open_proof(self, opening: Opening, scope: Scope) -> None:
         outer, lemmas = self.in_force.scopes[-2], self.recorder.lemmas
-        named = [self.statements.get(name) for name in opening.title.refs if name not in self.recorder.assumptions]
-        if outer.kind == "proof" and outer.statement and not outer.statement.has_proof and not named and not outer.facts:
+        named = [
+            self.statements.get(name) for name in opening.title.refs if name not in self.recorder.assumptions
+        ]
+        if (
+            outer.kind == "proof"
+            and outer.statement
+            and not outer.statement.has_proof
+            and not named
+            and not outer.facts
+        ):
             return
         if named or "of" in opening.title.text.split() and opening.title.text != "proof of concept":
             scope.statement = named[0] if named else None
@@ -126,14 +136,18 @@ class _Walk:
             if fact.is_comment and scope.kind not in ("proof", "unsure", "aside"):
                 self.in_force.add(fact, "scope")
         if scope.kind == "statement" and scope.statement:
-            scope.statement.facts += [fact for fact in scope.facts if fact.role != "claim" and not fact.is_comment]
+            scope.statement.facts += [
+                fact for fact in scope.facts if fact.role != "claim" and not fact.is_comment
+            ]
             scope.statement.refs += scope.refs
             self.recorder.lemmas.append(scope.statement)
         elif scope.kind == "proof" and scope.statement and scope.statement is not outer.statement:
             scope.statement.has_proof = True
             for step in scope.statement.steps:
                 last = reversed(scope.claims[-_PROOF_CLAIMS_FOR_A_STATEMENT:])
-                step.earlier[:0] = self.recorder.as_premises(last, still={*step.claim.given, *scope.statement.facts})
+                step.earlier[:0] = self.recorder.as_premises(
+                    last, still={*step.claim.given, *scope.statement.facts}
+                )
                 step.appeals = True
         elif scope.kind != "proof":
             self._keep_what_outlasts(scope, outer)
@@ -147,15 +161,31 @@ class _Walk:
             self.recorder.assumptions[name] = facts
         for fact in facts:
             reach = scope.facts[fact]
-            is_listed = scope.kind == "list" or scope.kind == "item" and outer.statement is not None and self.in_force.innermost("proof") is None and not scope.claims
+            is_listed = (
+                scope.kind == "list"
+                or scope.kind == "item"
+                and outer.statement is not None
+                and self.in_force.innermost("proof") is None
+                and not scope.claims
+            )
             if scope.kind in ("remark", "unsure") or scope.kind == "aside" and not fact.is_displayed:
                 is_kept = False
-            elif reach == "standing" or is_listed or scope.kind == "section" and scope.level == 4 and reach == "scope":
+            elif (
+                reach == "standing"
+                or is_listed
+                or scope.kind == "section"
+                and scope.level == 4
+                and reach == "scope"
+            ):
                 is_kept = True
             elif scope.kind == "definition":
                 is_kept = fact.role != "claim" and fact.mentions <= defined and reach != "sentence"
             else:
-                is_kept = fact.role in ("definition", "declaration", "doubt") and reach == "scope" and self.in_force.innermost("proof") is None
+                is_kept = (
+                    fact.role in ("definition", "declaration", "doubt")
+                    and reach == "scope"
+                    and self.in_force.innermost("proof") is None
+                )
             if is_kept:
                 self.recorder.reintroduce(fact.introduces | ({fact.defines} - {""}), keeping=facts)
                 self.in_force.add(fact, reach if reach == "standing" else "scope")

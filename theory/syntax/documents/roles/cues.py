@@ -53,7 +53,9 @@ WISH = re.compile(
     r"claim that|is equivalent to|equivalent statement|equivalently|would follow from|induction|iff|IFF|if and only if|"
     r"solv(e|es|ing)|holds (if|when))\b"
 )
-END_OF_WISH = re.compile(r"\b(note|notice|observe|recall|we (have|get|obtain|use|write|compute)|gives|yields)\b")
+END_OF_WISH = re.compile(
+    r"\b(note|notice|observe|recall|we (have|get|obtain|use|write|compute)|gives|yields)\b"
+)
 ALGORITHM = re.compile(r"\b(updates?|iterat\w+|repeat|recurs\w+|algorithm|method|descent)\b")
 EXAMPLE = re.compile(
     r"\b(for (example|instance)|eg|say|in practice|experiments?|special case|to illustrate)\b"

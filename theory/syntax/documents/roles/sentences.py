@@ -238,7 +238,10 @@ class _SentenceReader:
     @staticmethod
     def _varies_with(part: _Part, variables: frozenset[str]) -> bool:
         is_about_variable = not variables.isdisjoint(parse(part.math.latex).mentions)
-        is_their_range = bool(re.fullmatch(r"\\?[A-Za-z]+", subject := subject_of(part.math) or "")) and parse(subject).mentions <= variables
+        is_their_range = (
+            bool(re.fullmatch(r"\\?[A-Za-z]+", subject := subject_of(part.math) or ""))
+            and parse(subject).mentions <= variables
+        )
         return part.math.is_displayed or bool(part.conditions) or is_about_variable and not is_their_range
 
     def _governs_later(self, part: _Part) -> bool:
@@ -269,7 +272,11 @@ class _SentenceReader:
 
     def _stance(self, part: _Part) -> Stance:
         words = f"{self.text} {part.math.conditions.text}"
-        if part.mood in _ASSUMING and (then := re.compile(r"\bthen\b" + "| , (?!with)" * (part.mood == "if")).search(self.text, part.slot.end())):
+        if part.mood in _ASSUMING and (
+            then := re.compile(r"\bthen\b" + "| , (?!with)" * (part.mood == "if")).search(
+                self.text, part.slot.end()
+            )
+        ):
             words = self.text[: then.start()]
         is_simple = (
             part.mood in ("let", "for", "where")
@@ -325,7 +332,12 @@ class _SentenceReader:
                 part,
                 latex=description.subject,
                 links=(),
-                concern="mention" if not is_named else "hypothesis" if description.declaration else "description")
+                concern="mention"
+                if not is_named
+                else "hypothesis"
+                if description.declaration
+                else "description",
+            )
         elif description is None and not part.states_something and not part.math.is_displayed:
             self._utter("doubt", part, concern="hypothesis" if part.mood in _ASSUMING else "mention")
 
@@ -342,7 +354,13 @@ class _SentenceReader:
                 and not self.defines_property
                 and not self.reading.supposes_the_contrary
             )
-            self._utter("hypothesis" if is_in_force else "doubt", part, latex=latex, links=(), concern="hypothesis" if is_assumed else "mention")
+            self._utter(
+                "hypothesis" if is_in_force else "doubt",
+                part,
+                latex=latex,
+                links=(),
+                concern="hypothesis" if is_assumed else "mention",
+            )
         if not part.states_something:
             if math.is_displayed:
                 self._utter("claim", part)
@@ -435,7 +453,11 @@ class _SentenceReader:
 
     def _claim(self, part: _Part, math: Math, conditions: tuple[Math, ...], stance: Stance) -> None:
         if not math.is_displayed:
-            is_noun = _AS_A_NOUN.match(self.text, part.slot.end()) or re.search(r"\b(the|an?) (\w+ ){1,3}$", part.lead) and not part.lead.endswith("that ")
+            is_noun = (
+                _AS_A_NOUN.match(self.text, part.slot.end())
+                or re.search(r"\b(the|an?) (\w+ ){1,3}$", part.lead)
+                and not part.lead.endswith("that ")
+            )
             is_inferred = part.mood in ("infer", "since") and not is_noun
             self._utter(
                 "claim",
@@ -447,7 +469,9 @@ class _SentenceReader:
                 is_inferred=is_inferred,
             )
             return
-        is_rule = len(part.math.links) == 1 and bool(cues.ALGORITHM.search(self.text) or self.scope == "algorithm")
+        is_rule = len(part.math.links) == 1 and bool(
+            cues.ALGORITHM.search(self.text) or self.scope == "algorithm"
+        )
         for link in math.links:
             for reason in link.remark.maths:
                 role: Role = "claim" if reason.links else "doubt"
@@ -458,7 +482,9 @@ class _SentenceReader:
                         reason.place,
                         reason.last_line,
                         reason.links,
-                        is_inferred=True, conditions=conditions, concern="mention",
+                        is_inferred=True,
+                        conditions=conditions,
+                        concern="mention",
                     )
                 )
             self._utter(

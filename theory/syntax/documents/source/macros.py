@@ -10,12 +10,7 @@ NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 # Styles redefine these in terms of TeX's internals. Their standard meaning is the one that a reader needs.
 _STANDARD = frozenset(
     "\\" + name
-    for name in (
-        "begin end [ ] ( ) \\ par item label ref eqref cref Cref autoref cite citep citet footnote caption "
-        "part chapter section subsection subsubsection paragraph subparagraph maketitle title author "
-        "appendix input include left right qed qedhere text emph small footnotesize normalsize tag "
-        "newcommand renewcommand def let newtheorem else fi bibliography"
-    ).split()
+    for name in ["begin", "end", "[", "]", "(", ")", "\\", "par", "item", "label", "ref", "eqref", "cref", "Cref", "autoref", "cite", "citep", "citet", "footnote", "caption", "part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph", "maketitle", "title", "author", "appendix", "input", "include", "left", "right", "qed", "qedhere", "text", "emph", "small", "footnotesize", "normalsize", "tag", "newcommand", "renewcommand", "def", "let", "newtheorem", "else", "fi", "bibliography"]
 )
 
 

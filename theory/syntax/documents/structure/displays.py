@@ -59,7 +59,9 @@ class _Chain:
     def maths(self) -> Iterator[Math]:
         sides = [spelled(side) for side in self.sides]
         links = [
-            replace(link, left=left, right=right, obstacle=_TWO_READINGS if self.is_ambiguous else link.obstacle)
+            replace(
+                link, left=left, right=right, obstacle=_TWO_READINGS if self.is_ambiguous else link.obstacle
+            )
             for link, left, right in zip(self.links, sides, sides[1:], strict=False)
         ]
         latex = sides[0] + "".join(f" {link.sign} {link.right}" for link in links)
@@ -249,7 +251,9 @@ class _DisplayReader:
         if bracketed is not None and not (bracketed.text.startswith("§") and bracketed.maths[0].links):
             self.beside = "condition" if _CONDITION.match(bracketed.text) else "remark"
             self._add_beside(bracketed)
-        elif self.chain.links and (bracketed is not None or is_range or self.beside == "condition" and not is_wide(run.gap)):
+        elif self.chain.links and (
+            bracketed is not None or is_range or self.beside == "condition" and not is_wide(run.gap)
+        ):
             opening = Phrase("and" if self.beside == "condition" else "for")
             self.beside = "condition"
             self._add_beside(opening + (bracketed or _slot(run)))
