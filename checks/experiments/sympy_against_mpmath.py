@@ -175,6 +175,27 @@ def _penalty(point: Point) -> Any:
     return peeling.penalty(point["L"], point["N"], [*exponents, point["i_w"]])
 
 
+def _measured_points() -> Iterator[Point]:
+    """The radii of a class, as a trained network's own quantities."""
+    for point in _network_points(2):
+        own = {f"sigma_{kind}": point[f"C_{kind}"] for kind in KINDS}
+        own |= {f"Sigma_{kind}": point[f"S_{kind}"] for kind in KINDS}
+        yield point | own | {"sigma_w": point["C_w"]}
+
+
+def _post_hoc_gap(point: Point) -> Any:
+    L, eta = point["L"], peeling.norm_base(point["L"])
+    rounded = point | {"i_w": peeling.norm_exponent(point["sigma_w"], L)}
+    for kind in KINDS:
+        i = rounded[f"i_{kind}"] = [peeling.norm_exponent(each, L) for each in point[f"sigma_{kind}"]]
+        k = rounded[f"k_{kind}"] = [
+            peeling.schatten_exponent({each: 1}, Fraction(1)) for each in point[f"Sigma_{kind}"]
+        ]
+        rounded[f"C_{kind}"] = [eta**each for each in i]
+        rounded[f"S_{kind}"] = [Fraction(2) ** each for each in k]
+    return _gap("sum", rounded | {"C_w": eta ** rounded["i_w"], "Omega": _penalty(rounded)})
+
+
 def _form_points(form: str) -> Callable[[], Iterator[Point]]:
     return partial(_network_points, 3) if form == "integral" else _network_points
 
@@ -278,6 +299,7 @@ _COUNTERPARTS: dict[str, tuple[Evaluator, Callable[[], Iterator[Point]]]] = {
     "complexity": (lambda at: leading.leading_factor(_network(at)), _network_points),
     "network-entropy": (lambda at: gap.network_entropy(_network(at), **_named(at, "u T n")), _network_points),
     "post-hoc-penalty": (_penalty, _network_points),
+    "post-hoc-gap-sum": (_post_hoc_gap, _measured_points),
     **{f"rademacher-{form}": (partial(_rademacher, form), _form_points(form)) for form in gap.FORMS},
     **{f"gap-{form}": (partial(_gap, form), _form_points(form)) for form in gap.FORMS},
     **{
@@ -296,6 +318,9 @@ WITHOUT_COUNTERPART = {
     "radius-V": "it is a detail of the proof, which construction-radius tests",
     "Lambda": "it is compared as a part of H",
     "gap-from-complexity": "it is compared as the outer part of each form of the gap",
+    "post-hoc-gap-integral": "it is gap-integral at the roundings of post-hoc-gap-sum",
+    "post-hoc-gap-rss": "it is gap-rss at the roundings of post-hoc-gap-sum",
+    "post-hoc-gap-any-index": "nothing evaluates it, as the grid's own bound is smaller",
 }
 
 

@@ -24,6 +24,7 @@ _MODULES = (
     "generalization.theorem",
     "generalization.leading_factor",
     "generalization.best_index",
+    "generalization.post_hoc",
     "regimes.conversions",
     "regimes.orders",
     "regimes.claims",
