@@ -1,7 +1,7 @@
 """Counterexamples made of small vectors, matrices, sets, distributions and simple functions.
 
-Trusted: `definitions`, `model`, `evaluation`, `operators`, `analysis`, `quantifiers` and `cases`.
-The others only suggest a model, or describe it.
+A model gives every symbol a meaning. `drawing`, `moves`, `mending` and `search` only suggest one;
+`confirmation` checks it, and docs/refutation.md lists the code on which that rests.
 """
 
 from specbound.checks.refutation.objects.findings import find_counterexample, find_fault, find_model

@@ -132,7 +132,11 @@ def _gradient(at: Evaluator, function: Function, x: Linear) -> Linear:
         isinstance(understood, Curve) and not understood.regularity.is_differentiable
     ):
         raise Undecided
-    return understood.gradient(x)
+    found = understood.gradient(x)
+    # An author's function lives on the space of its argument, and so does its gradient.
+    if isinstance(x, tuple) and not at.equal(found[len(as_vector(x)) :], ()):
+        raise Undecided
+    return found
 
 
 ON_VALUES: dict[str, Callable[..., Any]] = {

@@ -7,11 +7,13 @@ from flint import arb, fmpq
 from specbound.checks.refutation.objects.evaluation import Evaluator
 from specbound.checks.refutation.objects.mending import evaluated
 from specbound.checks.refutation.objects.model import ELSE, Cell, Law, Members, Model
-from specbound.checks.refutation.objects.plan import DIMENSION, is_abstract
+from specbound.checks.refutation.objects.plan import is_abstract
 from specbound.checks.refutation.screen import Budget
 from specbound.checks.refutation.witnesses import decimal
 from specbound.numerics.terms.objects import arrays
-from specbound.numerics.terms.objects.functions import PROFILES, Curve, Layer
+from specbound.numerics.terms.objects.arrays import Vector
+from specbound.numerics.terms.objects.functions import MIRROR, PROFILES, Curve, Layer
+from specbound.numerics.terms.objects.numbers import ONE, ZERO
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import FORMULA, REAL, VECTOR, Sort
 from specbound.theory.logic.terms import COMPARISONS, Term, var
@@ -38,10 +40,13 @@ def written(value: Any, sort: Sort, model: Model) -> str:
 
 
 def witness_of(model: Model, budget: Budget) -> dict[str, str]:
-    """One entry for each cell, and for each variable that a hypothesis defines."""
+    """One entry for each cell, and for each variable that a hypothesis defines.
+
+    A vector or matrix of which only the shape is stated is left out.
+    """
     entries: dict[str, str] = {}
     order = sorted(model.cells, key=lambda cell: (cell.symbol, cell.row is ELSE, str(cell.row), cell.points))
-    for cell in (cell for cell in order if cell.symbol != DIMENSION.symbol):
+    for cell in (cell for cell in order if cell.symbol in model.plan.mentioned):
         sort, content = model.plan.sorts[cell.symbol][-1], model.cells[cell]
         if isinstance(content, Curve | Layer):
             entries[_name(model, cell)] = _formula(model, cell, content)
@@ -92,13 +97,18 @@ def _name(model: Model, cell: Cell) -> str:
 def _formula(model: Model, cell: Cell, function: Curve | Layer) -> str:
     is_of_vector = model.plan.sorts[cell.symbol][model.drawer.formulas[cell.symbol]] == VECTOR
     profile = PROFILES[function.profile].text
+
+    def coordinate(place: int, centre: Vector) -> str:
+        row = MIRROR[place] if function.oblique and place < 2 else (*[ZERO] * place, ONE)
+        names = [f"u_{i + 1}" if is_of_vector else "0" if i else "u" for i in range(len(row))]
+        text = _sum([*zip(row, names, strict=True), (-arrays.inner(row, centre), "")])
+        return f"({text})" if " " in text else text
+
     if isinstance(function, Layer):
-        inputs = [f"u_{i + 1}" if is_of_vector else "0" if i else "u" for i in range(len(function.offset))]
+        inputs = [profile.format(coordinate(place, ())) for place in range(len(function.offset))]
         pairs = zip(inputs, function.offset, strict=True)
-        return "[" + ", ".join(_sum([(function.factor, profile.format(u)), (b, "")]) for u, b in pairs) + "]"
-    shift = function.centre[0] if function.centre else fmpq(0)
-    first = _sum([(fmpq(1), "u_1" if is_of_vector else "u"), (-shift, "")])
-    first = f"({first})" if shift != 0 else first
+        return "[" + ", ".join(_sum([(function.factor, u), (shift, "")]) for u, shift in pairs) + "]"
+    first = coordinate(0, function.centre)
     offset = f" - {written(function.centre, VECTOR, model)}" if any(x != 0 for x in function.centre) else ""
     size = f"||u{offset}||" if is_of_vector else first
     parts = [(function.factor, profile.format(first)), (function.bowl, f"{size}^2"), (function.cone, size)]

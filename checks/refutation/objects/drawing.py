@@ -31,11 +31,12 @@ _NUMBERS = [
     fractions("1 2 0 -1 1/2 3 -3 5 10 -10 100 1/3 1/4 1/10 -1/10 1/100 9/10 11/10"),
 ]
 _ENTRIES = [
-    fractions("1 1 1 0 0 -1 2"),
+    fractions("1 1 1 0 0 -1 -1 2"),
     fractions("1 1 0 0 -1 -1 2 -2 1/2"),
-    fractions("1 0 -1 2 -3 5 1/2 1/10"),
+    fractions("1 1 0 -1 2 -3 5 1/2 1/10 3/4 9/10"),
 ]
-_ODDS = [(1, 1, 2), (1, 1, 2, 3, 9), (1, 1, 3, 9, 99)]
+_UNIT_VECTORS = [tuple(fractions(text)) for text in ("3/5 4/5", "4/5 -3/5", "2/3 2/3 1/3", "1/2 1/2 1/2 1/2")]
+_ODDS = [(1, 2, 3, 4), (2, 3, 4, 4, 9, 19), (4, 9, 19, 49, 99, 999)]
 _LINEAR = (REAL, VECTOR, MATRIX)
 _LOW = fmpq(1, 4)
 _FACTORS = fractions("1 1 1 -1 2 1/2")
@@ -45,7 +46,8 @@ _OFFSETS = fractions("0 1 -1 1/8 -1/8 2 3 1/2 -2 8 -8 40 1/9999 -1/9999")
 class Drawer:
     """Draws the cells of one model and of its variations, in a style that it picks for each symbol.
 
-    The members of an "alike" family are equal. A "mirrored" one changes sign from outcome to outcome.
+    The members of an "alike" family are equal. A "mirrored" one changes sign from outcome to outcome,
+    and a "spiked" one is zero or false at all outcomes but one.
     """
 
     def __init__(self, plan: Plan, random: Random, boldness: int) -> None:
@@ -54,6 +56,10 @@ class Drawer:
             [2, 2, 2, 2, 3] if plan.independent or plan.balanced else [2, 2, 3, 4][: 2 + boldness]
         )
         self.is_fair = random.random() < (0.75 if plan.balanced else 0.5)
+        is_rare = plan.bounds_chances and random.random() < 0.4
+        if is_rare:
+            self.is_fair, self.sides = False, self.sides if plan.independent else random.choice([2, 3, 3, 4])
+        self._likely_odds = _ODDS[2 if is_rare else boldness]
         optional = {symbol: place for symbol, place in plan.quantified.items() if random.random() < 0.6}
         # The symbols that are given by a formula, with the place of its argument.
         self.formulas = {
@@ -67,35 +73,41 @@ class Drawer:
             for symbol in plan.sorts
             if self.is_fair and random.random() < (0.8 if symbol in plan.balanced else 0.4)
         }
+        self._spiked = {symbol for symbol in plan.sorts if random.random() < (0.6 if is_rare else 0.15)}
         self._is_tight = random.random() < 0.6
         self._patterns: dict[tuple[Any, ...], Any] = {}
 
     def draw(self, cell: Cell, shape: tuple[int, ...], model: Model) -> Any:
-        sort = self.plan.sorts[cell.symbol][-1]
-        if cell.row is ELSE and self.random.random() < 0.7:
-            if cell.symbol in self.formulas and sort == REAL:
-                return Curve("line", ZERO)
-            if cell.symbol not in self.formulas and (shape or self.allows(cell, ZERO)) and sort in _LINEAR:
-                return _resized((), shape) if shape else ZERO
-        is_mirrored = cell.points and cell.symbol in self._mirrored and sort in _LINEAR
-        if cell.symbol in self.formulas or (is_mirrored and not self.allows(cell, -ONE)):
-            is_mirrored = False
-        row = () if cell.symbol in self._alike else cell.row
-        points = cell.points[:-1] if is_mirrored else cell.points
-        pattern = cell.symbol, row, points, shape
-        if pattern not in self._patterns:
-            is_sign = is_mirrored and sort == REAL and self.random.random() < 0.7
-            self._patterns[pattern] = ONE if is_sign else self.fresh(cell, shape, model)
-            # A ceiling that starts too low is raised just far enough, which makes its hypothesis tight.
-            if cell.symbol in self.plan.ceilings and self._is_tight and self.allows(cell, _LOW):
-                self._patterns[pattern] = _LOW
-        content = self._patterns[pattern]
-        return arrays.scale((-1) ** cell.points[-1], content) if is_mirrored else content
+        """The first content of a cell, in the style of its symbol."""
+        symbol, sort = cell.symbol, self.plan.sorts[cell.symbol][-1]
+        is_plain = sort in _LINEAR and symbol not in self.formulas
+        may_vanish = is_plain and self.allows(cell, ZERO)
+        zero = _resized((), shape) if shape else ZERO
+        is_curve = symbol in self.formulas and sort == REAL
+        if cell.row is ELSE and (may_vanish or is_curve) and self.random.random() < 0.7:
+            return Curve("line", ZERO) if is_curve else zero
+        if symbol in self.plan.ceilings and self._is_tight and self.allows(cell, _LOW):
+            return _LOW  # Mending raises it just far enough, which makes its hypothesis tight.
+        row = () if symbol in self._alike else cell.row
+        if cell.points and is_plain and symbol in self._mirrored and self.allows(cell, -ONE):
+            is_sign = sort == REAL and self.random.random() < 0.7
+            size = ONE if is_sign else self.fresh(cell, shape, model)
+            size = self._patterns.setdefault((symbol, row, cell.points[:-1], shape), size)
+            return arrays.scale((-1) ** cell.points[-1], size)
+        if cell.points and symbol in self._spiked and (may_vanish or sort == FORMULA):
+            peak = self._patterns.setdefault(
+                (symbol, cell.row, cell.points[:-1]), self.random.randrange(self.sides)
+            )
+            if sort == FORMULA or cell.points[-1] != peak:
+                return cell.points[-1] == peak if sort == FORMULA else zero
+        if (pattern := (symbol, row, cell.points, shape)) not in self._patterns:
+            self._patterns[pattern] = self.fresh(cell, shape, model)
+        return self._patterns[pattern]
 
     def fresh(self, cell: Cell, shape: tuple[int, ...], model: Model) -> Any:
         sort = self.plan.sorts[cell.symbol][-1]
         if cell.symbol in self.formulas:
-            return self._function(cell, shape)
+            return self._function(cell, shape, model)
         return self._number(cell) if sort == REAL else self._of_sort(sort, shape, model)
 
     def refitted(self, cell: Cell, content: Any, shape: tuple[int, ...], model: Model) -> Any:
@@ -154,7 +166,8 @@ class Drawer:
 
     def _odds(self, count: int) -> tuple[int, ...]:
         is_even = self.is_fair and self.random.random() < 0.9
-        return tuple(1 if is_even else self.random.choice(_ODDS[self.boldness]) for _ in range(count))
+        likely = None if is_even else self.random.randrange(count)
+        return tuple(self.random.choice(self._likely_odds) if i == likely else 1 for i in range(count))
 
     def entry(self) -> fmpq:
         return self.random.choice(_ENTRIES[self.boldness])
@@ -163,25 +176,35 @@ class Drawer:
         style = self.random.random()
         if style < 0.15:
             return (ONE,) * length
-        if style < 0.35:
+        if style < 0.25 and length > 1:
+            unit = self.random.choice([unit for unit in _UNIT_VECTORS if len(unit) <= length])
+            return _resized(arrays.scale(self.random.choice([1, 1, -1]), unit), (length,))
+        if style < 0.4:
             return self.random.choice(arrays.identity(length))
         return tuple(self.entry() for _ in range(length))
 
     def _matrix(self, rows: int, columns: int) -> Matrix:
         random, size = self.random, max(rows, columns)
-        style = random.choice(["any"] * 4 + ["identity", "diagonal", "rank one", "gram", "symmetric", "turn"])
+        style = random.choice(
+            ["any"] * 7 + ["identity", "diagonal", "rank one", "gram", "symmetric", "turn", "sparse"]
+        )
         matrix = tuple(self._vector(size) for _ in range(size))
-        if style in ("identity", "diagonal"):
+        if style == "any":
+            matrix = tuple(tuple(self.entry() for _ in row) for row in matrix)
+        elif style in ("identity", "diagonal"):
             factors = matrix[0] if style == "diagonal" else (ONE,) * size
             matrix = tuple(map(arrays.scale, factors, arrays.identity(size)))
         elif style == "rank one":
             matrix = tuple(arrays.scale(factor, matrix[0]) for factor in self._vector(size))
+        elif style == "sparse":
+            units = arrays.identity(size)
+            matrix = arrays.OPERATIONS["outer"](random.choice(units[:rows]), random.choice(units[:columns]))
         elif style == "gram":
             matrix = arrays.matmul(matrix, arrays.transpose(matrix))
         elif style == "symmetric":
             matrix = tuple(tuple(matrix[min(i, j)][max(i, j)] for j in range(size)) for i in range(size))
         elif style == "turn":
-            matrix = self._projection_or_reflection(matrix[0])
+            matrix = self._projection_or_reflection(arrays.plus(matrix[0], matrix[-1]))
         return _resized(matrix, (rows, columns))
 
     def _projection_or_reflection(self, axis: Vector) -> Matrix:
@@ -190,11 +213,14 @@ class Drawer:
         part = tuple(arrays.scale(factor * x, axis) for x in axis)
         return arrays.minus(arrays.identity(len(axis)), part)
 
-    def _function(self, cell: Cell, shape: tuple[int, ...]) -> Curve | Layer:
+    def _function(self, cell: Cell, shape: tuple[int, ...], model: Model) -> Curve | Layer:
         """One that has the stated properties, for some constants."""
         wanted = self.plan.properties.get(cell.symbol, set())
+        is_of_vector = self.plan.sorts[cell.symbol][self.formulas[cell.symbol]] == VECTOR
         for _ in range(60):
-            function = self._layer(*shape) if shape else self._curve(cell)
+            function = self._layer(*shape) if shape else self._curve(is_of_vector)
+            if is_of_vector and model.width > 1 and self.random.random() < 0.15 * self.boldness:
+                function = replace(function, oblique=True)
             least, most, steepest, is_differentiable = function.regularity
             has = {
                 "convex": least is not None and least >= 0,
@@ -213,13 +239,13 @@ class Drawer:
         profile = self.random.choice(["line", "line", "relu", "abs", "clip", "square"])
         return Layer(profile, self.random.choice(_FACTORS), offset)
 
-    def _curve(self, cell: Cell) -> Curve:
+    def _curve(self, is_of_vector: bool) -> Curve:
         random = self.random
         curve = Curve(random.choice(["line", "square", *PROFILES]), random.choice(_FACTORS))
         if random.random() < 0.35:
             curve = replace(curve, bowl=random.choice(_FACTORS) / 2)
             curve = random.choice([curve, replace(curve, profile="line", factor=ZERO)])
-        elif self.plan.sorts[cell.symbol][self.formulas[cell.symbol]] == VECTOR and random.random() < 0.15:
+        elif is_of_vector and random.random() < 0.15:
             curve = Curve("line", ZERO, cone=curve.factor)
         height, centre = (self.entry() if random.random() < 0.3 else ZERO for _ in range(2))
         return replace(curve, height=height, centre=(centre,))

@@ -95,7 +95,7 @@ def _mended(model: Model, place: Place, budget: Budget) -> Model:
         # The hypothesis needs this formula to be false, or fails for another reason.
         cells, model = [cell for cell in model.cells if cell.symbol in place.term.free], model.copied()
         if cells:
-            moves.redraw(model, model.drawer.random.choice(cells))
+            moves.redraw(model, [model.drawer.random.choice(cells)])
         return model
     mender = _Mender(model, place, cells, budget)
     for _, move in zip(range(_MOVES_TRIED), mender.moves(), strict=False):
@@ -104,7 +104,7 @@ def _mended(model: Model, place: Place, budget: Budget) -> Model:
             if move(changed) and _failure(changed, place, budget) is None:
                 return changed
     changed = model.copied()
-    moves.redraw(changed, model.drawer.random.choice(cells))
+    moves.redraw(changed, [model.drawer.random.choice(cells)])
     return changed
 
 
@@ -146,10 +146,8 @@ class _Mender:
                 yield partial(self._solve, cell)
             elif kind < 0.7 and sides is not None:
                 yield partial(moves.rescale, cells=family, factor=self._factor(*sides))
-            elif kind < 0.85 or len(family) == 1:
-                yield partial(moves.redraw, cell=cell)
             else:
-                yield lambda model, family=family: all(moves.redraw(model, each) for each in family)  # type: ignore[misc]
+                yield partial(moves.redraw, cells=[cell] if kind < 0.85 else family)
 
     def _value(self, model: Model, term: Term) -> Any:
         return self._evaluator(model).value(term, self.place.bound)
@@ -173,8 +171,13 @@ class _Mender:
     def _cell_of(self, model: Model, term: Term) -> Cell | None:
         if term.op != "sym" or term.symbol in self.place.bound or term.symbol in model.drawer.formulas:
             return None
-        indices = lambda at: [at.value(index, self.place.bound) for index in term.args]  # noqa: E731
-        cell = evaluated(self._evaluator(model), lambda at: symbols.cell_at(at, term.symbol, indices(at)))
+
+        def locate(at: Evaluator) -> Cell:
+            return symbols.cell_at(
+                at, term.symbol, [at.value(index, self.place.bound) for index in term.args]
+            )
+
+        cell = evaluated(self._evaluator(model), locate)
         return cell if cell in self.read else None
 
     def _copy_side(self, side: int, model: Model) -> bool:

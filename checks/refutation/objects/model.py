@@ -120,9 +120,18 @@ class Model:
         return coins.index(value)
 
 
+def shape_of_content(content: Any) -> tuple[int, ...]:
+    """The dimensions of a vector or matrix, or of those that a function, a law or a set yields."""
+    if isinstance(content, Layer):
+        return shape_of_content(content.offset)
+    if isinstance(content, Law | Members):
+        return shape_of_content(content[0][0] if isinstance(content, Law) else content[0])
+    return (len(content), *shape_of_content(content[0])) if isinstance(content, tuple) else ()
+
+
 def _width(value: Any) -> int:
     if isinstance(value, Curve | Layer):
-        return len(value.centre if isinstance(value, Curve) else value.offset)
+        return max(len(value.centre if isinstance(value, Curve) else value.offset), 2 * value.oblique)
     if isinstance(value, Law):
         return max(_width(outcome) for outcome, _ in value)
     if isinstance(value, Members | frozenset):

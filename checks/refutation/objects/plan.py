@@ -45,6 +45,7 @@ class Plan:
         for formula in (*given, *subject):
             for symbol in sorted(formula.free):
                 self.sorts[symbol] = formula.declared.get(symbol, (REAL,) * (symbol[1] + 1))
+        self.mentioned = {symbol for formula in subject for symbol in formula.free}
         self.shapes: dict[Symbol, Shape] = {}
         self.sizes: set[Symbol] = {DIMENSION.symbol}
         self.integers: set[Symbol] = set()
@@ -59,6 +60,7 @@ class Plan:
         self.independent: dict[Symbol, int] = {}
         # Symbols whose hypotheses are most easily met by fair signs.
         self.balanced: set[Symbol] = set()
+        self.bounds_chances = any(part.op == "probability" for each in given for part in subterms(each))
         for hypothesis in given:
             self._read_hypothesis(hypothesis)
         for part in (part for formula in (*given, *subject) for part in subterms(formula)):
@@ -103,6 +105,8 @@ class Plan:
     def _read_hypothesis(self, hypothesis: Term) -> None:
         binders, _, conclusion = unquantified(hypothesis)
         bound = {binder.symbol for binder in binders}
+        is_declaration = conclusion.op in ("in_space", "has_shape") and conclusion.args[0].op == "sym"
+        self.mentioned |= hypothesis.free - ({conclusion.args[0].symbol} if is_declaration else set())
         operators = {part.op for part in subterms(conclusion)}
         if operators & {"or", "eq"} or operators >= {"expectation", "exp"}:
             self.balanced |= {s for s in hypothesis.free if any(map(is_abstract, self.sorts[s][:-1]))}

@@ -107,6 +107,8 @@ class ModelSearch:
             if moves.vary(
                 varied, self.random.choice([cell for cell in varied.cells if cell.symbol == symbol])
             ):
+                if self.random.random() < 0.4:
+                    moves.lower_ceilings(varied)
                 # Mending seldom helps, and costs more than a look at the height.
                 hope = evaluated(Evaluator(varied, budget), self._height) if self.plan.screened else math.inf
                 is_worse = hope is not None and hope < best[0]

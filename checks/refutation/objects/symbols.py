@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from specbound.checks.refutation.objects.definitions import Rule
-from specbound.checks.refutation.objects.model import ELSE, Cell, Law, key_of
+from specbound.checks.refutation.objects.model import ELSE, Cell, Law, key_of, shape_of_content
 from specbound.checks.refutation.objects.plan import is_abstract
 from specbound.numerics.terms.objects import arrays
-from specbound.numerics.terms.objects.functions import Layer
 from specbound.numerics.terms.objects.numbers import from_value
 from specbound.numerics.terms.objects.polynomials import Polynomial
 from specbound.numerics.terms.rigorous import Undecided
@@ -61,7 +60,7 @@ def read(at: Evaluator, cell: Cell, indices: list[Any]) -> Any:
     shape = shape_of(at, cell.symbol, indices) if has_shape else ()
     if content is None:
         model.put(cell, model.drawer.draw(cell, shape, model))
-    elif has_shape and not at.is_closed and not _has_shape(content, shape):
+    elif has_shape and not at.is_closed and shape_of_content(content) != shape:
         model.put(cell, model.drawer.refitted(cell, content, shape, model))
     return model.cells[cell]
 
@@ -71,14 +70,6 @@ def shape_of(at: Evaluator, symbol: Symbol, indices: list[Any]) -> tuple[int, ..
     bound = {variable: index for variable, index in zip(variables, indices, strict=True) if variable}
     with at.deeper(_DEEPEST):
         return tuple(at.dimension(at.value(size, bound)) for size in sizes)
-
-
-def _has_shape(content: Any, shape: tuple[int, ...]) -> bool:
-    if isinstance(content, Layer):
-        content = content.offset
-    elif type(content) is not tuple:
-        content = content[0][0] if isinstance(content, Law) else content[0]
-    return len(content) == shape[0] and all(len(row) == shape[1] for row in content[: len(shape) - 1])
 
 
 def _row(at: Evaluator, symbol: Symbol, indices: list[Any]) -> tuple[Any, ...]:

@@ -40,6 +40,8 @@ def _bump_slope(u: Number) -> Number:
     return numbers.divide(2 * u, (1 + u * u) * (1 + u * u))
 
 
+# A reflection of the first two coordinates. It keeps lengths, and changes the other norms.
+MIRROR = ((fmpq(3, 5), fmpq(4, 5)), (fmpq(4, 5), fmpq(-3, 5)))
 _KINKED = Regularity(ZERO, None, ONE, False)
 PROFILES = {
     "line": Profile("{0}", lambda u: u, Regularity(ZERO, ZERO, ONE, True), lambda u: ONE),
@@ -67,9 +69,17 @@ def as_vector(x: Linear) -> Vector:
     return (x or (ZERO,)) if isinstance(x, tuple) else (x,)
 
 
+def _mirrored(x: Vector) -> Vector:
+    first, second, *rest = (*x, ZERO) if len(x) == 1 else x
+    return (*arrays.matvec(MIRROR, (first, second)), *rest)
+
+
 @dataclass(frozen=True)
 class Curve:
-    """factor * profile(u_1) + bowl * |u|^2 + cone * |u| + height, where u = x - centre."""
+    """factor * profile(u_1) + bowl * |u|^2 + cone * |u| + height, where u = x - centre.
+
+    If it is `oblique`, then u is reflected by `MIRROR`. So is the argument of a `Layer`.
+    """
 
     profile: str
     factor: Number
@@ -77,18 +87,24 @@ class Curve:
     cone: Number = ZERO
     height: Number = ZERO
     centre: Vector = ()
+    oblique: bool = False
+
+    def _offset(self, x: Linear) -> Vector:
+        u = arrays.minus(as_vector(x), self.centre)
+        return _mirrored(u) if self.oblique else u
 
     def __call__(self, x: Linear) -> Number:
-        u = arrays.minus(as_vector(x), self.centre)
+        u = self._offset(x)
         value = (
             self.factor * PROFILES[self.profile].value(u[0]) + self.bowl * arrays.inner(u, u) + self.height
         )
         return value + self.cone * arrays.norm(u) if self.cone != 0 else value
 
     def gradient(self, x: Linear) -> Linear:
-        u, derivative = arrays.minus(as_vector(x), self.centre), PROFILES[self.profile].derivative
+        u, derivative = self._offset(x), PROFILES[self.profile].derivative
         assert derivative is not None
         found = arrays.plus((self.factor * derivative(u[0]),), arrays.scale(2 * self.bowl, u))
+        found = _mirrored(found) if self.oblique else found
         return found if isinstance(x, tuple) else found[0]
 
     @property
@@ -112,9 +128,10 @@ class Layer:
     profile: str
     factor: Number
     offset: Vector
+    oblique: bool = False
 
     def __call__(self, x: Linear) -> Vector:
-        padded = (*as_vector(x), *[ZERO] * len(self.offset))
+        padded = (*(_mirrored(as_vector(x)) if self.oblique else as_vector(x)), *[ZERO] * len(self.offset))
         value = PROFILES[self.profile].value
         return tuple(self.factor * value(u) + shift for u, shift in zip(padded, self.offset, strict=False))
 

@@ -27,7 +27,7 @@ def test_the_tables_cover_or_decline_each_row():
 def test_no_law_is_refuted():
     for name in LAWS:
         law = at_sorts(AXIOMS[name], {"'a": "point", "'b": "label", "'c": "real"})
-        assert find_counterexample(Problem(law), Budget(math.inf, 0.01), 0) is None, name
+        assert find_counterexample(Problem(law), Budget(math.inf, 0.005), 0) is None, name
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -49,7 +49,13 @@ def test_a_curve_has_the_regularity_that_it_declares(profile):
         return fmpq(random.randint(-24, 24), 8)
 
     for _ in range(200):
-        curve = Curve(profile, number(), *[number() * random.randint(0, 1) for _ in range(3)], (number(),))
+        curve = Curve(
+            profile,
+            number(),
+            *[number() * random.randint(0, 1) for _ in range(3)],
+            (number(),),
+            random.random() < 0.5,
+        )
         x, step = (
             (number(), number()),
             (fmpq(3, 5), fmpq(4, 5)) if random.random() < 0.3 else (fmpq(1), fmpq(0)),
