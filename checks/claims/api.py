@@ -76,7 +76,7 @@ def _decided(
     if not verdict and any(map(_is_collapsed, assume)) and (names := _undeclared(problem, [*claim, *assume])):
         raise InputError(
             "an assumption arrived as a bare True, as `p > 0` does when sympy knows p to be positive, and it "
-            f"may have been about {', '.join(names)}. Give it as text, or write the claim with the same symbols"
+            f"may have been about {', '.join(names)}. Give it as text, or use its symbols in the claim"
         )
     return verdict
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from specbound.checks.kernel import Certificate
 from specbound.theory.logic.problem import Problem
-from specbound.theory.syntax.printing import show
+from specbound.theory.syntax.printing import declarations, show
 
 Status: TypeAlias = Literal["proved", "cited", "refuted", "unknown"]
 Reason: TypeAlias = Literal["timeout", "undefined", "unsupported", "context"]
@@ -52,6 +52,11 @@ class Verdict:
     def assume(self) -> tuple[str, ...]:
         return tuple(map(show, self.problem.assume))
 
+    @property
+    def declarations(self) -> tuple[str, ...]:
+        """The sorts that the symbols were read to have. There are none if all are real numbers."""
+        return tuple(declarations([self.problem.claim, *self.problem.assume]))
+
     def proof(self, latex: bool = False) -> str:
         """The main lines of the proof, for a person to follow; empty unless the claim is proved."""
         from specbound.checks.claims.outline import outline
@@ -63,6 +68,7 @@ class Verdict:
             "status": self.status,
             "claim": self.claim,
             "assume": list(self.assume),
+            "declarations": list(self.declarations),
             "constants": list(self.problem.constants),
             "witness": None if self.witness is None else dict(self.witness),
             "reason": self.reason,
@@ -97,7 +103,11 @@ class Verdict:
         return ((label, text) for label, text in labelled if text)
 
     def __str__(self) -> str:
-        given = [("given", ", ".join(self.assume)), ("c may use", ", ".join(self.problem.constants))]
+        given = [
+            ("sorts", "; ".join(self.declarations)),
+            ("given", ", ".join(self.assume)),
+            ("c may use", ", ".join(self.problem.constants)),
+        ]
         rows = [f"  {label + ':':12} {text}" for label, text in [*given, *self.findings()] if text]
         return "\n".join([f"{self.status}: {self.claim}", *rows])
 

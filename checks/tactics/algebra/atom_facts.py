@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from specbound.checks.tactics.algebra import integers, normal_form, ring, signs, sum_forms
+from specbound.checks.tactics.algebra import counting, integers, normal_form, ring, signs, sum_forms
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, PolyBound, relation_for, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom
 from specbound.checks.tactics.core.operands import equates_objects
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, power
 from specbound.theory.logic.terms import BIG_OPERATORS, COMPARISONS, Term, as_term, node
+
+_MAX_NESTING = 4
 
 
 def _against(ctx: Context, atom: Atom, level: int, law: str, value: str) -> PolyBound | None:
@@ -44,6 +46,9 @@ def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> PolyBoun
         result = _from_axiom(poly, ctx, axiom("exp_positive", x=atom.args[0].term))
     elif atom.kind == "log":
         result = _against(ctx, atom, 1, "log", "log_one")
+    elif atom.kind == "factorial" and upward:
+        fact = counting.from_lemma(ctx, "factorial-positive", atom.term)
+        result = _from_axiom(poly, ctx, fact) if fact else None
     elif atom.kind in BIG_OPERATORS and upward:
         fact = sum_forms.sign(ctx, atom.term, strict)
         result = _from_axiom(poly, ctx, fact) if fact else None
@@ -105,6 +110,10 @@ def _power(ctx: Context, atom: Atom) -> Iterator[Fact]:
         yield axiom("sqrt_square", base, x=x)
 
 
+def _factorial(ctx: Context, atom: Atom) -> Iterator[Fact]:
+    return filter(None, [counting.from_lemma(ctx, "factorial-at-least-one", atom.term)])
+
+
 def _instances(ctx: Context, atom: Atom) -> Iterator[Fact]:
     for fact in matching.instances(ctx, atom.term):
         if fact.formula.op in COMPARISONS and fact.formula.op != "ne" and not equates_objects(fact.formula):
@@ -116,11 +125,23 @@ _FACTS: dict[str, Callable[[Context, Atom], Iterator[Fact]]] = {
     **dict.fromkeys(("floor", "ceil"), _rounding),
     **dict.fromkeys(("sym", *BIG_OPERATORS), _instances),
     "pow": _power,
+    "factorial": _factorial,
 }
 
 
-@remembered(inherited=True)
 def about(ctx: Context, atom: Atom) -> list[PolyBound] | None:
+    if atom.kind != "sym" or not atom.args:
+        return _about(ctx, atom)
+    # Under a recurrence such as |u[k+1]| <= |u[k]|, normalizing each instance asks for the next.
+    nesting = ctx.effort.nested_instances
+    if nesting >= _MAX_NESTING:
+        return None
+    with ctx.effort.setting(nested_instances=nesting + 1):
+        return _about(ctx, atom)
+
+
+@remembered(inherited=True)
+def _about(ctx: Context, atom: Atom) -> list[PolyBound] | None:
     if atom.kind == "exp":
         unit = _against(ctx, atom, 0, "exp", "exp_zero")
         return [unit] if unit else []

@@ -8,7 +8,7 @@ from specbound.checks.tactics.algebra import integers, normal_form, ring, signs
 from specbound.checks.tactics.core.context import Context, Hypothesis, PolyBound, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, chain, flipped, prefix
 from specbound.checks.tactics.core.operands import equates_objects, is_unknown
-from specbound.checks.tactics.core.polynomials import raised, single
+from specbound.checks.tactics.core.polynomials import Atom, Exponent, raised, single
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, canonical, eq, node, subterms
 
 _SMALL_DEFINITION, _SHORT_FACT, _SHORT_SIGN = 9, 16, 40
@@ -63,6 +63,12 @@ def solved(ctx: Context, equation: PolyBound) -> Fact | None:
     return None
 
 
+def _is_positive(ctx: Context, atom: Atom, exponent: Exponent) -> bool:
+    return signs.strict_sign(ctx, atom.poly) > 0 or (
+        exponent % 2 == 0 and bool(signs.nonzero(ctx, atom.poly))
+    )
+
+
 def _normalized(ctx: Context, fact: Fact) -> Hypothesis:
     doubts = ctx.doubts
     bounds = [ring.as_bound(ctx, fact)]
@@ -81,7 +87,7 @@ def _normalized(ctx: Context, fact: Fact) -> Hypothesis:
                         numerator, "eq", lambda f: ring.conclude(ctx, f, (), [(inverse.term, equation)])
                     )
                 )
-        elif content and all(signs.strict_sign(ctx, atom.poly) > 0 for atom, _ in content):
+        elif content and all(_is_positive(ctx, *factor) for factor in content):
             inverse_sign = signs.monomial_sign(ctx, raised(content, -1))
             bounds += [ring.derived(ctx, numerator, [(1, [first, inverse_sign[1]])])] if inverse_sign else []
     return Hypothesis(

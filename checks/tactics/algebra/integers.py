@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from specbound.checks.tactics.algebra import normal_form, ring, signs
+from specbound.checks.tactics.algebra import counting, normal_form, ring, signs
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, found, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, combine, deferred, flipped, whole_number
@@ -48,6 +48,13 @@ def _directly(ctx: Context, term: Term) -> Fact | None:
         return whole_number(term) if term.value.denominator == 1 else None
     if term.op in ("floor", "ceil"):
         return axiom(f"integer_{term.op}", x=term.args[0])
+    if term.op == "sub" and any(side.op == "pow" for side in term.args):
+        # The normal form of a power is an exponential, which hides that it is whole.
+        x, y = term.args
+        known = _directly(ctx, x + -1 * y)
+        return known and _transported(combine(eq(x + -1 * y, term)), known)
+    if term.op == "factorial":
+        return counting.from_lemma(ctx, "factorial-whole", term)
     if term.op in ("add", "mul", "pow", "min", "max"):
         first = whole(ctx, term.args[0])
         second = first and whole(ctx, term.args[1])

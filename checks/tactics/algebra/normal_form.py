@@ -15,7 +15,15 @@ from operator import mul
 from flint import fmpq
 
 from specbound.checks.kernel.expansion import MAX_EXPONENT, is_expanded_power
-from specbound.checks.tactics.algebra import integers, positivity, ring, signs, sum_forms
+from specbound.checks.tactics.algebra import (
+    counting,
+    integers,
+    positivity,
+    power_forms,
+    ring,
+    signs,
+    sum_forms,
+)
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.facts import (
@@ -387,7 +395,10 @@ def _power(ctx: Context, term: Term) -> Opened:
         return rewritten(ctx, step)
     if y.op == "num" and y.value.denominator == 1 and -MAX_EXPONENT <= y.value < 0:
         return _negative_integer_power(ctx, term, int(-y.value)) or doubtful(ctx, term)
-    return doubtful(ctx, term)
+    opened = power_forms.natural(ctx, term, base, exponent) or power_forms.without_positive_factor(
+        ctx, term, base
+    )
+    return opened or doubtful(ctx, term)
 
 
 def _sqrt(ctx: Context, term: Term) -> Opened:
@@ -433,6 +444,8 @@ _OPENERS: dict[str, Callable[[Context, Term], Opened]] = {
     "sqrt": _sqrt,
     **dict.fromkeys(("min", "max", "abs"), _piecewise),
     **dict.fromkeys(("floor", "ceil"), _rounding),
+    "factorial": lambda ctx, term: counting.factorial(ctx, term),
+    "binomial": lambda ctx, term: counting.binomial(ctx, term),
     "integral": lambda ctx, term: sum_forms.normalize_integral(ctx, term),
     **dict.fromkeys(("sum", "product"), lambda ctx, term: sum_forms.normalize(ctx, term)),
 }

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from specbound.checks.kernel.expansion import MAX_EXPONENT
 from specbound.checks.tactics.algebra import normal_form, ring, signs, sum_forms
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, remembered
-from specbound.checks.tactics.core.facts import Fact, axiom, combine, weakened
-from specbound.theory.logic.terms import BIG_OPERATORS, Term, as_term, canonical, node
+from specbound.checks.tactics.core.facts import Fact, axiom, combine, weakened, whole_number
+from specbound.checks.tactics.core.library import by_lemma
+from specbound.theory.logic.signature import is_natural_literal
+from specbound.theory.logic.terms import BIG_OPERATORS, Term, as_term, canonical, eq, node
 
 
 def _strict(fact: Fact | None) -> bool:
@@ -24,11 +27,30 @@ def _product(term: Term, first: Fact, second: Fact) -> Fact:
     return Fact(formula, "combine", products=[(Fraction(1), [first, second])])
 
 
+def even_power(ctx: Context, x: Term, y: Term) -> Fact | None:
+    """`0 <= x^y` for an even literal y."""
+    if not is_natural_literal(y) or y.value % 2 or not ctx.effort.may_use("even-power-nonnegative"):
+        return None
+    half = y.value / 2
+    natural = combine(node("le", 0, half), *([ring.positive_number(half)] if half else []))
+    return by_lemma(
+        "even-power-nonnegative",
+        whole_number(half),
+        natural,
+        combine(eq(2 * as_term(half), y)),
+        x=x,
+        n=half,
+        c=y,
+    )
+
+
 def _power(ctx: Context, x: Term, y: Term, base: Fact | None) -> Fact | None:
     if base and _strict(base):
         return axiom("power_positive", base, x=x, y=y)
     if y is as_term(2):
         return axiom("square_nonnegative", x=x)
+    if y.op == "num" and y.value > MAX_EXPONENT and (even := even_power(ctx, x, y)):
+        return even
     exponent = base and nonnegative(ctx, y)
     return base and exponent and axiom("power_nonnegative", weakened(base), weakened(exponent), x=x, y=y)
 

@@ -12,7 +12,16 @@ from fractions import Fraction
 from specbound.checks.kernel.expansion import MAX_EXPONENT
 from specbound.checks.tactics.algebra import normal_form, signs
 from specbound.checks.tactics.core.context import Context, PolyBound, relation_for, remembered
-from specbound.checks.tactics.core.facts import Fact, Unjustified, axiom, combine, deferred, whole_number
+from specbound.checks.tactics.core.facts import (
+    Fact,
+    Unjustified,
+    axiom,
+    combine,
+    deferred,
+    flipped,
+    whole_number,
+)
+from specbound.checks.tactics.core.library import by_lemma
 from specbound.checks.tactics.core.polynomials import (
     ONE,
     ZERO,
@@ -54,6 +63,15 @@ def _power_law(ctx: Context, atom: Atom, first: Exponent, second: Exponent) -> F
         raise Unjustified(f"the sign of {atom} is not known")
     whole = whole_number(first), whole_number(second)
     return axiom("power_add_integer", nonzero, *whole, exponents, **values)
+
+
+def natural_power_law(x: Term, first: int, second: int) -> Fact:
+    """`x^first * x^second == x^(first + second)`, for a base of any sign."""
+    premises = []
+    for exponent in (first, second):
+        premises += [whole_number(exponent), combine(node("le", 0, exponent), positive_number(exponent))]
+    premises.append(combine(eq(as_term(first) + second, first + second)))
+    return by_lemma("power-natural-add", *premises, x=x, m=first, n=second, c=first + second)
 
 
 class _Rewriter:
@@ -98,21 +116,29 @@ class _Rewriter:
     def _use(self, equation: Fact, multiplier: Poly) -> None:
         self.multipliers.setdefault(equation, []).append(multiplier)
 
+    def _replace(self, rest: Poly, letter: Atom, equation: Fact) -> Poly:
+        old, new, pieces = power(letter, 1), self.expand(equation.formula.args[1]), []
+        for exponent, coefficient in rest.by_power(letter).items():
+            degree = int(exponent)
+            pieces.append(coefficient * new**degree)
+            self._use(equation, -coefficient * total(old**i * new ** (degree - 1 - i) for i in range(degree)))
+        return total(pieces)
+
     def open_letters(self, rest: Poly) -> Poly:
         """Replace each letter by its normal form."""
         for letter in rest.atoms:
-            equation = normal_form.opening(self.ctx, letter.term)
-            if equation is None:
-                continue
-            old, new, pieces = power(letter, 1), self.expand(equation.formula.args[1]), []
-            for exponent, coefficient in rest.by_power(letter).items():
-                degree = int(exponent)
-                pieces.append(coefficient * new**degree)
-                self._use(
-                    equation, -coefficient * total(old**i * new ** (degree - 1 - i) for i in range(degree))
-                )
-            rest = total(pieces)
+            if equation := normal_form.opening(self.ctx, letter.term):
+                rest = self._replace(rest, letter, equation)
         return rest
+
+    def lower_a_large_power(self, rest: Poly) -> Poly | None:
+        """The kernel takes `x^80` for a letter, though it expands `x^40 * x^40`."""
+        for letter in rest.atoms:
+            atom, exponent = self._factors[letter]
+            if atom.kind != "base" and exponent.denominator == 1 and exponent > MAX_EXPONENT:
+                law = natural_power_law(atom.term, MAX_EXPONENT, int(exponent) - MAX_EXPONENT)
+                return self._replace(rest, letter, flipped(law))
+        return None
 
     def _mergeable(self, monomial: Monomial) -> tuple[Atom, Atom] | None:
         seen: dict[Atom, Atom] = {}
@@ -168,7 +194,8 @@ class _Rewriter:
         current: Poly | None = self.open_letters(rest) if self.opens else rest
         while current:
             current = self.merge_powers(current)
-            current = self.lower_a_base(current) if current else ZERO
+            lowered = self.lower_a_base(current) if current else ZERO
+            current = self.lower_a_large_power(current) if lowered is None else lowered
         return current is not None
 
 

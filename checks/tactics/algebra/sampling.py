@@ -17,9 +17,6 @@ Array: TypeAlias = NDArray[np.float64]
 # Values, with an estimate of their rounding error.
 Estimate: TypeAlias = tuple[Array, Array]
 
-_COMPUTED = frozenset(
-    ["pi", "base", "abs", "min", "max", "floor", "ceil", "log", "div", "exp", "sqrt", "pow"]
-)
 _POINTS = 320
 _ROUNDING = 4e-16
 _SAFETY = 200
@@ -74,8 +71,6 @@ class SamplePoints:
         return np.where(short, result, np.nan), error
 
     def _apply(self, kind: str, arguments: list[Estimate]) -> Estimate:
-        if kind not in _COMPUTED:
-            raise ValueError(f"samples cannot compute {kind}")
         if kind == "pi":
             return np.full(self.size, np.pi), np.full(self.size, _ROUNDING)
         (x, dx), (y, dy) = arguments[0], arguments[-1]
@@ -90,8 +85,9 @@ class SamplePoints:
             return 1 / y, dy / y**2
         if kind == "exp":
             return np.exp(x), np.exp(x) * (dx + _ROUNDING)
-        exponent = 0.5 if kind == "sqrt" else y
-        value = x**exponent
+        exponent = {"sqrt": 0.5, "pow": y}[kind]
+        # A power that underflows would pass for an exact zero.
+        value = np.where((x != 0) & (abs(x**exponent) < 1e-280), np.nan, x**exponent)
         return value, abs((abs(x) + dx) ** exponent - abs(value)) + abs(value) * (_ROUNDING + dy)
 
     def _monomial(self, monomial: Monomial) -> Estimate:
@@ -155,7 +151,7 @@ class SamplePoints:
 
 def is_leaf(atom: Atom) -> bool:
     """Whether samples treat the atom as an unknown, as they do with any operator that they cannot compute."""
-    return atom.kind not in _COMPUTED and atom.body is None
+    return not atom.is_explicit
 
 
 def _leaves(poly: Poly) -> list[Atom]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from specbound.checks.tactics.algebra import hypotheses, ring, signs
 from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact, assumed, axiom, by_cases, introduce, negation
+from specbound.checks.tactics.core.matching import rising
 from specbound.theory.logic.terms import Symbol, Term, canonical, fresh_name, generic, renamed
 
 
@@ -51,7 +52,7 @@ def arms(ctx: Context, condition: Term) -> Iterator[tuple[Fact, Context]]:
     """The contexts in which an inequality holds and fails. One that pins a term to zero says so."""
     for formula in (condition, negation(condition)):
         case = assumed(formula)
-        small, large = canonical(formula).args
+        small, large = rising(formula).args
         reverse = signs.compare(ctx, large <= small) if canonical(formula).op == "le" else None
         facts = [case]
         if reverse:

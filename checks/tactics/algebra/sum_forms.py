@@ -13,7 +13,6 @@ from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact, assumed, axiom, chain, combine, instantiate, introduce
 from specbound.checks.tactics.core.polynomials import Atom, Poly, single, total
 from specbound.theory.logic.terms import (
-    BIG_OPERATORS,
     Term,
     alike,
     apply,
@@ -46,6 +45,7 @@ def _range(ctx: Context, kind: str, low: Term, high: Term) -> Range:
     index = ctx.fresh("k" if kind == "whole" else "t")
     conditions = {
         "whole": [integer(index), low <= index, index <= high],
+        "onwards": [integer(index), low <= index],
         "closed": [low <= index, index <= high],
         "half-open": [low < index, index <= high],
         "open": [low < index, index < high],
@@ -55,7 +55,7 @@ def _range(ctx: Context, kind: str, low: Term, high: Term) -> Range:
 
 
 def between(ctx: Context, kind: str, low: Term, high: Term) -> Range:
-    """`kind` is "whole" for the integers from `low` to `high`, or "closed", "half-open" or "open"."""
+    """`kind` is "whole" for the integers from `low` to `high`, "onwards", "closed", "half-open" or "open"."""
     return _range(ctx, kind, low, high) or _range.__wrapped__(ctx, kind, low, high)  # type: ignore[attr-defined]
 
 
@@ -83,7 +83,7 @@ def _atom(ctx: Context, term: Term, span: Range) -> Poly:
     atom = ctx.effort.atom(term, args=tuple(normal_form.normalize(ctx, limit) for limit in term.args[1:]))
     if atom.body is None and not any(arity for _, arity in term.free):
         body = normal_form.normalize(span.ctx, apply(term.args[0], span.index))
-        if not any(inner.kind in BIG_OPERATORS and inner.body is None for inner in body.deep_atoms):
+        if all(inner.kind == "sym" or inner.is_explicit for inner in body.deep_atoms):
             atom.body = span.ctx.effort.atom(span.index), body
     return atom.poly
 
@@ -136,6 +136,26 @@ def _split(
     return value, derive
 
 
+def _cut(ctx: Context, term: Term, limits: tuple[Fact, Fact], after: Term) -> Fact | None:
+    whole, (low, high) = integers.whole(ctx, after), term.args[1:]
+    started = whole and signs.compare(ctx, low <= after + 1)
+    within = started and signs.compare(ctx, after <= high)
+    return (
+        law("split", term, *limits, whole, started, within, c=after) if whole and started and within else None
+    )
+
+
+def _requested_cut(ctx: Context, term: Term, limits: tuple[Fact, Fact], high: Poly) -> Fact | None:
+    if high in ctx.cuts:
+        return _cut(ctx, term, limits, ctx.cuts[high])
+    for family, index in ctx.singled_out.items():
+        ctx.doubts += family in term.args[0].free
+        if family in term.args[0].free and signs.compare(ctx, term.args[1] <= index):
+            is_last = high == normal_form.normalize(ctx, index)
+            return peeled(ctx, term, "last") if is_last else _cut(ctx, term, limits, index)
+    return None
+
+
 def normalize(ctx: Context, original: Term) -> normal_form.Opened:
     term, (low, high), with_limits = normal_form.with_normal_arguments(ctx, original)
     limits = whole_limits(ctx, term)
@@ -149,6 +169,8 @@ def normalize(ctx: Context, original: Term) -> normal_form.Opened:
         value, derive = normal_form.rewritten(ctx, equation)
     elif empty := signs.compare(ctx, term.args[2] < term.args[1]):
         value, derive = normal_form.rewritten(ctx, law("empty", term, *limits, empty))
+    elif equation := _requested_cut(ctx, term, limits, high):
+        value, derive = normal_form.rewritten(ctx, equation)
     else:
         with ctx.effort.inside(original):
             span = range_of(ctx, term)
@@ -177,6 +199,15 @@ def _product(
 
 def sign(ctx: Context, term: Term, strict: bool) -> Fact | None:
     """That the term is nonnegative, or positive, because its body is."""
+    # What is known of the body may mention this very sum, and each range would open another.
+    question = node("le", 0, term)
+    if question in ctx.effort.opening:
+        return None
+    with ctx.effort.inside(question):
+        return _sign(ctx, term, strict)
+
+
+def _sign(ctx: Context, term: Term, strict: bool) -> Fact | None:
     span, (low, high) = range_of(ctx, term), term.args[1:]
     body = apply(term.args[0], span.index)
     weak = signs.compare(span.ctx, node("le", 0, body))

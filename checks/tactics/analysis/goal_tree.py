@@ -17,6 +17,7 @@ from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.core.polynomials import Atom, Poly, TooLarge
 from specbound.theory.logic.terms import Term, canonical
 
+_OPENABLE = ("sum", "product", "integral", "series")
 _MAX_TERMS = 120
 _COMPLEXITY_PRICE = 0.09
 _RANK_PRICE = 0.15
@@ -41,6 +42,8 @@ class Move:
     # Samples treat a sum over a family as an unknown, so they cannot rule out a move that opens it.
     opens_big_operators: bool = False
     for_sums: bool = False
+    # Only such a move can help a goal that fails at samples for want of a fact, such as one on factorials.
+    adds_facts: bool = False
 
     @property
     def name(self) -> str:
@@ -120,8 +123,9 @@ class Goal:
         return self.samples.refute(self.poly) or (self.strict and self.samples.touch_zero(self.poly))
 
     @cached_property
-    def has_unknown_sums(self) -> bool:
-        return any(atom.kind != "sym" and sampling.is_leaf(atom) for atom in self.poly.deep_atoms)
+    def unknowns(self) -> list[Atom]:
+        """The atoms, other than symbols, that samples cannot compute."""
+        return [atom for atom in self.poly.deep_atoms if atom.kind != "sym" and sampling.is_leaf(atom)]
 
     @cached_property
     def complexity(self) -> int:
@@ -135,7 +139,7 @@ class Goal:
     def hopeless(self) -> bool:
         if len(self.poly) > _MAX_TERMS or any(_undefined(self.ctx, atom) for atom in self.poly.deep_atoms):
             return True
-        return self.fails_at_samples and not self.has_unknown_sums
+        return self.fails_at_samples and not self.unknowns
 
     def _detour(self, move: Move) -> float:
         """While an explicit sum or integral is there, the way forward is mostly to remove it."""
@@ -170,11 +174,15 @@ class Goal:
                     supply.seen.append((item, 0 if item.decisive else self._price(move, rank, hardest)))
                     yield supply.seen[-1]
 
-    def _by_moves(self, moves: Sequence[Move], depth: float) -> PolyBound | None:
-        for move in moves:
-            if move.cost + self._detour(move) > depth or (
-                self.fails_at_samples and not move.opens_big_operators
-            ):
+    def _may_help(self, move: Move) -> bool:
+        if move.adds_facts or not self.fails_at_samples:
+            return True
+        return move.opens_big_operators and any(atom.kind in _OPENABLE for atom in self.unknowns)
+
+    def by_moves(self, first: Sequence[Move], moves: Sequence[Move], depth: float) -> PolyBound | None:
+        """Reduce the goal by one of the `first` moves, and its subgoals by any of the `moves`."""
+        for move in first:
+            if move.cost + self._detour(move) > depth or not self._may_help(move):
                 continue
             for reduction, price in self._reductions_by(move, depth):
                 self.ctx.effort.spend(1)
@@ -213,7 +221,7 @@ class Goal:
         try:
             self.result = self._directly() if self._failed_at < 0 else None
             if not self.result and not self.hopeless:
-                self.result = self._by_moves(moves, depth)
+                self.result = self.by_moves(moves, moves, depth)
         except TooLarge:
             pass
         finally:

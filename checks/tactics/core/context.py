@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Container, Hashable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
@@ -49,6 +49,14 @@ class Effort:
     spent: int = 0
     atoms: dict[Term, Atom] = field(default_factory=dict)
     trace: Trace | None = None
+    # The names of the library's lemmas that may be used. None stands for all.
+    lemmas: Container[str] | None = None
+    # A frugal search looks for no instances, sums of squares or induction. An outline's hints do that.
+    frugal: bool = False
+    may_induct: bool = True
+    nested_instances: int = 0
+    # The formulas that are being proved, as they were written, which normal forms forget.
+    written: list[Term] = field(default_factory=list)
     opening: set[Term] = field(default_factory=set)
 
     @contextmanager
@@ -59,6 +67,19 @@ class Effort:
             yield
         finally:
             self.opening.discard(term)
+
+    def may_use(self, lemma: str) -> bool:
+        return self.lemmas is None or lemma in self.lemmas
+
+    @contextmanager
+    def setting(self, **values: Any) -> Iterator[None]:
+        """Change these fields for a while."""
+        before = {name: getattr(self, name) for name in values}
+        vars(self).update(values)
+        try:
+            yield
+        finally:
+            vars(self).update(before)
 
     def traced(
         self, subject: Term | Poly | str, attempt: Callable[[], _Result], strict: bool = False
@@ -132,6 +153,10 @@ class Context:
         self.definitions: dict[Symbol | Term, Fact] = {}
         self.unfolded: frozenset[Symbol | Term] = frozenset()
         self.unfolds_at_once = False
+        # A sum or product whose upper limit is a key is cut in two after the value, as an induction needs.
+        self.cuts: dict[Poly, Term] = {}
+        # One whose summand has a family that is a key is cut around the member at the value.
+        self.singled_out: dict[Symbol, Term] = {}
         # Results that are good in every extension; that stand until more is known of their symbols;
         # and that are for this context alone.
         self.lasting: dict[Hashable, Any] = {}

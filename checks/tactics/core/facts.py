@@ -5,7 +5,7 @@ Nothing here is trusted. A fact may be deferred, so that a search pays only for 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
@@ -29,6 +29,9 @@ from specbound.theory.logic.terms import (
     substitute,
     var,
 )
+
+# The rule of a fact from the library. Its proof is written out, unless the ledger holds it by its name.
+LEMMA = "lemma"
 
 
 class Unjustified(Exception):
@@ -208,7 +211,8 @@ class _Block:
 class _Layout:
     """Places each fact once, in the outermost block that has its assumptions and symbols."""
 
-    def __init__(self) -> None:
+    def __init__(self, ledger: Container[str]) -> None:
+        self._ledger = ledger
         self._needs: dict[Fact, tuple[frozenset[Fact], frozenset[Symbol]]] = {}
         self._resolved: dict[Fact, Fact] = {}
         self._blocks: dict[Fact, _Block] = {}
@@ -216,6 +220,8 @@ class _Layout:
     def _resolve(self, fact: Fact) -> Fact:
         if fact.derive is None:
             return fact
+        if fact.rule == LEMMA and fact.name in self._ledger:
+            return self._resolved.setdefault(fact, recall(fact.name, fact.formula))
         if fact not in self._resolved:
             self._resolved[fact] = actual = self._resolve(fact.derive())
             if fact.name and actual.rule not in ("recall", "assume"):
@@ -276,8 +282,10 @@ class _Layout:
         return tuple(lines)
 
 
-def lay_out(assumptions: Sequence[Fact], results: Sequence[Fact]) -> tuple[Line, ...]:
-    layout, root = _Layout(), _Block(frozenset(), assumptions)
+def lay_out(
+    assumptions: Sequence[Fact], results: Sequence[Fact], ledger: Container[str] = ()
+) -> tuple[Line, ...]:
+    layout, root = _Layout(ledger), _Block(frozenset(), assumptions)
     for result in results:
         layout.place(result, [root])
     return layout.number(root, {}, 0)

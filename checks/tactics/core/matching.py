@@ -10,7 +10,7 @@ from specbound.checks.tactics.core.context import Context, found, remembered
 from specbound.checks.tactics.core.facts import Fact, instantiate, prefix
 from specbound.checks.tactics.core.operands import is_unknown
 from specbound.theory.logic.signature import sort_of
-from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term, alike, canonical, substitute, subterms
+from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term, alike, substitute, subterms
 
 Binding = dict[Symbol, Term]
 _MAX_BINDINGS = 8
@@ -89,13 +89,19 @@ def instances(ctx: Context, term: Term) -> Iterator[Fact]:
                 yield from filter(None, [instance(ctx, fact, binding)])
 
 
+def rising(formula: Term) -> Term:
+    """With the smaller side first. `canonical` would also rename the bound variables, to invalid names."""
+    reversals = {"ge": "le", "gt": "lt"}
+    return Term(reversals[formula.op], formula.args[::-1]) if formula.op in reversals else formula
+
+
 def bindings(formula: Term, claim: Term) -> list[Binding]:
     """Values under which a side of the formula's conclusion, or a family in it, occurs in the claim."""
     bound, _, conclusion = prefix(formula)
     patterns = [*conclusion.args, *[term for term in subterms(conclusion) if is_unknown(term)]]
     found: list[Binding] = []
     whole: Binding = {}
-    if match(canonical(conclusion), canonical(claim), bound, whole):
+    if match(rising(conclusion), rising(claim), bound, whole):
         found.append(whole)
     for pattern in patterns:
         for term in subterms(claim) if pattern.args else ():
@@ -110,7 +116,7 @@ def backwards(ctx: Context, goal: Term) -> Fact | None:
     for fact in ctx.universals:
         bound, _, conclusion = prefix(fact.formula)
         binding: Binding = {}
-        pattern, target = (t if t.op not in ("ge", "gt") else canonical(t) for t in (conclusion, goal))
+        pattern, target = rising(conclusion), rising(goal)
         if pattern.op == target.op and match(pattern, target, bound, binding) and len(binding) == len(bound):
             result = instance(ctx, fact, binding)
             if result and alike(result.formula, goal):

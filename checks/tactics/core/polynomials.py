@@ -22,6 +22,7 @@ Scalar: TypeAlias = "int | Fraction | fmpq"
 _MAX_PRODUCT_TERMS = 20_000
 _MAX_BITS = 12_000
 _TERMS_PER_GROUP = 24
+_EXPLICIT = {"pi", "base", "abs", "min", "max", "floor", "ceil", "log", "div", "exp", "sqrt", "pow"}
 _serials = count(1)
 
 
@@ -51,6 +52,11 @@ class Atom(int):
     def key(self) -> str:
         """An order that does not depend on which atom was met first."""
         return repr(self.term)
+
+    @property
+    def is_explicit(self) -> bool:
+        """Whether its value can be computed from those of its parts. Any other atom is an unknown."""
+        return self.kind in _EXPLICIT or self.body is not None
 
     @cached_property
     def poly(self) -> Poly:
@@ -186,7 +192,9 @@ class Poly:
     @property
     def value(self) -> fmpq | None:
         """The rational that this is, if it is one."""
-        return self.terms.get((), fmpq(0)) if len(self) == (() in self.terms) else None
+        if not self.terms:
+            return fmpq(0)
+        return self.terms.get(()) if len(self.terms) == 1 else None
 
     @property
     def atom(self) -> Atom | None:

@@ -28,4 +28,5 @@ def evident(ctx: Context, formula: Term) -> Fact | None:
 
 
 def shallow(ctx: Context, formula: Term) -> Fact | None:
-    return deepening(ctx, formula, 1)
+    with ctx.effort.setting(may_induct=False):
+        return deepening(ctx, formula, 1)

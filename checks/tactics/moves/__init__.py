@@ -9,26 +9,36 @@ from specbound.checks.tactics.moves import (
     bounding,
     boxes,
     cases,
+    known_facts,
     logarithms,
     primitives,
     ranges,
+    roots,
+    series,
     sliding,
+    squares,
 )
 from specbound.theory.logic.terms import Term
 
+_INSTANCES = Move(known_facts.instances, 0.3, for_sums=True, adds_facts=True)
 ALL = (
     Move(algebra.linear_arithmetic, 0),
-    Move(cases.impossible, 0, opens_big_operators=True),
-    Move(cases.piecewise, 0, opens_big_operators=True),
+    Move(cases.impossible, 0, adds_facts=True),
+    Move(bounding.eliminate_unknown, 0.2, opens_big_operators=True, for_sums=True),
+    _INSTANCES,
+    Move(cases.piecewise, 0, adds_facts=True),
     Move(sliding.between_two_points, 0.5),
     Move(algebra.factor, 0, opens_big_operators=True),
     Move(primitives.termwise, 0, opens_big_operators=True, for_sums=True),
     Move(logarithms.exponentiate, 0, opens_big_operators=True),
     Move(logarithms.compare_monomials, 0, opens_big_operators=True),
+    Move(roots.square_both_sides, 0.2),
     Move(cases.zero_bases, 0.3, opens_big_operators=True),
     Move(cases.logarithms_of_hypotheses, 0.3),
     Move(algebra.collect, 0.3),
     Move(algebra.complete_square, 0.4),
+    Move(series.series_in_closed_form, 0.3, opens_big_operators=True, for_sums=True),
+    Move(series.partial_sums, 0.2, opens_big_operators=True, for_sums=True),
     Move(ranges.closed_form, 0.4, opens_big_operators=True, for_sums=True),
     Move(logarithms.free_a_logarithm, 0.4, opens_big_operators=True),
     Move(logarithms.tangents, 0.5),
@@ -37,10 +47,14 @@ ALL = (
     Move(logarithms.isolate, 0.6, opens_big_operators=True),
     Move(bounding.dominate, 0.8),
     Move(bounding.substitute_bound, 0.8, opens_big_operators=True),
+    Move(squares.small_sum_of_squares, 0.9),
+    Move(algebra.solve_equation, 0.25),
+    Move(squares.large_sum_of_squares, 1.05),
     Move(sliding.slide, 0.9),
     Move(bounding.subtract_hypothesis, 1),
     Move(cases.in_hypotheses, 1, opens_big_operators=True),
     Move(ranges.peel, 0.7, opens_big_operators=True, for_sums=True),
+    Move(ranges.maybe_empty, 0.8, opens_big_operators=True, for_sums=True),
     Move(ranges.split, 0.4, opens_big_operators=True, for_sums=True),
     Move(cases.on_larger_term, 1.3),
     Move(algebra.round_up, 1.5),
@@ -51,5 +65,10 @@ ALL = (
 
 
 def solve(ctx: Context, formula: Term, depth: float) -> Fact | None:
-    result = Goal.stated(ctx, formula).solve(ALL, depth)
+    goal = Goal.stated(ctx, formula)
+    with ctx.effort.setting(written=[formula, *ctx.effort.written]):
+        result = goal.solve(ALL, depth)
+        # Samples know nothing of what links the sums, or the members of a family, in the hypotheses.
+        if result is None and goal.hopeless:
+            result = goal.by_moves([_INSTANCES], ALL, depth)
     return ring.restate(ctx, result.fact, formula) if result else None

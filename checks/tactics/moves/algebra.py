@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm
 
-from specbound.checks.tactics.algebra import integers, linear, ring, signs
+from specbound.checks.tactics.algebra import hypotheses, integers, linear, normal_form, ring, signs
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
 from specbound.checks.tactics.core.context import PolyBound
 from specbound.checks.tactics.core.polynomials import ZERO, Monomial, Poly, Scalar, power
 from specbound.checks.tactics.moves import cases
+from specbound.theory.logic.terms import eq
 
 
 def _product(
@@ -110,6 +111,24 @@ def complete_square(goal: Goal) -> Iterator[Reduction]:
         half = Fraction(top) / 2
         if half and half in powers and powers.keys() <= {0, half, top}:
             yield _discriminant(goal, power(atom, half), powers[top], powers[half], powers.get(0, ZERO))
+
+
+def solve_equation(goal: Goal) -> Iterator[Reduction]:
+    """Solve an assumed equation, such as `a*b*c == 1`, for a variable in which it is linear."""
+    ctx = goal.ctx
+    for known in () if ctx.effort.frugal else hypotheses.bounds(ctx):
+        for atom in known.poly.atoms if known.relation == "eq" else ():
+            parts = known.poly.linear_in(atom) if atom.kind == "sym" and not atom.args else None
+            if not parts or atom.term in ctx.definitions or atom.term.symbol in parts[0].free | parts[1].free:
+                continue
+            if atom.term.symbol in goal.poly.free and signs.nonzero(ctx, parts[0]):
+                inverse = normal_form.normalize(ctx, -1 / parts[0].term)
+                value = (parts[1] * inverse).tidy.term
+                rule = ring.conclude(ctx, eq(atom.term, value), equations=[(inverse.term, known.fact)])
+                yield cases.given(
+                    goal, hypotheses.extend(ctx, [rule], eagerly=True), f"solve for {atom.term.name}"
+                )
+                return
 
 
 def round_up(goal: Goal) -> Iterator[Reduction]:

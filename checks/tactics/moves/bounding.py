@@ -104,6 +104,44 @@ def substitute_bound(goal: Goal) -> Iterator[Reduction]:
                 yield from _substituted(goal, power(atom, unit), degrees, direction, limit)
 
 
+def eliminate_unknown(goal: Goal) -> Iterator[Reduction]:
+    """Replace a sum, a factorial or a member of a family by the bound that a hypothesis puts on it."""
+    ctx = goal.ctx
+    for atom in () if ctx.effort.frugal else reversed(goal.poly.atoms):
+        parts = (
+            goal.poly.linear_in(atom)
+            if atom.args and (not atom.is_explicit or (atom.body and ctx.cuts))
+            else None
+        )
+        rising = signs.sign(ctx, parts[0]) if parts else None
+        if not parts or not rising:
+            continue
+        for known in reversed(hypotheses.bounds(ctx)):
+            own = known.poly.linear_in(atom) if len(known.poly) > 1 else None
+            direction = signs.strict_sign(ctx, own[0]) if own else 0
+            if own and direction and (known.relation == "eq" or direction == rising[0]):
+                yield _less_hypothesis(goal, known, quotient(ctx, parts[0], own[0]) or ZERO)
+
+
+def _less_hypothesis(goal: Goal, known: PolyBound, multiplier: Poly) -> Reduction:
+    ctx, rest = goal.ctx, (goal.poly - multiplier * known.poly).tidy
+    numerator, content = rest.cleared
+    rest = numerator.shifted(content)
+    if known.relation == "eq":
+        return Reduction(
+            [goal.like(rest)],
+            lambda bound: ring.derived(ctx, goal.poly, [(1, [bound])], [(multiplier, known)]),
+            "use an equation",
+        )
+
+    def finish(weight: PolyBound, bound: PolyBound) -> PolyBound:
+        return ring.derived(ctx, goal.poly, [(1, [weight, known]), (1, [bound])])
+
+    keeps_strict = known.strict and signs.bound(ctx, multiplier, True) is not None
+    subgoals = [goal.like(multiplier, keeps_strict), goal.like(rest, goal.strict and not keeps_strict)]
+    return Reduction(subgoals, finish, "subtract a multiple of a hypothesis")
+
+
 def _less_multiple(goal: Goal, known: PolyBound, multiplier: PolyBound) -> Reduction:
     def finish(rest: PolyBound) -> PolyBound:
         return ring.derived(goal.ctx, goal.poly, [(1, [multiplier, known]), (1, [rest])])

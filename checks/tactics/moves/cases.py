@@ -76,6 +76,10 @@ def _undecided(ctx: Context, atoms: Iterable[Atom]) -> Term | None:
             conditions = [condition for _, condition in normal_form.branches(atom.term)]
             if not any(signs.compare(ctx, condition) for condition in conditions):
                 return conditions[0]
+        elif atom.kind == "binomial":
+            n, k = atom.term.args
+            if not signs.compare(ctx, k <= n) and not signs.compare(ctx, n < k):
+                return k <= n
     return None
 
 
@@ -113,6 +117,11 @@ def _with_lemma(goal: Goal, lemma: Goal) -> Iterator[Reduction]:
         yield Reduction([lemma, *rest.subgoals], lambda _, bound: rest.finish(bound))
 
 
+def _is_settled_at_zero(ctx: Context, poly: Poly) -> bool:
+    """A variable that is zero is rewritten, but a sum that is zero stays."""
+    return any(known.relation == "eq" and known.poly in (poly, -poly) for known in ctx.short_bounds)
+
+
 def _unblock(goal: Goal, atoms: Iterable[Atom], decisive: bool) -> Iterator[Reduction]:
     ctx = goal.ctx
     argument = next((poly for atom in atoms if (poly := _blocked(ctx, atom)) is not None), None)
@@ -122,7 +131,11 @@ def _unblock(goal: Goal, atoms: Iterable[Atom], decisive: bool) -> Iterator[Redu
         _, content, sums = argument.factors
         inner = [atom.poly for atom in argument.atoms if not sums or all(c > 0 for _, c in argument)]
         for part in [*[atom.poly for atom, _ in content], *inner, *[part for part, _ in sums], argument]:
-            if (signed := signs.sign(ctx, part)) and not signed[1].strict:
+            if (
+                (signed := signs.sign(ctx, part))
+                and not signed[1].strict
+                and not _is_settled_at_zero(ctx, part)
+            ):
                 yield on(goal, signed[1].poly.term <= 0, decisive)
                 return
     yield from _with_lemma(goal, goal.like(argument, True))
@@ -191,8 +204,7 @@ def on_larger_term(goal: Goal) -> Iterator[Reduction]:
                 return
 
 
-def on_signs(goal: Goal) -> Iterator[Reduction]:
-    """Split at the least value of an integer, or where a variable or a logarithm changes sign."""
+def _on_least_values(goal: Goal) -> Iterator[Reduction]:
     ctx = goal.ctx
     for atom in goal.poly.deep_atoms:
         if atom.kind == "sym" and integers.whole(ctx, atom.term):
@@ -201,6 +213,12 @@ def on_signs(goal: Goal) -> Iterator[Reduction]:
             ]
             if floors and max(floors) < 4:
                 yield on(goal, atom.term <= (ONE * max(floors)).term)
+
+
+def on_signs(goal: Goal) -> Iterator[Reduction]:
+    """Split at the least value of an integer, or where a variable or a logarithm changes sign."""
+    ctx = goal.ctx
+    yield from _on_least_values(goal)
     for atom in goal.poly.deep_atoms:
         pivot = atom.poly if atom.kind == "sym" else atom.args[0] - 1 if atom.kind == "log" else None
         if pivot is not None and not ((signed := signs.sign(ctx, pivot)) and signed[1].strict):

@@ -16,7 +16,7 @@ from specbound.checks.tactics.core.context import PolyBound
 from specbound.checks.tactics.core.facts import Fact, axiom
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, total
 from specbound.checks.tactics.moves import bounding, sliding
-from specbound.theory.logic.terms import Term, apply, as_term, function, node, substitute
+from specbound.theory.logic.terms import BIG_OPERATORS, Term, apply, as_term, function, node, substitute
 
 _TAIL_FACTORS = (2, 3, 4, 10)
 # A sum is compared with the integral over the step before each index, after it, or around it.
@@ -136,7 +136,8 @@ def _against(shape: _Shape, primitive: Term | None) -> Reduction | None:
         ends = apply(primitive, high + 1 if is_sum else high) - apply(primitive, low)
         change = apply(primitive, x + 1) - apply(primitive, x)
     remainder = goal.like((shape.rest + normal_form.normalize(ctx, ends)).tidy)
-    if remainder.hopeless:
+    has_next = any(atom.kind in BIG_OPERATORS for atom in remainder.poly.atoms)
+    if remainder.hopeless or (remainder.fails_at_samples and not has_next):
         return None
     formula = change <= shape.body
     if not is_sum:

@@ -47,7 +47,7 @@ def _value(ctx: Context, term: Term) -> Fact | None:
     return chain(same, axiom("sum_telescope", *limits, counted, f=primitive, a=term.args[1], b=term.args[2]))
 
 
-def _rewritten(goal: Goal, atom: Atom, equation: Fact, note: str) -> Reduction:
+def rewritten(goal: Goal, atom: Atom, equation: Fact, note: str) -> Reduction:
     # An axiom's instance may name the bound variable otherwise.
     rule = combine(eq(atom.term, equation.formula.args[1]), equations=[(1, equation)])
     return cases.given(goal, hypotheses.rewriting(goal.ctx, rule), note)
@@ -56,7 +56,7 @@ def _rewritten(goal: Goal, atom: Atom, equation: Fact, note: str) -> Reduction:
 def closed_form(goal: Goal) -> Iterator[Reduction]:
     for atom in goal.poly.deep_atoms:
         if atom.kind in BIG_OPERATORS and (equation := _value(goal.ctx, atom.term)):
-            yield _rewritten(goal, atom, equation, f"the {atom.kind} in closed form")
+            yield rewritten(goal, atom, equation, f"the {atom.kind} in closed form")
             return
 
 
@@ -84,13 +84,23 @@ def peel(goal: Goal) -> Iterator[Reduction]:
     for atom in goal.poly.atoms:
         if atom.kind == "sum" and atom.term.args[1].op == "num" and atom.term.args[1].value <= 2:
             if equation := sum_forms.peeled(goal.ctx, atom.term, "first"):
-                yield _rewritten(goal, atom, equation, "take out the first term")
+                yield rewritten(goal, atom, equation, "take out the first term")
             parts = goal.poly.linear_in(atom)
             closed = parts and not parts[0].free | parts[1].free
             if parts and closed and (weight := signs.bound(goal.ctx, -parts[0], False)):
                 yield from filter(
                     None, (_with_longer_head(goal, atom.term, weight, n) for n in _HEAD_LENGTHS)
                 )
+
+
+def maybe_empty(goal: Goal) -> Iterator[Reduction]:
+    """A range that may be empty is, or else has a first and a last term."""
+    for atom in goal.poly.deep_atoms:
+        if atom.kind in ("sum", "product") and not signs.compare(
+            goal.ctx, atom.term.args[1] <= atom.term.args[2]
+        ):
+            yield cases.on(goal, atom.term.args[2] <= atom.term.args[1] - 1)
+            return
 
 
 def _kinks(ctx: Context, index: Atom, body: Poly) -> Iterator[Poly]:
@@ -116,7 +126,7 @@ def _cut_at(goal: Goal, atom: Atom, cut: Term) -> Reduction | None:
     equation = calculus.by_axiom(ctx, f"{atom.kind}_split", subgoals.shallow, f=f, a=low, b=high, c=cut)
     if not equation:
         return None
-    return _rewritten(goal, atom, equation, f"cut the {atom.kind} at {show(readable_term(cut))}")
+    return rewritten(goal, atom, equation, f"cut the {atom.kind} at {show(readable_term(cut))}")
 
 
 def split(goal: Goal) -> Iterator[Reduction]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from specbound.checks.kernel import Proof, goals, obligations
@@ -11,11 +13,13 @@ from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import BudgetSpent, Context, Effort, deep_recursion
 from specbound.checks.tactics.core.facts import Fact, Unjustified, assumed, lay_out, recall
 from specbound.checks.tactics.core.polynomials import TooLarge
-from specbound.checks.tactics.search import constants, contradictions, dispatch, outline
+from specbound.checks.tactics.search import constants, contradictions, dispatch, outline, relevance
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, node
 
 _DEPTHS = (dispatch.EVIDENT, 0, 0.5, 1, *[1 + step / 3 for step in range(1, 25)])
+# The part of the budget for a search from the nearest assumptions alone.
+_FIRST_SHARE = 0.4
 _OBLIGATION_DEPTH = 4
 _CONTRADICTION_WORK = 40_000
 _METHODS = "normal forms, linear arithmetic, cases, tangent bounds, derivatives and telescoping"
@@ -34,12 +38,12 @@ class Search:
     trace: tuple[str, ...] = ()
 
 
-def _start(problem: Problem, effort: Effort) -> tuple[Context, list[Fact]]:
+def _start(problem: Problem, effort: Effort, chosen: Collection[Term]) -> tuple[Context, list[Fact]]:
     assumptions = [assumed(formula) for formula in problem.assume]
     ctx = dispatch.new_context(effort, problem.free)
     ctx.symbols |= {(name, 0) for name in problem.constants}
     ctx.unfolds_at_once = True
-    return hypotheses.extend(ctx, assumptions), assumptions
+    return hypotheses.extend(ctx, [fact for fact in assumptions if fact.formula in chosen]), assumptions
 
 
 def _recalled(ctx: Context, problem: Problem, ledger: outline.Library, uses: Sequence[str]) -> Iterator[Fact]:
@@ -64,10 +68,15 @@ def _candidates(ctx: Context, problem: Problem) -> list[tuple[Term | None, list[
     return [(option, [goal for goal in goals(problem, option) if goal not in done]) for option in options]
 
 
-def search_numbers(
-    problem: Problem, effort: Effort, ledger: outline.Library | None, uses: Sequence[str], name: str
+def _search_from(
+    problem: Problem,
+    chosen: Collection[Term],
+    effort: Effort,
+    ledger: outline.Library | None,
+    uses: Sequence[str],
+    name: str,
 ) -> Search:
-    ctx, assumptions = _start(problem, effort)
+    ctx, assumptions = _start(problem, effort, chosen)
     if ledger is not None and uses:
         ctx = hypotheses.extend(ctx, list(dict.fromkeys(_recalled(ctx, problem, ledger, uses))))
     if effort.trace:
@@ -103,6 +112,23 @@ def search_numbers(
     return Search()
 
 
+def search_numbers(
+    problem: Problem, effort: Effort, ledger: outline.Library | None, uses: Sequence[str], name: str
+) -> Search:
+    # A lemma that is to be used may need any of the assumptions.
+    *first, last = relevance.selections(problem.free if uses else problem.claim.free, problem.assume)
+    for chosen in first:
+        now = time.monotonic()
+        share = {
+            "deadline": now + _FIRST_SHARE * (effort.deadline - now),
+            "allowance": _FIRST_SHARE * effort.allowance,
+        }
+        with suppress(BudgetSpent, TooLarge), effort.setting(**share):
+            if (result := _search_from(problem, chosen, effort, ledger, uses, name)).proof:
+                return result
+    return _search_from(problem, last, effort, ledger, uses, name)
+
+
 def ended(search: Callable[[], Search], effort: Effort) -> Search:
     """The search's result, or the way in which it gave up."""
     try:
@@ -127,7 +153,7 @@ def search_contradiction(
     problem, effort = Problem(node("le", 1, 0), tuple(assumptions)), Effort(deadline, work)
 
     def search() -> Search:
-        ctx, given = _start(problem, effort)
+        ctx, given = _start(problem, effort, problem.assume)
         fact = contradictions.refute_region(ctx, problem.claim, deep)
         return Search(Proof("contradiction", problem, lay_out(given, [fact])) if fact else None)
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from specbound.checks.tactics import moves
-from specbound.checks.tactics.algebra import integers, normal_form, ring, signs
+from specbound.checks.tactics.algebra import integers, normal_form, positivity, ring, signs
 from specbound.checks.tactics.algebra.scopes import opened, split
-from specbound.checks.tactics.analysis import calculus, integrals
+from specbound.checks.tactics.analysis import calculus, convergence, integrals
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, Effort, found, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, combine, substituted
 from specbound.checks.tactics.core.operands import equates_objects, operands
 from specbound.checks.tactics.core.subgoals import EVIDENT, at_depth, deepening, evident, shallow
-from specbound.checks.tactics.search import same_shape
+from specbound.checks.tactics.search import generalizing, induction, same_shape
 from specbound.theory.logic.terms import (
     Symbol,
     Term,
@@ -25,6 +25,7 @@ from specbound.theory.logic.terms import (
 
 __all__ = ["EVIDENT", "deepening", "evident", "new_context", "opened", "prove", "shallow", "split"]
 
+_INDUCTIVE = ("le", "lt", "ge", "gt", "eq")
 _POWER_DOMAINS = ("positive_base", "nonnegative_base", "natural_exponent", "integer_exponent")
 
 
@@ -34,6 +35,13 @@ def _inequality(ctx: Context, formula: Term, depth: float) -> Fact | None:
     if depth == (0 if same_shape.similar(formula) else 1) and (fact := same_shape.compare(ctx, formula)):
         return fact
     return moves.solve(ctx, formula, depth)
+
+
+def _as_written(ctx: Context, formula: Term, depth: float) -> Fact | None:
+    """A sign that is plain without multiplying anything out."""
+    small, large = matching.rising(formula).args
+    is_sign = formula.op in ("le", "ge") and small is as_term(0) and large.op == "pow"
+    return positivity.even_power(ctx, *large.args) if is_sign else None
 
 
 def _equation(ctx: Context, formula: Term, depth: float) -> Fact | None:
@@ -115,6 +123,7 @@ _TACTICS: dict[str, Callable[[Context, Term, float], Fact | None]] = {
         ctx, "continuous", formula.args[0], formula.args[1], at_depth(depth)
     ),
     "derivative": _derivative,
+    "summable": convergence.summable,
     "integrable": lambda ctx, formula, depth: integrals.integrable(ctx, formula, depth),
 }
 
@@ -123,7 +132,19 @@ _TACTICS: dict[str, Callable[[Context, Term, float], Fact | None]] = {
 def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
     """`depth` limits the moves on a path of the search; at `EVIDENT` there is only the sign oracle."""
     known = ctx.facts.get(canonical(formula)) or matching.backwards(ctx, formula)
-    return known or _TACTICS.get(formula.op, _as_given)(ctx, formula, depth)
+    if known:
+        return known
+    ways = [_TACTICS.get(formula.op, _as_given)]
+    if depth >= 1 and formula.op in _INDUCTIVE:
+        ways.insert(0 if induction.is_recursive(formula) else 1, induction.induct)
+    if formula.op == "forall" and generalizing.moving_member(formula):
+        ways.insert(0, generalizing.by_one_member)
+    if formula.op in _INDUCTIVE and not ctx.effort.frugal and generalizing.large_exponents(formula):
+        # An expansion of such a degree is the last resort.
+        if generalizing.is_too_large_to_expand(formula) and depth < 2:
+            ways = [_as_written]
+        ways.append(generalizing.by_symbolic_exponent)
+    return next(filter(None, (way(ctx, formula, depth) for way in ways)), None)
 
 
 def new_context(effort: Effort, symbols: frozenset[Symbol]) -> Context:

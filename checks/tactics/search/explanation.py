@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from specbound.checks.kernel import AXIOMS, Line, Proof, conclusions
-from specbound.checks.tactics.core.facts import prefix
+from specbound.checks.tactics.core.facts import LEMMA, prefix
 from specbound.checks.tactics.core.readable import readable
 from specbound.theory.logic.terms import COMPARISONS, Term, canonical
 from specbound.theory.syntax.printing import show
@@ -19,6 +19,9 @@ def _walk(
     """The lines that a tactic marked with a note, and the uses of lemmas."""
     where = f", where {' and '.join(show(_shown(premise)) for premise in setting)}" if setting else ""
     for line in lines:
+        if line.name.startswith(f"{LEMMA} "):
+            scope.append(line)
+            continue
         premises = prefix(line.formula)[1] if line.rule == "introduce" else []
         conditions = tuple(premise for premise in premises if premise.op != "integer")
         yield from _walk(line.block, [*scope, *[None] * len(premises)], setting + conditions)

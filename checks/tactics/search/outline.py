@@ -16,23 +16,20 @@ from specbound.checks.tactics.core.facts import (
     Unjustified,
     assumed,
     binders,
-    combine,
-    flipped,
-    instantiate,
-    introduce,
     lay_out,
     prefix,
     recall,
 )
+from specbound.checks.tactics.core.library import lemma
 from specbound.checks.tactics.core.polynomials import TooLarge
-from specbound.checks.tactics.search import dispatch, unfolding
+from specbound.checks.tactics.search import dispatch, generalizing, unfolding
+from specbound.theory.library.lemmas import all_lemmas
 from specbound.theory.logic.hints import Cases, Generalize, Have, Hint, Induct, Only, Use
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import (
     COMPARISONS,
     Symbol,
     Term,
-    eq,
     forall,
     function,
     generic,
@@ -139,6 +136,8 @@ class _Place:
         if hint.fact in AXIOMS and hint.fact not in self.library:
             return [recall(hint.fact, AXIOMS[hint.fact])]
         if hint.fact not in self.library:
+            if hint.fact in all_lemmas() and self.ctx.effort.may_use(hint.fact):
+                return [lemma(hint.fact)]
             raise ProofFailed(goal, f"{hint.fact} is not available to prove")
         return [recall(hint.fact, statement) for statement in self.library[hint.fact].statements]
 
@@ -175,14 +174,8 @@ class _Place:
         return replace(self, ctx=hypotheses.extend(ctx, facts))
 
     def generalize(self, subterm: Term, goal: Term, rest: Sequence[Hint]) -> Fact:
-        name = self.ctx.fresh("v")
-        equation = assumed(eq(name, subterm))
-        ctx = self.ctx.child()
-        ctx.symbols |= {name.symbol}
-        ctx = hypotheses.rewriting(hypotheses.with_sign_of(ctx, equation), flipped(equation))
-        fact = replace(self, ctx=ctx).follow(goal, rest)
-        general = introduce(forall([name], [equation.formula], fact.formula), [equation], fact)
-        return instantiate(general, [subterm], [combine(eq(subterm, subterm))])
+        ctx, close = generalizing.with_variable_for(self.ctx, subterm)
+        return close(replace(self, ctx=ctx).follow(goal, rest))
 
     def induct(self, goal: Term, hint: Induct) -> Fact:
         if goal.op != "forall" or len(prefix(goal)[1]) < 2:
@@ -253,7 +246,12 @@ def _is_index_range(ctx: Context, hypothesis: Hypothesis) -> bool:
 
 
 def follow_outline(
-    name: str, problem: Problem, hints: Sequence[Hint], ledger: Library, constant: Term | None = None
+    name: str,
+    problem: Problem,
+    hints: Sequence[Hint],
+    ledger: Library,
+    constant: Term | None = None,
+    effort: Effort | None = None,
 ) -> Proof:
     """A proof for the kernel to check. Raises `ProofFailed` with the first goal that is not closed."""
     with deep_recursion():
@@ -262,7 +260,10 @@ def follow_outline(
         main = conclusions(problem, constant)
         try:
             place = _Place(
-                hypotheses.extend(dispatch.new_context(Effort(), symbols), assumptions), ledger, {}, {}
+                hypotheses.extend(dispatch.new_context(effort or Effort(frugal=True), symbols), assumptions),
+                ledger,
+                {},
+                {},
             )
             # Facts that open the outline may also be what shows that the claim is defined.
             shared = len(main) > 1 or main[0].op not in ("forall", "implies")
@@ -273,7 +274,7 @@ def follow_outline(
                 for goal in goals(problem, constant)
                 if goal not in main
             ]
-            return Proof(name, problem, lay_out(assumptions, results), constant)
+            return Proof(name, problem, lay_out(assumptions, results, ledger), constant)
         except (Unjustified, TooLarge, RecursionError) as error:
             raise ProofFailed(
                 problem.claim, f"could not write out ({str(error)[:300]}) the proof of"

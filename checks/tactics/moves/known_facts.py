@@ -1,0 +1,88 @@
+"""Adding suggested facts to the hypotheses. A useful one excludes sample points at which the goal fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from specbound.checks.tactics.algebra import hypotheses, integers, normal_form, ring, sampling
+from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.analysis.instances import Suggestion, suggestions
+from specbound.checks.tactics.core.facts import noted
+from specbound.checks.tactics.moves import cases
+from specbound.theory.logic.terms import Term
+
+_MAX_ALONE = 3
+_MAX_TOGETHER = 8
+_MAX_CASES = 2
+_PRICE_OF_CASES, _PRICE_OF_DOUBT = 2, 8
+
+
+def _likeness(goal: Goal, suggestion: Suggestion) -> tuple[int, int, int]:
+    """Smaller for a fact that brings fewer new unknowns, shares more terms with the goal, and is simpler."""
+    new = set(suggestion.gap.deep_atoms) - set(goal.poly.deep_atoms)
+    shared = suggestion.gap.terms.keys() & goal.poly.terms.keys()
+    return sum(map(sampling.is_leaf, new)), -len(shared), len(new)
+
+
+def _choices(goal: Goal, offered: list[Suggestion]) -> Iterator[Sequence[Suggestion]]:
+    """Sets of facts that might be enough, the most promising first."""
+    equations = [each for each in offered if each.formula.op == "eq"][:_MAX_TOGETHER]
+    inequalities = [each for each in offered if each.formula.op != "eq"]
+    if equations:
+        yield equations[:1]
+        yield equations
+    points = sampling.samples(goal.ctx, goal.poly, *[each.gap for each in inequalities])
+    failing = points.signs(goal.poly) < 0
+    if not failing.any():
+        yield from ([each] for each in inequalities[:1])
+        yield [*equations, *inequalities][:_MAX_TOGETHER]
+        return
+    excluded = {each: failing & ~(points.signs(each.gap) > 0) for each in inequalities}
+    useful = [each for each in inequalities if excluded[each].any()]
+    yield from [[each] for each in useful if (excluded[each] == failing).all()][:_MAX_ALONE]
+    chosen: list[Suggestion] = []
+    while useful and len(chosen) < _MAX_TOGETHER and failing.any():
+        best = max(useful, key=lambda each: (excluded[each] & failing).sum())
+        if not (excluded[best] & failing).any():
+            break
+        useful.remove(best)
+        if best.prove():
+            chosen.append(best)
+            failing = failing & ~excluded[best]
+    if equations or not failing.any():
+        yield [*equations, *chosen]
+        yield [*equations, *chosen, *useful][:_MAX_TOGETHER]
+
+
+def _case_for(goal: Goal, suggestion: Suggestion) -> Term:
+    """That the fact's condition fails, in a form that pins a variable down if it can."""
+    assert suggestion.condition is not None
+    gap = normal_form.normalize(goal.ctx, ring.gap_term(suggestion.condition))
+    is_strict = suggestion.condition.op in ("lt", "gt")
+    return (gap + 1).term <= 0 if not is_strict and integers.whole(goal.ctx, gap.term) else gap.term <= 0
+
+
+def instances(goal: Goal) -> Iterator[Reduction | int]:
+    if goal.ctx.effort.frugal:
+        return
+    if goal.samples.size and not goal.fails_at_samples:
+        # What is known seems to be enough, unless the goal fails only where no sample fell.
+        if not goal.unknowns:
+            return
+        yield goal.complexity + _PRICE_OF_DOUBT
+    offered = sorted(suggestions(goal.ctx, goal.poly), key=lambda each: _likeness(goal, each))
+    conditional = [each for each in offered if each.condition is not None]
+    offered = [each for each in offered if each.condition is None]
+    tried: set[frozenset[Suggestion]] = {frozenset()}
+    for choice in _choices(goal, offered) if offered else ():
+        facts = {each: fact for each in choice if (fact := each.prove())}
+        if frozenset(facts) not in tried:
+            tried.add(frozenset(facts))
+            ctx = hypotheses.extend(
+                goal.ctx, [noted(fact, each.note) for each, fact in facts.items()], eagerly=True
+            )
+            yield cases.given(goal, ctx, "")
+            yield goal.complexity
+    for condition in list(dict.fromkeys(_case_for(goal, each) for each in conditional))[:_MAX_CASES]:
+        yield goal.complexity + _PRICE_OF_CASES
+        yield cases.on(goal, condition)

@@ -1,0 +1,17 @@
+"""General lemmas about real numbers, which the prover applies by itself. docs/proving.md says how to add one.
+
+A lemma's proof may use those before it. Subjects load on demand, since most claims need none.
+"""
+
+from functools import cache
+from importlib import import_module
+
+from specbound.theory.library.lemmas.entry import Lemma
+
+_SUBJECTS = ("powers", "ranges", "norms", "means", "counting", "taylor", "series")
+
+
+@cache
+def all_lemmas() -> dict[str, Lemma]:
+    subjects = [import_module(f"{__name__}.{subject}") for subject in _SUBJECTS]
+    return {lemma.name: lemma for subject in subjects for lemma in subject.LEMMAS}
