@@ -30,12 +30,13 @@ from specbound.theory.logic.objects import (
     schatten,
     singular_value,
     spectral_norm,
+    total,
     trace,
     transpose,
     zero_of,
 )
-from specbound.theory.logic.sorts import MATRIX, VECTOR
-from specbound.theory.logic.terms import Sum, eq, forall, integer, node, sqrt, variables
+from specbound.theory.logic.sorts import MATRIX, REAL, VECTOR
+from specbound.theory.logic.terms import Family, Sum, eq, forall, integer, node, sqrt, variables
 
 A, B, C = variables("A B C", MATRIX)
 x, y, z = variables("x y z", VECTOR)
@@ -57,6 +58,8 @@ axiom("matmul_right", eq(inner(matmul(A, B), C), inner(B, matmul(transpose(A), C
 axiom("matmul_associative", eq(matmul(matmul(A, B), C), matmul(A, matmul(B, C))))
 axiom("matmul_outer", eq(matmul(A, outer(x, y)), outer(matvec(A, x), y)))
 axiom("outer_matmul", eq(matmul(outer(x, y), A), outer(x, matvec(transpose(A), y))))
+v, (a, b) = Family("f", REAL, VECTOR)[k], variables("a b")
+axiom("total_matvec", eq(total(matvec(A, v), k, a, b), matvec(A, total(v, k, a, b))))
 axiom("matvec_identity", in_space(x, d), eq(matvec(identity(d), x), x))
 axiom("identity_matmul", shaped, eq(matmul(identity(m), A), A))
 axiom("matmul_identity", shaped, eq(matmul(A, identity(d)), A))

@@ -35,6 +35,7 @@ from specbound.theory.logic.terms import (
 c, d, i, p, q = variables("c d i p q")
 
 axiom("abs_mul", eq(abs(c * d), abs(c) * abs(d)))
+axiom("abs_triangle", abs(c + d) <= abs(c) + abs(d))
 axiom("abs_square", eq(abs(c) ** 2, c**2))
 
 for sort in (VECTOR, MATRIX):
@@ -51,6 +52,8 @@ for sort in (VECTOR, MATRIX):
     axiom(
         f"{sort}_total_congruence", *limits, at_each_index(eq(f[k], g[k])), eq(total_f, total(g[k], k, a, b))
     )
+    shifted = eq(total(f[k + 1], k, a, b), plus(total_f, minus(f[b + 1], f[a])))
+    axiom(f"{sort}_total_shift", *limits, a <= b + 1, shifted)
     axiom(f"{sort}_norm_square", eq(inner(x, x), norm(x) ** 2))
     axiom(f"{sort}_norm_definite", norm(minus(x, y)) <= 0, eq(x, y))
     axiom(f"{sort}_cauchy_schwarz", abs(inner(x, y)) <= norm(x) * norm(y))
