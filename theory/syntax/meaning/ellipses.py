@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from specbound.theory.syntax.meaning.scope import Scope
-from specbound.theory.syntax.parsing.tree import Node, as_item, bare, is_special, letter, shape_of
+from specbound.theory.syntax.parsing.tree import Node, as_item, bare, is_special, letter, shape_of, walk
 
 
 class Run(NamedTuple):
@@ -48,10 +48,17 @@ def _between(first: Node, last: Node, scope: Scope) -> Run:
     if len({(shape_of(low), shape_of(high)) for low, high in differences}) != 1:
         raise scope.source.unsupported("an ellipsis without a plain pattern", first.position)
     low, high = differences[0]
+    if not (_is_count(low) and _is_count(high)) or low.kind == "symbol" and low.text not in (*"ijklmnstT", "ell", "tau"):
+        raise scope.source.unsupported("an ellipsis without a plain pattern", first.position)
     is_descending = high.kind == "number" and (low.kind != "number" or float(low.text) > float(high.text))
     if is_descending or low.kind == "number" and not low.text.isdigit():
         raise scope.source.unsupported("an ellipsis that does not count up by 1", first.position)
     return Run(index, pattern, low, high)
+
+
+def _is_count(tree: Node) -> bool:
+    """Letters and numbers with + and - between them. In `x + \\dots + x^n` the ends differ by more."""
+    return all(node.kind in ("signed", "symbol", "number", "list") or node.kind in ("row", "item") and len(node.args) == 1 for node in walk(tree))
 
 
 def _start_of(part: Node, run: Run) -> Node | None:
