@@ -11,8 +11,7 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, generic, node, substitute
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.reading import read_problem, read_term
-from specbound.theory.syntax.reading.notation import read
-from specbound.theory.syntax.reading.problems import expression_of, harmonized
+from specbound.theory.syntax.reading.texts import Texts
 
 # Text, or a sympy expression. sympy is not imported for the sake of an annotation.
 Formula: TypeAlias = Any
@@ -127,7 +126,7 @@ def _problem(
     given = [*map(show, declared), *[text for formula in assume for text in _texts(formula, known)]]
     known = read_problem("0 == 0", given).assume if foreign else ()
     parts = [_text(part, known) for part in claim]
-    text = _monotonicity(direction, parts) if direction else parts[0]
+    text = _monotonicity(direction, parts, given) if direction else parts[0]
     return read_problem(text, dict.fromkeys(given), [_text(name, ()) for name in constants])
 
 
@@ -135,9 +134,8 @@ def _has_limits(formula: Formula) -> bool:
     return hasattr(formula, "free_symbols") and bool(formula.find(lambda part: hasattr(part, "limits")))
 
 
-def _monotonicity(direction: str, parts: list[str]) -> str:
-    readings = list(map(read, parts))
-    return show(node(direction, *harmonized(list(map(expression_of, readings)), readings)))
+def _monotonicity(direction: str, parts: list[str], assume: list[str]) -> str:
+    return show(node(direction, *map(Texts(parts, assume).term, parts)))
 
 
 def _texts(formula: Formula, known: tuple[Term, ...]) -> list[str]:

@@ -20,6 +20,7 @@ from sympy.core.function import AppliedUndef
 
 from specbound import InputError
 from specbound.theory.logic import terms
+from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.terms import Symbol, Term, as_term, node, var
 from specbound.theory.syntax.reading import read_term
 
@@ -34,6 +35,8 @@ _FUNCTIONS: dict[str, Any] = {
     "abs": sympy.Abs,
     "floor": sympy.floor,
     "ceil": sympy.ceiling,
+    "factorial": sympy.factorial,
+    "binomial": sympy.binomial,
     "min": sympy.Min,
     "max": sympy.Max,
     "le": sympy.LessThan,
@@ -54,9 +57,33 @@ _DERIVED: dict[str, Callable[..., Expr]] = {
     "pi": lambda: sympy.pi,
     "chain": sympy.And,
     "implies": sympy.Implies,
+    "and": sympy.And,
+    "or": sympy.Or,
+    "not": sympy.Not,
+    "indicator": lambda event: sympy.Piecewise((1, event), (0, True)),
     "integer": lambda x: sympy.Contains(x, sympy.S.Integers, evaluate=False),
 }
 _BIG_OPERATORS = {"sum": sympy.Sum, "product": sympy.Product, "integral": sympy.Integral}
+# sympy has no class for these, so each becomes a predicate of its name.
+_PREDICATES = (
+    "lesssim",
+    "increasing",
+    "decreasing",
+    "power_defined",
+    "continuous",
+    "derivative",
+    "integrable",
+    "summable",
+)
+# sympy's symbols commute and its matrices need a size, so an object would change its meaning there.
+_DECLINED = """plus minus scale total inner norm zero_vector in_space entry vector_of norm_1 norm_inf norm_p
+    zero_matrix has_shape identity transpose matmul matvec outer column trace rank spectral_norm norm_2_1
+    norm_2_inf norm_1_1 singular_value schatten semidefinite member nonempty finite range such_that exists
+    has_supremum has_infimum supremum infimum cardinality set_sum coverable covering_number expectation
+    probability variance covariance independent independent_family convex concave differentiable
+    strongly_convex smooth lipschitz gradient"""
+DECLINED = frozenset(_DECLINED.split())
+COVERED = frozenset((*_FUNCTIONS, *_DERIVED, *_BIG_OPERATORS, *_PREDICATES, "num", "series"))
 _BINDERS = tuple(_BIG_OPERATORS.values())
 _SIGNS = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonpositive": "le", "nonzero": "ne"}
 _INEXPRESSIBLE = ("prime", "composite", "irrational", "transcendental", "noninteger")
@@ -206,7 +233,7 @@ def _slacks(hypotheses: Iterable[Term], symbols: Mapping[Symbol, Expr]) -> list[
     slacks = []
     for hypothesis in hypotheses:
         if hypothesis.op in ("le", "lt", "ge", "gt", "eq") and hypothesis.size <= 12:
-            if any(part.op == "pow" for part in terms.subterms(hypothesis)):
+            if not is_scalar(hypothesis) or any(part.op == "pow" for part in terms.subterms(hypothesis)):
                 continue
             slack = _write(hypothesis.args[1] - hypothesis.args[0], symbols, [])
             slacks += {"l": [slack], "g": [-slack], "e": [slack, -slack]}[hypothesis.op[0]]
@@ -242,12 +269,18 @@ def _write(term: Term, symbols: Mapping[Symbol, Expr], slacks: list[Expr]) -> Ex
             return head[indices] if isinstance(head, sympy.IndexedBase) else head(*indices)
         if current.op in _BIG_OPERATORS:
             return big_operator(current.op, current.args[0], *map(visit, current.args[1:]))
+        if current.op == "series":
+            return big_operator("sum", current.args[0], visit(current.args[1]), sympy.oo)
         if current.op in terms.COMPARISONS:
             return _FUNCTIONS[current.op](*map(visit, current.args), evaluate=False)
         if current.op in ("lambda", "forall"):
             bound = _declare(current.symbol)
             body = _write(current.args[0], {**symbols, current.symbol: bound}, [])
             return (sympy.Lambda if current.op == "lambda" else _predicate("forall"))(bound, body)
+        if current.op not in COVERED:
+            raise InputError(
+                f"sympy has no counterpart of {current.op} here: only real numbers are converted"
+            )
         builder = _DERIVED.get(current.op) or _FUNCTIONS.get(current.op) or _predicate(current.op)
         return builder(*map(visit, current.args))
 
@@ -257,8 +290,8 @@ def _write(term: Term, symbols: Mapping[Symbol, Expr], slacks: list[Expr]) -> Ex
         index = sympy.Dummy(function.name, dummy_index=function.size, **{kind: True})
         inside = slacks
         if op != "integral":
-            inside = [*slacks, index - low, high - index]
-            high = high if _in_order(low, high, slacks) else sympy.Max(high, low - 1)
+            inside = [*slacks, index - low, *([] if high is sympy.oo else [high - index])]
+            high = high if high is sympy.oo or _in_order(low, high, slacks) else sympy.Max(high, low - 1)
         body = _write(function.args[0], {**symbols, function.symbol: index}, inside)
         return (Product if op == "product" else _BIG_OPERATORS[op])(body, (index, low, high))
 
@@ -382,7 +415,9 @@ def _read_big_operator(
         raise InputError(f"{expression} needs a lower and an upper limit")
     low, high = limits
     inside = slacks
-    if op != "integral":
+    if op == "sum" and high is sympy.oo:
+        op, inside = "series", [*slacks, index - low]
+    elif op != "integral":
         if isinstance(high, sympy.Max) and low - 1 in high.args:
             high = sympy.Max(*[part for part in high.args if part != low - 1])
         elif not _in_order(low, high, slacks):
@@ -398,5 +433,5 @@ def _read_big_operator(
     variable = var(terms.fresh_name(_name(index.name), taken))
     body = type(expression)(expression.function, *inner) if inner else expression.function
     body_term = _read(body, {**bound, index: variable}, inside, taken | {variable.symbol})
-    ends = (_read(limit, bound, slacks, taken) for limit in (low, high))
+    ends = (_read(limit, bound, slacks, taken) for limit in ([low] if op == "series" else [low, high]))
     return node(op, terms.function(variable, body_term), *ends)

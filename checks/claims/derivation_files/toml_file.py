@@ -16,8 +16,7 @@ from specbound.theory.logic.hints import Use
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, forall
 from specbound.theory.syntax.names import look_up
-from specbound.theory.syntax.reading.building import conjuncts
-from specbound.theory.syntax.reading.problems import reading_warnings, refuse_unmoving
+from specbound.theory.syntax.reading.problems import conjuncts, reading_warnings, refuse_unmoving
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,13 @@ from specbound import InputError
 from specbound.checks.claims.batch import strings, undamaged
 from specbound.checks.claims.derivation_files.report import located
 from specbound.theory.logic.problem import Problem
-from specbound.theory.logic.terms import Symbol, Term, function
+from specbound.theory.logic.terms import Term, function
+from specbound.theory.syntax.meaning.readings import CLAIMS
 from specbound.theory.syntax.names import look_up
-from specbound.theory.syntax.reading import building, read_term
+from specbound.theory.syntax.reading import read_term
 from specbound.theory.syntax.reading.definitions import Definitions, is_definable
-from specbound.theory.syntax.reading.notation import read
-from specbound.theory.syntax.reading.problems import (
-    assumptions_of,
-    claim_of,
-    expression_of,
-    problem_of,
-    varying_with,
-)
+from specbound.theory.syntax.reading.problems import conjuncts, refuse_unindexed
+from specbound.theory.syntax.reading.texts import Texts, completed
 
 VERSION = 1
 _KEYS = {
@@ -66,15 +61,11 @@ def read_entries(text: str) -> list[Entry]:
     if type(version) is not int or version != VERSION:
         found = "this one has no version" if version is None else f"got {version!r}"
         raise InputError(f"this release reads files that begin with `version = {VERSION}`; {found}")
-    entries = _entries(_table(document, "file"), text, set())
-    # A family of any entry gives its meaning to the LaTeX a_1 of all.
-    formulas = [formula for entry in entries for formula in (entry.problem.claim, *entry.problem.assume)]
-    families = {symbol for formula in formulas for symbol in formula.free if symbol[1]}
-    return _entries(document, text, families) if families else entries
+    return _entries(_table(document, "file"), text)
 
 
-def _entries(document: dict[str, Any], text: str, families: set[Symbol]) -> list[Entry]:
-    reader = _Reader(document, families)
+def _entries(document: dict[str, Any], text: str) -> list[Entry]:
+    reader = _Reader(document)
     entries: dict[str, Entry] = {}
     for kind in ("lemma", "step"):
         tables = document.get(kind, [])
@@ -130,40 +121,74 @@ def _variable(text: str) -> Term:
     return symbol
 
 
+def _strings_in(value: Any) -> list[str]:
+    """The strings of a value that has not been checked yet."""
+    values = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
+    return [each for each in values if isinstance(each, str)]
+
+
+def _all_texts(document: dict[str, Any]) -> Texts:
+    """A symbol has one meaning in the file: a family of any entry gives its meaning to the LaTeX a_1 of all."""
+    tables = [
+        each
+        for kind in ("lemma", "step")
+        if isinstance(listed := document.get(kind), list)
+        for each in listed
+    ]
+    texts: list[str] = []
+    assumptions = _strings_in(document.get("assume"))
+    indices: dict[str, list[str]] = {}
+    equations: list[tuple[str, str]] = []
+    definitions = document.get("definitions")
+    for name, value in definitions.items() if isinstance(definitions, dict) else ():
+        texts += [name, str(value)]
+        equations.append((name, str(value)))
+        indices[str(value)] = re.findall(r"\w+", name.partition("[")[2])
+    for table in (table for table in tables if isinstance(table, dict)):
+        claim, own, uses = _strings_in(table.get("claim")), _strings_in(table.get("assume")), table.get("use")
+        given = [
+            use.get("with") for use in (uses if isinstance(uses, list) else [uses]) if isinstance(use, dict)
+        ]
+        texts += [*claim, *(text for values in given for text in _strings_in(values))]
+        assumptions += own
+        indices |= {text: bound for text in (*claim, *own) if (bound := _strings_in(table.get("forall")))}
+    return Texts(texts, assumptions, indices, equations)
+
+
 class _Reader:
-    def __init__(self, document: dict[str, Any], families: set[Symbol]) -> None:
-        self.families, self.constants = families, strings(document, "constants")
+    def __init__(self, document: dict[str, Any]) -> None:
+        self.texts, self.constants = _all_texts(document), strings(document, "constants")
         with located("assume"):
-            self.readings = list(map(read, strings(document, "assume")))
-            self.assume = [formula for reading in self.readings for formula in assumptions_of(reading)]
-        self.definitions = Definitions()
+            self.shared = list(strings(document, "assume"))
+            self.assume = [formula for text in self.shared for formula in self.texts.assumptions(text)]
+        self.definitions = Definitions(self.texts.environment.facts.names)
         for name, value in _formulas(document.get("definitions", {}), "definitions"):
             with located(f"the definition of {name}"):
                 self._define(name, value)
 
-    def _define(self, name: str, text: str) -> None:
-        symbol, reading = _variable(name), read(text)
-        value = expression_of(reading)
-        if symbol.symbol in value.free | self._in_definitions():
-            raise InputError("a name is defined once, and before it is used")
-        self.definitions = self.definitions.including(symbol, value, [read(name), reading])
+    def _sorted(self, name: str) -> Term:
+        """A variable or a family, with the sorts that it has in the file."""
+        _variable(name)
+        return self.texts.term(name)
 
-    def _in_definitions(self) -> set[Symbol]:
-        return {
-            symbol
-            for name, value, _ in self.definitions.entries
-            for symbol in (name.free | value.free) - {index.symbol for index in name.args}
-        }
+    def _define(self, name: str, text: str) -> None:
+        symbol, value = self._sorted(name), self.texts.term(text)
+        refuse_unindexed(symbol.args, value)
+        self.definitions.define(symbol, value)
+        self.shared += [name, text]
+        self.assume += self.texts.implied_by(text)
 
     def entry(self, table: dict[str, Any], kind: str, default_id: str, line: int) -> Entry:
-        name, own = _string(table, "id", default_id), list(map(read, strings(table, "assume")))
-        quantified = tuple(map(_variable, strings(table, "forall")))
-        stated = read(undamaged(_string(table, "claim")))
-        readings, given = [stated, *self.readings, *own], [*self.assume]
-        given += (formula for reading in own for formula in assumptions_of(reading))
-        terms = [varying_with(quantified, term, readings) for term in (claim_of(stated), *given)]
-        claim, *assume = self.definitions.written_out(terms, readings, self.families)
-        problem = problem_of(claim, assume, ())
+        name, own = _string(table, "id", default_id), strings(table, "assume")
+        quantified = tuple(map(self._sorted, strings(table, "forall")))
+        stated = undamaged(_string(table, "claim"))
+        given = [*self.assume, *(formula for text in own for formula in self.texts.assumptions(text))]
+        terms = [self.texts.claim(stated), *given, *self.texts.implied_by(stated)]
+        self.texts.refuse_two_meanings_of_e([stated, *own, *self.shared])
+        for term in terms:
+            refuse_unindexed(quantified, term)
+        claim, *assume = map(self.definitions.written_out, terms)
+        problem = replace(completed(claim, assume), notes=self.texts.notes([stated, *own]))
         if kind == "lemma":
             return Entry(
                 name, line, self._lemma(claim, assume, quantified), (), _string(table, "source"), quantified
@@ -176,9 +201,9 @@ class _Reader:
         )
 
     def _lemma(self, claim: Term, assume: list[Term], quantified: tuple[Term, ...]) -> Problem:
-        if any(link.op not in building.FORMULAS for link in building.conjuncts(claim)):
+        if any(link.op in CLAIMS for link in conjuncts(claim)):
             raise InputError("a lemma is a comparison or a chain; write the constant of a <~ as a variable")
-        taken = self._in_definitions().union(*[formula.free for formula in assume[: len(self.assume)]])
+        taken = self.definitions.symbols.union(*[formula.free for formula in assume[: len(self.assume)]])
         for variable in quantified:
             if variable.symbol in taken:
                 raise InputError(f"{variable.name} has a meaning in the whole file; quantify another name")
@@ -189,8 +214,7 @@ class _Reader:
         values = {}
         for name, text in _formulas(table.get("with", {}), "with"):
             symbol = _variable(name)
-            reading = read(text)
-            (body,) = self.definitions.written_out([expression_of(reading)], [reading], self.families)
+            body = self.definitions.written_out(self.texts.term(text))
             for index in reversed(symbol.args):
                 body = function(index, body)
             values[symbol.name] = body

@@ -8,6 +8,7 @@ from dataclasses import replace
 from enum import IntEnum
 
 from specbound.theory.logic.terms import Term, as_term, node, var
+from specbound.theory.syntax.latex import objects
 from specbound.theory.syntax.latex.boxes import (
     SCRIPT_SCALE,
     Box,
@@ -19,6 +20,7 @@ from specbound.theory.syntax.latex.boxes import (
     suffixed,
 )
 from specbound.theory.syntax.latex.symbols import decimal_latex, split_name
+from specbound.theory.syntax.printing import is_outcome
 
 # The text width of the plain `article` class, which is the narrowest in common use on one column.
 ARTICLE_WIDTH = 345.0
@@ -42,9 +44,13 @@ _PHRASES = {
     "integrable": r"#1 \ \text{is integrable from}\  #2 \ \text{to}\  #3",
     "power_defined": r"#1 \ \text{to the power}\  #2 \ \text{is defined}",
 }
+_TEMPLATES = _PHRASES | objects.PHRASES | objects.OPEN | objects.POWERS | objects.ATOMS
 _FLIPPED = {"ge": "le", "gt": "lt"}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _INDEX_NAME = re.compile(r"[ijklmnJKL](_?\d+)?")
+# A time is a subscript too, on the letters of sequences and before another argument.
+_TIME_NAME = re.compile(r"[ijklmnJKLtT](_?\d+)?")
+_SEQUENCE_LETTERS = (*"abcguvwxyzXYZ", "alpha", "beta", "gamma", "delta", "eta", "theta", "xi")
 
 
 class Style(IntEnum):
@@ -95,7 +101,7 @@ class Typesetter:
 
     def box(self, term: Term, style: Style = Style.DISPLAY) -> Box:
         if (term, style) not in self._done:
-            self._done[term, style] = self._build(term, style)
+            self._done[term, style] = self._build(objects.as_written(term), style)
         return self._done[term, style]
 
     def is_phrase(self, formula: Term) -> bool:
@@ -121,8 +127,12 @@ class Typesetter:
             return self._fill(self._notation[f"{args[0].name}>=1"], args[0].args, style)
         if op in _RELATIONS or op == "chain":
             return self._chain(args if op == "chain" else (term,), style)
-        if op in _PHRASES:
-            return self._fill(_PHRASES[op], args, style)
+        if op in _TEMPLATES:
+            return self._fill(_TEMPLATES[op], args, style)
+        if op in objects.ENCLOSED:
+            before, left, right, after = objects.ENCLOSED[op]
+            inside = fenced(self.box(args[0], style), left, right, plain=bool(style))
+            return suffixed(prefixed(self._fill(before, args, style), inside), self._fill(after, args, style))
         if op in _FENCES:
             return fenced(self.box(args[0], style), *_FENCES[op], plain=bool(style))
         if op in ("sum", "product", "integral"):
@@ -175,13 +185,16 @@ class Typesetter:
             return _SUM
         if term.op == "mul" and self.box(term, style).tex.startswith("-"):
             return _SUM
-        if term.op in ("mul", "div", "sum", "product", "integral"):
+        if term.op in ("mul", "div", "sum", "product", "integral", *objects.OPEN):
             return _PRODUCT
+        if term.op in objects.POWERS or term.op in objects.ENCLOSED and objects.ENCLOSED[term.op][0]:
+            return _POWER
         if term.op == "sym":
             template = self._notation.get(term.name, "")
             if re.search(r"\+|\\oplus|\\circ", template):
                 return _SUM
-            return _POWER if re.search(r"\^|'|^\\log", template) or "prime" in term.name else _ATOM
+            is_raised = re.search(r"\^|'|^\\log", template or split_name(term.name)[0]) or "_up" in term.name
+            return _POWER if is_raised else _ATOM
         return _POWER if term.op in ("pow", "sqrt", "log", "exp", "min", "max") else _ATOM
 
     def _script(self, mark: str, term: Term) -> Box:
@@ -201,7 +214,16 @@ class Typesetter:
         if template is not None and len(set(re.findall(r"#\d", template))) == len(term.args):
             return self._fill(template, term.args, style)
         letter, subscripts = split_name(term.name)
-        count = next((at for at, index in enumerate(term.args) if not _is_index(index)), len(term.args))
+        if term.args and subscripts[-1:] == [r"\mathrm{up}"]:
+            letter = f"{{{letter}}}" * ("^" in letter or "'" in letter) or letter
+            letter += f"^{{({self.box(term.args[0], Style.SCRIPT).tex})}}"
+            subscripts, term = subscripts[:-1], term.with_args(term.args[1:])
+        is_sequence = len(term.args) > 1 or term.name.partition("_")[0] in _SEQUENCE_LETTERS
+        are_indices = [
+            _is_index(index, _TIME_NAME if is_sequence and not place else _INDEX_NAME)
+            for place, index in enumerate(term.args)
+        ]
+        count = [*are_indices, False].index(False)
         if letter.startswith(r"\mathrm"):
             count = 0
         subscript = ",".join(subscripts + [self.box(index, Style.SCRIPT).tex for index in term.args[:count]])
@@ -341,7 +363,10 @@ def quantifiers(formula: Term) -> tuple[tuple[Term, ...], tuple[Term, ...], Term
     while formula.op == "implies" or (
         formula.op == "forall" and not any(formula.symbol in each.free for each in (*bound, *premises))
     ):
-        (bound if formula.name else premises).append(var(formula.name) if formula.name else formula.args[0])
+        if formula.op == "implies":
+            premises.append(formula.args[0])
+        elif not is_outcome(formula):
+            bound.append(var(formula.name, formula.symbol_sorts[-1]))
         formula = formula.args[-1]
     return tuple(bound), tuple(premises), formula
 
@@ -380,13 +405,15 @@ def _is_open(term: Term) -> bool:
         if argument.op == "num":
             return argument.value.denominator == 1 and 0 <= argument.value < 10**6
         return argument.op == "sym" and all(map(_is_index, argument.args))
-    return term.op in ("sum", "product") or (term.op in ("mul", "neg") and _is_open(term.args[-1]))
+    return term.op in ("sum", "product", *objects.OPEN) or (
+        term.op in ("mul", "neg") and _is_open(term.args[-1])
+    )
 
 
-def _is_index(term: Term) -> bool:
+def _is_index(term: Term, names: re.Pattern[str] = _INDEX_NAME) -> bool:
     """Whether a family's argument counts something, and so belongs in a subscript."""
     if term.op in ("add", "sub", "mul"):
-        return all(map(_is_index, term.args))
+        return all(_is_index(part, names) for part in term.args)
     if term.op == "num":
         return term.value.denominator == 1
-    return term.op == "sym" and not term.args and bool(_INDEX_NAME.fullmatch(term.name))
+    return term.op == "sym" and not term.args and bool(names.fullmatch(term.name))

@@ -14,7 +14,13 @@ _LETTERS = {
     **dict.fromkeys(["phi", "varphi"], r"\varphi"),
     "l": r"\ell",
 }
-_ACCENTS = ("hat", "bar", "tilde")
+_DECORATIONS = {
+    **{name: name for name in ("hat", "bar", "tilde", "check", "dot", "ddot", "breve", "vec")},
+    **{name: f"math{name}" for name in ("cal", "frak", "sf", "tt", "bf", "bb")},
+    "under": "underline",
+    "bm": "boldsymbol",
+}
+_MARKS = {"star": "*", "plus": "+", "minus": "-", "dagger": r"\dagger", "perp": r"\perp"}
 
 
 def _word(word: str) -> str:
@@ -26,19 +32,20 @@ def _word(word: str) -> str:
 
 def split_name(name: str) -> tuple[str, list[str]]:
     """A name's letter and its subscripts: `L_phi`, `G1`, `W_hat` and `p_prime` all read as expected."""
-    first, *rest = [word for word in name.split("_") if word] or ["?"]
+    first, *rest = [word for word in name.replace("'", "_prime").split("_") if word] or ["?"]
     numbered = re.fullmatch(r"([A-Za-z]+)(\d+)", first)
     if numbered:
         first, rest = numbered[1], [numbered[2], *rest]
-    letter, subscripts = _word(first), []
+    letter, subscripts, above = _word(first), [], ""
     for word in rest:
-        if word in _ACCENTS:
-            letter = rf"\{word}{{{letter}}}"
-        elif word == "prime":
-            letter += "'"
+        if word in _DECORATIONS:
+            letter = rf"\{_DECORATIONS[word]}{{{letter}}}"
+        elif word in _MARKS or word == "prime":
+            above += _MARKS.get(word, "'")
         else:
             subscripts.append(_word(word))
-    return letter, subscripts
+    marks = above.replace("'", r"\prime ")
+    return letter + (f"^{{{marks}}}" if above.strip("'") else above), subscripts
 
 
 def decimal_latex(value: Fraction) -> str | None:

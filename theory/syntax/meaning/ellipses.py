@@ -48,7 +48,11 @@ def _between(first: Node, last: Node, scope: Scope) -> Run:
     if len({(shape_of(low), shape_of(high)) for low, high in differences}) != 1:
         raise scope.source.unsupported("an ellipsis without a plain pattern", first.position)
     low, high = differences[0]
-    if not (_is_count(low) and _is_count(high)) or low.kind == "symbol" and low.text not in (*"ijklmnstT", "ell", "tau"):
+    if (
+        not (_is_count(low) and _is_count(high))
+        or low.kind == "symbol"
+        and low.text not in (*"ijklmnstT", "ell", "tau")
+    ):
         raise scope.source.unsupported("an ellipsis without a plain pattern", first.position)
     is_descending = high.kind == "number" and (low.kind != "number" or float(low.text) > float(high.text))
     if is_descending or low.kind == "number" and not low.text.isdigit():
@@ -58,7 +62,12 @@ def _between(first: Node, last: Node, scope: Scope) -> Run:
 
 def _is_count(tree: Node) -> bool:
     """Letters and numbers with + and - between them. In `x + \\dots + x^n` the ends differ by more."""
-    return all(node.kind in ("signed", "symbol", "number", "list") or node.kind in ("row", "item") and len(node.args) == 1 for node in walk(tree))
+    return all(
+        node.kind in ("signed", "symbol", "number", "list")
+        or node.kind in ("row", "item")
+        and len(node.args) == 1
+        for node in walk(tree)
+    )
 
 
 def _start_of(part: Node, run: Run) -> Node | None:

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from specbound.theory.logic.sorts import FORMULA, POINT, REAL, Sort, Sorts, law_of, set_of
+from specbound.theory.logic.sorts import FORMULA, POINT, REAL, Sort, law_of, set_of
 from specbound.theory.logic.terms import Symbol
 from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.ellipses import Run, with_runs
@@ -22,7 +22,7 @@ from specbound.theory.syntax.meaning.resolving import Resolver
 from specbound.theory.syntax.meaning.scope import compared, conjunction
 from specbound.theory.syntax.meaning.usage import Usage
 from specbound.theory.syntax.parsing import Formula, Parsed, parse
-from specbound.theory.syntax.parsing.tree import Node, walk
+from specbound.theory.syntax.parsing.tree import Node, letter, walk
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.source import ReadError
 
@@ -70,46 +70,45 @@ class Environment:
         cls,
         texts: Sequence[Formula],
         assumptions: Sequence[Formula],
-        sorts: Mapping[Symbol, Sorts] | None = None,
+        indices: Mapping[Formula, Sequence[str]],
+        equations: Sequence[tuple[Formula, Formula]],
     ) -> Environment:
-        """For all the `texts` of a claim or a file that a user wrote for us. It refuses what it would have to guess.
+        """For the texts of a claim or a file that a user wrote for us. What would be a guess is refused.
 
-        The `assumptions`, which are among the texts, may declare. `sorts` are those that some symbols have elsewhere.
+        The `assumptions`, which are among the texts, may declare.
         """
         usage = Usage(trees_of(texts))
+        typeset = [text for text in texts if text.notation != "plain"]
         apart = frozenset().union(
-            *(
-                variants_beside_their_letters(Usage(trees_of([text])))
-                for text in texts
-                if text.notation != "plain"
-            )
+            *(variants_beside_their_letters(Usage(trees_of([text]))) for text in typeset)
         )
-        declared = {
-            (name, count, place): each[place]
-            for (name, count), each in (sorts or {}).items()
-            for place in range(-1, len(each) - 1)
-            if each
-        }
-        environment = cls(Facts(names=Names(usage, apart=apart), usage=usage, declared=declared))
-        if any(text.notation != "plain" for text in texts):
+        environment = cls(Facts(names=Names(usage, apart=apart), usage=usage))
+        if typeset:
             families = frozenset().union(
-                *(environment._families_in(text) for text in texts),
-                (symbol for symbol in sorts or () if symbol[1]),
+                *(environment._families_in(text, indices.get(text, ())) for text in texts)
             )
             environment = environment._changed(names=replace(environment.facts.names, families=families))
         for assumption in assumptions:
             with suppress(ReadError):
                 environment = environment.learning(environment.resolved(assumption, as_statements=True))
-        return environment._inferring(environment._expressions(texts), usage, {})
+        sides = [
+            (environment._side_or_none(name), environment._side_or_none(value)) for name, value in equations
+        ]
+        equated = [compared("eq", name, value) for name, value in sides if name and value]
+        return environment._inferring([*environment._expressions(texts), *equated], usage, {})
 
-    def _changed(self, **changes: object) -> Environment:
-        return Environment(replace(self.facts, **changes))  # type: ignore[arg-type]
+    def _changed(self, **changes: Any) -> Environment:
+        return Environment(replace(self.facts, **changes))
 
-    def _families_in(self, text: Parsed) -> set[Symbol]:
-        resolver = self.resolver(text)
-        with suppress(ReadError, RecursionError):
-            resolver.statements(text.tree)
-        return resolver.families
+    def _families_in(self, text: Formula, indices: Sequence[str]) -> set[Symbol]:
+        found: set[Symbol] = set()
+        for version in (text, text.alternative) if text.alternative else (text,):
+            resolver = self.resolver(version)
+            with suppress(ReadError, RecursionError), resolver.binding([letter(name, 0) for name in indices]):
+                resolver.statements(version.tree)
+                return resolver.families
+            found |= resolver.families
+        return found
 
     def resolver(self, text: Parsed, *others: Parsed) -> Resolver:
         """Before any inference, the text and the `others` beside it are the only evidence."""
@@ -175,7 +174,12 @@ class Environment:
         last: Node | None = None
         for text in texts:
             try:
-                found.append(self.resolved(text, as_statements=True).expression)
+                expression = self.resolved(text, as_statements=True).expression
+                # A list of letters, as in "for vectors x, y", is no list of events.
+                is_listed = expression.kind == "all" and all(
+                    part.kind in ("sym", "component") for part in expression.args
+                )
+                found += expression.args if is_listed else [expression]
                 link = found[-1].args[-1] if found[-1].text == "chain" else found[-1]
                 last = link.args[1] if link.kind == "compare" else None
             except ReadError:

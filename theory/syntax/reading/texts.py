@@ -9,8 +9,8 @@ from specbound import InputError
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.signature import sort_of
-from specbound.theory.logic.sorts import CLAIM, FORMULA, Sorts
-from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, node
+from specbound.theory.logic.sorts import CLAIM, FORMULA
+from specbound.theory.logic.terms import COMPARISONS, Term, node
 from specbound.theory.syntax.meaning import Environment, Guess, read_hypothesis
 from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.readings import CLAIMS, checked, for_every_outcome, located
@@ -24,20 +24,27 @@ _NOTED = ("factor", "sort", "norm", "index", "reach")
 class Texts:
     """`texts` are all that will be read. Those in `assumptions` may declare sorts, functions and random values.
 
-    `sorts` are those that some symbols have elsewhere, as in a statement that the file uses.
+    `indices` has the variables that take all values in a text, and `equations` the texts that must have one sort.
     """
 
     def __init__(
         self,
         texts: Iterable[str],
         assumptions: Iterable[str] = (),
-        sorts: Mapping[Symbol, Sorts] | None = None,
+        indices: Mapping[str, Sequence[str]] | None = None,
+        equations: Iterable[tuple[str, str]] = (),
     ) -> None:
         given = list(map(parse_typed, assumptions))
-        self.environment = Environment.for_problem([*map(parse_typed, texts), *given], given, sorts)
+        self.environment = Environment.for_problem(
+            [*map(parse_typed, texts), *given],
+            given,
+            {parse_typed(text): names for text, names in (indices or {}).items()},
+            [(parse_typed(a), parse_typed(b)) for a, b in equations],
+        )
         self._implied: dict[str, Sequence[Term]] = {}
         self._guesses: dict[str, Sequence[Guess]] = {}
-        self._uses_euler = self._has_variable_e = False
+        self._with_euler: set[str] = set()
+        self._with_variable_e: set[str] = set()
 
     def term(self, text: str) -> Term:
         """An expression, such as `sqrt(log(2/delta)/(2*n))`."""
@@ -80,10 +87,10 @@ class Texts:
             and self.environment.facts.sorts.get((expression.text, len(expression.args), -1)) != FORMULA
         ):
             raise formula.source.error(f"nothing is assumed of {formula.text.strip()}", expression.position)
-        self._note_euler(expression)
+        self._note_euler(text, expression)
         hypothesis = read_hypothesis(formula, self.environment)
         self._guesses[text] = hypothesis.guesses
-        self._refuse_two_meanings_of_e(*hypothesis.formulas)
+        self._note_variable_e(text, *hypothesis.formulas)
         return [*hypothesis.formulas, *hypothesis.implied]
 
     def implied_by(self, text: str) -> Sequence[Term]:
@@ -93,12 +100,10 @@ class Texts:
     def problem(self, claim: str, assume: Sequence[str] = (), constants: Iterable[str] = ()) -> Problem:
         given = [formula for text in assume for formula in self.assumptions(text)]
         conclusion = self.claim(claim)
-        notes = (
-            guess.text for text in (claim, *assume) for guess in self._guesses[text] if guess.kind in _NOTED
-        )
+        self.refuse_two_meanings_of_e([claim, *assume])
         names = [name for text in constants for name in self.variables(text)]
         problem = completed(conclusion, [*given, *self.implied_by(claim)], names)
-        return replace(problem, notes=tuple(dict.fromkeys(notes)))
+        return replace(problem, notes=self.notes([claim, *assume]))
 
     def variables(self, text: str) -> list[str]:
         """The names in a list such as `a, b`."""
@@ -114,7 +119,7 @@ class Texts:
     def _prepared(self, text: str) -> tuple[Formula, Node, Builder]:
         formula = parse_typed(text)
         expression, resolver = self.environment.resolved(formula)
-        self._note_euler(expression)
+        self._note_euler(text, expression)
         with located(formula.source, 0):
             builder = self.environment.builder(formula, [expression])
         builder.guesses += resolver.guesses
@@ -122,15 +127,24 @@ class Texts:
 
     def _finished(self, term: Term, text: str, builder: Builder) -> Term:
         self._implied[text], self._guesses[text] = builder.implied, builder.guesses
-        self._refuse_two_meanings_of_e(term)
+        self._note_variable_e(text, term)
         return checked(term, builder.source, 0)
 
-    def _note_euler(self, expression: Node) -> None:
-        self._uses_euler |= any((part.kind, part.label) == ("operation", "e") for part in walk(expression))
+    def _note_euler(self, text: str, expression: Node) -> None:
+        if any((part.kind, part.label) == ("operation", "e") for part in walk(expression)):
+            self._with_euler.add(text)
 
-    def _refuse_two_meanings_of_e(self, *terms: Term) -> None:
-        self._has_variable_e |= any(("e", 0) in term.free for term in terms)
-        if self._uses_euler and self._has_variable_e:
+    def _note_variable_e(self, text: str, *terms: Term) -> None:
+        if any(("e", 0) in term.free for term in terms):
+            self._with_variable_e.add(text)
+
+    def notes(self, texts: Iterable[str]) -> tuple[str, ...]:
+        """The guesses made in reading the texts."""
+        guesses = (guess for text in texts for guess in self._guesses[text])
+        return tuple(dict.fromkeys(guess.text for guess in guesses if guess.kind in _NOTED))
+
+    def refuse_two_meanings_of_e(self, texts: Sequence[str]) -> None:
+        if not self._with_euler.isdisjoint(texts) and not self._with_variable_e.isdisjoint(texts):
             raise InputError(
                 "ambiguous: e is Euler's number in LaTeX and a variable in plain text, and both occur; "
                 "write exp(1) for the number, or rename the variable"
