@@ -96,7 +96,8 @@ def over(expression: Node, builder: Symbols, wanted: Sort | None) -> Term:
         raise Misfit(f"a sum takes real numbers, vectors or matrices, and got {a(sort(body))}")
     if elements.kind == "range":
         limits = limits_of(elements, written, builder, body)
-        if (counted := _counted(name, each, limits, builder)) is not None:
+        is_reversed = bool(elements.label) and name == "sequence"
+        if not is_reversed and (counted := _counted(name, each, limits, builder)) is not None:
             return counted
         if len(limits) == 2 and name in ("supremum", "infimum"):
             builder.imply(*map(integer, limits), limits[1] >= limits[0])
@@ -119,7 +120,7 @@ def over(expression: Node, builder: Symbols, wanted: Sort | None) -> Term:
     is_pair = eq(pair, builder.unknown_function("tuple", [variable, body], POINT))
     graph = node("such_that", function(pair, objects.over("exists", collection, variable, is_pair)))
     result = sort(variable) if "arg" in name else POINT if name == "sequence" else sort(body)
-    return builder.unknown_function(name, [graph], result)
+    return builder.unknown_function(name + "_down" * (elements.label == "down"), [graph], result)
 
 
 def _counted(name: str, each: Term, limits: Sequence[Term], builder: Symbols) -> Term | None:

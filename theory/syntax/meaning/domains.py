@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from specbound.theory.syntax.meaning import sets
 from specbound.theory.syntax.meaning.scope import Scope, compared, conjunction, number, operation, uses
-from specbound.theory.syntax.parsing.mentions import introduced
-from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, walk
+from specbound.theory.syntax.parsing.mentions import introduced, mentions
+from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, letter, walk
 
 INDEX_LETTERS = ("i", "j", "k", "l", "m", "n", "ell")
 _COUNTING = ("sum", "product", "union", "intersection")
@@ -54,6 +54,22 @@ def variables_of(operator: Node, body: Sequence[Node], scope: Scope) -> list[Nod
             scope.guess(other.text, "reach", f"{other.text} is read as running with {variables[0].text}")
             variables.append(other)
     return variables
+
+
+def with_implicit_index(operator: Node, body: Sequence[Node], scope: Scope) -> Node:
+    """`\\sum a_i b_i` runs over `i`, the only index in it that is not bound."""
+    free = set().union(*map(mentions, body))
+    indices = [
+        index
+        for name in "ijkt"
+        if name in free
+        and is_subscript(index := letter(name, operator.position), body)
+        and not scope.is_bound(index)
+    ]
+    if len(indices) != 1:
+        cause = "give the index and both limits, as in _{k=1}^{n}"
+        raise scope.source.error(cause, operator.position, "a range that is not written")
+    return operator.with_args(Node("list", operator.position, tuple(indices)), operator.args[1])
 
 
 def is_subscript(variable: Node, trees: Sequence[Node]) -> bool:

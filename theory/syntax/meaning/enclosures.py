@@ -101,7 +101,13 @@ def arguments(inside: Node, scope: Scope) -> list[Node]:
 
 
 def run_over(operator: str, run: Run, scope: Scope) -> Node:
-    limits = Node("range", run.low.position, (scope.expression(run.low), scope.expression(run.high)), "run")
+    limits = Node(
+        "range",
+        run.low.position,
+        (scope.expression(run.low), scope.expression(run.high)),
+        "run",
+        "down" * run.is_descending,
+    )
     with scope.binding([run.index]) as (index,):
         return Node("over", run.low.position, (index, limits, scope.expression(run.pattern)), operator)
 

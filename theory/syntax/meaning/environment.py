@@ -176,11 +176,14 @@ class Environment:
             try:
                 expression = self.resolved(text, as_statements=True).expression
                 # A list of letters, as in "for vectors x, y", is no list of events.
-                is_listed = expression.kind == "all" and all(
-                    part.kind in ("sym", "component") for part in expression.args
+                parts = expression.args if expression.kind == "all" else [expression]
+                is_listed = all(part.kind in ("sym", "component") for part in parts)
+                found += (
+                    [part for part in parts if self.facts.is_strict or part.args]
+                    if is_listed
+                    else [expression]
                 )
-                found += expression.args if is_listed else [expression]
-                link = found[-1].args[-1] if found[-1].text == "chain" else found[-1]
+                link = expression.args[-1] if expression.text == "chain" else expression
                 last = link.args[1] if link.kind == "compare" else None
             except ReadError:
                 if isinstance(text, Formula) and text.signs:

@@ -25,6 +25,10 @@ _PARAMETERS = (
     "kappa",
     "rho",
     "nu",
+    "u",
+    "v",
+    "epsilon",
+    "sigma",
 )
 
 

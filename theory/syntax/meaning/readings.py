@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import IllSorted, sort_of
-from specbound.theory.logic.sorts import Sort
-from specbound.theory.logic.terms import Term, forall, subterms
+from specbound.theory.logic.sorts import REAL, Sort
+from specbound.theory.logic.terms import Term, forall, generic, substitute, subterms
 from specbound.theory.syntax.meaning import statements
 from specbound.theory.syntax.meaning.arithmetic import Misfit
 from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.environment import Environment, Resolved
-from specbound.theory.syntax.meaning.facts import Guess
+from specbound.theory.syntax.meaning.facts import VALUE, Guess
 from specbound.theory.syntax.meaning.inference import slot_of
 from specbound.theory.syntax.meaning.scope import Scope, compared
 from specbound.theory.syntax.parsing import Parsed, Side, parse
 from specbound.theory.syntax.parsing.tree import Node, bare, is_variable, items_of, letter
-from specbound.theory.syntax.source import MAX_DEPTH, MAX_LENGTH, Source
+from specbound.theory.syntax.source import MAX_DEPTH, MAX_LENGTH, ReadError, Source
 
 _MAX_NAME, _MAX_INDICES = 100, 16
 CLAIMS = ("lesssim", "increasing", "decreasing")
@@ -111,6 +111,43 @@ def read_side(side: Parsed, environment: Environment) -> Reading:
 
 def read_relation(left: Side, kind: str, right: Side, environment: Environment) -> Reading:
     """`kind` is that of a `Sign`. The sides may come from different formulas."""
+    try:
+        return _relation(left, kind, right, environment)
+    except ReadError as error:
+        if error.kind != "sorts" or environment.facts.is_strict:
+            raise
+        try:
+            alone = Environment(replace(environment.facts, sorts={}, declared={}, guessed=frozenset()))
+            return _kept_apart(_relation(left, kind, right, alone), environment)
+        except ReadError:
+            raise error from None
+
+
+def _kept_apart(reading: Reading, environment: Environment) -> Reading:
+    """A paper may use a letter with another sort than it has nearby. It is then another symbol."""
+    facts, renamed = environment.facts, {}
+    for name, count in reading.term.free:
+        sorts = reading.term.declared.get((name, count), ())
+        usual = [
+            facts.declared.get(slot) or facts.sorts.get(slot)
+            for slot in ((name, count, place) for place in (*range(count), VALUE))
+        ]
+        is_random = name in facts.random or name in facts.seems_random
+        if is_random or any(
+            sort and sort != found for sort, found in zip(usual, sorts or [REAL] * (count + 1), strict=True)
+        ):
+            initials = "".join(sort[0] for sort in sorts) or "r"
+            renamed[name, count] = generic(f"{name.replace(chr(39), '_prime')}_as_{initials}", count, sorts)
+    implied = tuple(substitute(formula, renamed) for formula in reading.implied)
+    return replace(
+        reading,
+        term=substitute(reading.term, renamed),
+        implied=implied,
+        opaque=(*reading.opaque, "a letter with two sorts"),
+    )
+
+
+def _relation(left: Side, kind: str, right: Side, environment: Environment) -> Reading:
     first, resolver = environment.resolved(left, right)
     with located(right.source, right.start):
         if kind in ("in", "notin", "subset") or kind in statements.UNSUPPORTED:

@@ -24,9 +24,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
+from itertools import pairwise
 
 from specbound.theory.syntax.meaning import calls, sets, statements
 from specbound.theory.syntax.meaning.applications import check_function
+from specbound.theory.syntax.meaning.atoms import atom
 from specbound.theory.syntax.meaning.ellipses import Run, with_runs
 from specbound.theory.syntax.meaning.enclosures import run_over
 from specbound.theory.syntax.meaning.means import whole_mean
@@ -34,12 +36,12 @@ from specbound.theory.syntax.meaning.rows import Row
 from specbound.theory.syntax.meaning.scope import Scope, conjunction, number, operation
 from specbound.theory.syntax.parsing.mentions import bound_by, mentions
 from specbound.theory.syntax.parsing.tree import Node, as_item, bare, in_brackets, is_special, items_of, walk
-from specbound.theory.syntax.source import MAX_LENGTH
+from specbound.theory.syntax.source import MAX_LENGTH, ReadError
 
 _MAX_SIZE = 5 * MAX_LENGTH
 _LAWLESS_SPECIALS = {
     "infinity": ("infinity", "only a sum may have it as a limit"),
-    "ellipsis": ("an ellipsis without a plain pattern", ""),
+    "ellipsis": ("an ellipsis by itself", ""),
     "placeholder": ("a dot in place of an argument", ""),
     "plusminus": ("a choice of signs", "state each sign separately"),
 }
@@ -78,6 +80,9 @@ class Resolver(Scope):
             return statements.chain(tree, self)
         if tree.kind == "quantifier":
             return statements.quantified(tree, self)
+        if tree.kind in ("array", "words"):
+            what = "a matrix written out" if tree.kind == "array" else "a named quantity in words"
+            raise self.source.unsupported(what, tree.position)
         if tree.kind in ("list", "given", "typed", "operator"):
             raise self.source.error("expected an expression, not a list or a statement", tree.position)
         resolve = {
@@ -131,7 +136,11 @@ class Resolver(Scope):
             if len(row.args) > 1 or row.args[0].label or row is not rows[0][1]:
                 self._refuse_invisible_brackets(row, is_subtracted=("-", row) in rows)
         if any(is_special(row, "ellipsis") for _, row in rows):
-            return self._with_ellipsis(rows)
+            try:
+                return self._with_ellipsis(rows)
+            except ReadError as refusal:
+                return atom(tree, refusal, self)
+        self._note_doubtful_reach(rows)
         total = self.expression(rows[0][1])
         for sign, row in rows[1:]:
             total = Node("add" if sign == "+" else "sub", tree.position, (total, self.expression(row)))
@@ -145,6 +154,17 @@ class Resolver(Scope):
             run_over("sum", part, self) if isinstance(part, Run) else self.expression(part) for part in parts
         ]
         return reduce(lambda total, value: Node("add", total.position, (total, value)), values)
+
+    def _note_doubtful_reach(self, rows: Sequence[tuple[str, Node]]) -> None:
+        """In `\\sum_t f(x_t) - f(y)`, authors often mean the second term to be summed too."""
+        for (_, row), (sign, later) in pairwise([] if self.is_strict else rows):
+            heads = [item.args[0].text for item in row.args[:2]]
+            if (
+                sign == "-"
+                and heads == ["sum", later.args[0].args[0].text]
+                and later.args[0].args[0].kind == "symbol"
+            ):
+                self.lacks_laws("a sum that may reach further", row.position)
 
     def _with_reach_settled(self, rows: list[tuple[str, Node]]) -> list[tuple[str, Node]]:
         """A later term that has the variable of a sum or a supremum is, in a paper, a part of its body."""
@@ -223,15 +243,16 @@ class Resolver(Scope):
 
     def _fraction(self, tree: Node) -> Node:
         top, bottom = ([item.args[0] for item in items_of(part)] for part in tree.args)
-        if (
-            len(bottom) > 1
-            and top
-            and {top[0].label, bottom[0].label} <= {"d", "d_rm"}
-            and bottom[1].kind == "symbol"
-        ):
+        signs = {part[0].text for part in (top, bottom) if part}
+        is_plain_d = (
+            signs <= {"d", "d_rm"} and bool(top) and [part.kind for part in bottom[1:2]] == ["symbol"]
+        )
+        if is_plain_d and self.is_strict:
             raise self.source.ambiguous(
                 "a derivative", "a quotient", tree.position, r"write d \cdot x for a product"
             )
+        if is_plain_d or "partial" in signs:
+            raise self.source.unsupported("a derivative", tree.position)
         return Node("quotient", tree.position, self._each(tree))
 
     def _binomial(self, tree: Node) -> Node:

@@ -7,16 +7,18 @@ from functools import reduce
 
 from specbound.theory.syntax.meaning import calls, enclosures
 from specbound.theory.syntax.meaning.applications import FUNCTION_LETTERS, check_function, is_applied
-from specbound.theory.syntax.meaning.domains import domains_of, over, variables_of
+from specbound.theory.syntax.meaning.atoms import atom
+from specbound.theory.syntax.meaning.domains import domains_of, over, variables_of, with_implicit_index
 from specbound.theory.syntax.meaning.ellipses import Run, with_runs
 from specbound.theory.syntax.meaning.enclosures import arguments, sole, with_postfix
 from specbound.theory.syntax.meaning.gradients import gradient
 from specbound.theory.syntax.meaning.means import MEANS, mean
 from specbound.theory.syntax.meaning.scope import Scope, conjunction, opaque, operation, uses
-from specbound.theory.syntax.meaning.usage import form_of, holds_arguments, needs_brackets
+from specbound.theory.syntax.meaning.usage import brackets_after, form_of, holds_arguments, needs_brackets
 from specbound.theory.syntax.parsing.mentions import BINDING_OPERATORS, mentions
 from specbound.theory.syntax.parsing.spellings import OPAQUE_PREFIXES, PREFIXES, is_letter
 from specbound.theory.syntax.parsing.tree import Node, as_item, bare, is_special, is_variable, items_of, walk
+from specbound.theory.syntax.source import ReadError
 
 Factor = tuple[Node, Node]
 _GROUPING = ("()", "[]", "{}")
@@ -85,33 +87,43 @@ class Row:
 
     def read(self) -> Node:
         if any(is_special(item._replace(label=""), "ellipsis") for item in self.pending):
-            return self._with_ellipsis()
+            row = Node("row", self.pending[-1].position, tuple(self.pending[::-1]))
+            try:
+                return self._with_ellipsis()
+            except ReadError as refusal:
+                return atom(row, refusal, self.scope)
         return product(self._factors())
 
     def _with_ellipsis(self) -> Node:
         items = self.pending[::-1]
-        if any(item.text not in ("", " ", "*", "cdot", "times") or item.label for item in items):
+        is_plain = all(item.text in ("", " ", "*", "cdot", "times") and not item.label for item in items)
+        # A letter before brackets may be applied to them, and an operator reaches further.
+        has_reach = any(
+            _is_operator(item) or brackets_after(items, place) and item.args[0].kind == "symbol"
+            for place, item in enumerate(items)
+        )
+        if not is_plain or has_reach:
             raise self.source.unsupported("an ellipsis without a plain pattern", items[0].position)
         parts = with_runs([item._replace(text="") for item in items], self.scope)
-        if len(parts) > 1 and any(
-            not isinstance(part, Run) and bare(part).kind not in ("symbol", "number") for part in parts
-        ):
-            raise self.source.unsupported("an ellipsis without a plain pattern", items[0].position)
-        values = [
-            enclosures.run_over("product", part, self.scope)
-            if isinstance(part, Run)
-            else self.scope.expression(part)
-            for part in parts
-        ]
-        return _of_parts(values)
+        return _of_parts(
+            [
+                enclosures.run_over("product", part, self.scope)
+                if isinstance(part, Run)
+                else self.scope.expression(part)
+                for part in parts
+            ]
+        )
 
     def _factors(self) -> list[Factor]:
         factors: list[Factor] = []
         while self.pending:
             item = self.pending[-1]
-            value = self._signed(item, self._factor())
+            value = self._signed(item, self._factor_or_atom())
             if factors and _is_juxtaposed(item):
                 self._check_juxtaposition(factors[-1], item, value)
+                if self._is_argument(factors[-1], item):
+                    factors[-1] = factors[-1][0], self._compound(factors[-1][1], item)
+                    continue
                 if factors[-1][0].text == "/" and len(factors) > 1:
                     factors[-1] = self._longer_divisor(factors, item, value)
                     continue
@@ -119,6 +131,47 @@ class Row:
                 self.scope.lacks_laws(f"the operation \\{item.text}", item.position)
             factors.append((item, value))
         return factors
+
+    def _factor_or_atom(self) -> Node:
+        """Where a factor has no reading, it is not known how far it reaches: the rest of the row goes with it."""
+        if self.scope.is_strict:
+            return self._factor()
+        first, *others = self.pending[::-1]
+        try:
+            return self._factor()
+        except ReadError as refusal:
+            if first.text == "/" and others:
+                raise
+            self.pending = []
+            return atom(
+                Node("row", first.position, (first._replace(text="", label=""), *others)), refusal, self.scope
+            )
+
+    def _is_argument(self, earlier: Factor, item: Node) -> bool:
+        """Whether these are the halves of `(f + g)(x)` or `T(f)(x)`."""
+        left, right = earlier[0].args[0], item.args[0]
+        if right.kind != "brackets" or right.text != "()" or not holds_arguments(right):
+            return False
+        if left.kind not in ("brackets", "operator") and earlier[1].kind != "applied":
+            return False
+        names = {name.partition("_")[0] for name in mentions(left)} if left.kind == "brackets" else set()
+        has_function = bool(names & {*FUNCTION_LETTERS, *self.scope.facts.functions})
+        is_letter_inside = bare(right.args[0].args[0]).kind == "symbol"
+        return has_function or not self.scope.is_strict and len(item.args) == 1 and is_letter_inside
+
+    def _compound(self, function: Node, brackets: Node) -> Node:
+        self.scope.lacks_laws("a compound function at an argument", brackets.position)
+        value = Node(
+            "applied",
+            function.position,
+            (
+                Node("sym", function.position, text="compound", label="#"),
+                function,
+                *arguments(brackets.args[0].args[0], self.scope),
+            ),
+            self.scope.names.unused("compound"),
+        )
+        return with_postfix(value, brackets.args[1:], self.scope)
 
     def _signed(self, item: Node, value: Node) -> Node:
         return Node("negative", item.position, (value,)) if item.label else value
@@ -164,15 +217,6 @@ class Row:
             ):
                 cause = f"write * beside {nucleus.text}, if it is one variable"
                 raise self.source.error(cause, item.position, "prose in a formula")
-        is_argument = right.kind == "brackets" and right.text == "()" and holds_arguments(right)
-        if is_argument and left.kind != "number" and not (left.kind == "symbol" and before.kind != "applied"):
-            names = {name.partition("_")[0] for name in mentions(left)} if left.kind == "brackets" else set()
-            if (
-                not self.scope.is_strict
-                and len(item.args) == 1
-                or names & {*FUNCTION_LETTERS, *self.scope.facts.functions}
-            ):
-                raise self.source.unsupported("a compound function at an argument", item.position)
 
     def _is_stray_word(self, symbol: Node) -> bool:
         if is_letter(symbol.text):
@@ -353,6 +397,8 @@ class Row:
             return self._prefix(operator)[0]
         if name == "nabla":
             return self._gradient(operator)
+        if not operator.args[0].args and name in ("sum", "product"):
+            operator = with_implicit_index(operator, self.pending, self.scope)
         return self._big(operator) if operator.args[0].args else self._extreme(operator)
 
     def _indicator(self, operator: Node) -> Node:
@@ -512,6 +558,17 @@ class Row:
             return reaching(used)
         outside = product([(operator, reaching(used)), *factors[used:]])
         if _is_operator(factors[used][0], *BINDING_OPERATORS):
+            return outside
+        if (
+            name == "product"
+            and not scope.is_strict
+            and (factors[used][0].text or factors[used][0].args[0].kind == "brackets")
+        ):
+            scope.guess(
+                variables[0].text,
+                "reach",
+                "a product is read as ending with the last factor that has its index",
+            )
             return outside
         if name == "product":
             raise scope.ambiguous(reaching(len(factors)), outside, factors[used][0].position)

@@ -86,10 +86,11 @@ def statements(tree: Node, scope: Scope) -> list[Node]:
         return _with_declared_functions(tree, scope)
     found: list[Node] = []
     subjects: list[Node | Run] = []
-    parts = _with_subjects_apart(_with_counting_joined(tree.args))
+    parts = with_runs(_with_subjects_apart(_with_counting_joined(tree.args)), scope)
     previous = None
-    for part in with_runs(parts, scope):
-        if isinstance(part, Run) or _may_be_subject(part):
+    for part, following in zip(parts, [*parts[1:], None], strict=True):
+        is_before_predicate = isinstance(following, Node) and following.kind == "predicate"
+        if isinstance(part, Run) or is_before_predicate or _may_be_subject(part):
             subjects.append(part)
         elif part.kind == "predicate":
             statement = part.args[0]
@@ -111,21 +112,18 @@ def _position(subject: Node | Run) -> int:
 
 
 def _may_be_subject(tree: Node) -> bool:
-    return bare(tree).kind in ("symbol", "name", "family") or tree.kind == "subject"
+    """A symbol, or the size of something."""
+    tree = bare(tree)
+    tree = tree.args[0] if tree.kind == "item" else tree
+    return tree.kind in ("symbol", "name", "family") or tree.kind == "brackets" and tree.text in ("||", "‖‖")
 
 
 def _with_subjects_apart(parts: Sequence[Node]) -> list[Node]:
     """In `a_1, \\dots, a_n \\ge 0` the last subject is in the relation. It is taken out, to end the list."""
     result = []
     for part in parts:
-        if part.kind in ("chain", "typed"):
-            first = part.args[0]
-            result += [
-                first if _may_be_subject(first) else Node("subject", first.position, (first,)),
-                Node("predicate", part.position, (part,)),
-            ]
-        else:
-            result.append(part)
+        is_relation = part.kind in ("chain", "typed")
+        result += [part.args[0], Node("predicate", part.position, (part,))] if is_relation else [part]
     return result
 
 
@@ -182,7 +180,7 @@ def _said_of(subject: Node | Run, statement: Node, is_shared: bool, scope: Scope
     ):
         name = bare(subject).label or bare(subject).text
         raise scope.source.error(f"cannot tell what is assumed of {name}", statement.position)
-    return chain(statement, scope, subject.args[0] if subject.kind == "subject" else subject)
+    return chain(statement, scope, subject)
 
 
 def _is_just(tree: Node, symbol: Node) -> bool:
@@ -195,7 +193,8 @@ def _may_share_bounds(first: Node, second: Node, scope: Scope) -> bool:
         return False
     low, a, b = first.args[0], first.args[1], second.args[0]
     is_usual = not _may_be_subject(low) or scope.notation == "latex"
-    return _may_be_subject(a) and _may_be_subject(b) and not _is_just(a, bare(b)) and is_usual
+    are_symbols = all(bare(side).kind in ("symbol", "name", "family") for side in (a, b))
+    return are_symbols and not _is_just(a, bare(b)) and is_usual
 
 
 def _shared_bounds(first: Node, second: Node, scope: Scope) -> list[Node]:

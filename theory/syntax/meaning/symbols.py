@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from specbound.theory.logic.sorts import MATRIX, POINT, REAL, VECTOR, Sort
 from specbound.theory.logic.terms import Term, fresh_name, integer, node, var
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, fitted, sort
+from specbound.theory.syntax.meaning.atoms import ATOM
 from specbound.theory.syntax.meaning.facts import APPLIED, VALUE, Facts, Guess, Slot
 from specbound.theory.syntax.meaning.inference import indices_of, slot_of
 from specbound.theory.syntax.meaning.scope import uses, without_laws
@@ -88,6 +89,11 @@ class Symbols:
             self.variables = outer
 
     def is_random(self, symbol: Node) -> bool:
+        if symbol.label.startswith(ATOM):
+            stems = symbol.label.split()
+            return self.mean_depth > 0 or any(
+                stem in self.facts.random or stem in self.facts.seems_random for stem in stems
+            )
         return (
             not {symbol.label, symbol.text}.isdisjoint(self.facts.random)
             or symbol.label in self.facts.seems_random
@@ -137,6 +143,8 @@ class Symbols:
             if self.mean_depth and not self.facts.is_strict and head.label not in self.facts.constant:
                 self.guesses.append(Guess(head.label, "constant", f"{head.text} is read as not random"))
             return []
+        if head.label.startswith(ATOM):
+            return list(dict.fromkeys([*self.outcomes.values(), self.outcome]))
         if head.label in self.facts.seems_random:
             self.guesses.append(Guess(head.label, "random", f"{head.text} is read as random"))
         is_explicit = (

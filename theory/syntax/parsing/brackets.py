@@ -18,8 +18,20 @@ ENDS_OPERAND = (
     "PARTS",
     "FACTORIAL",
     "CASES",
+    "ARRAY",
 )
-STARTS_OPERAND = ("NUMBER", "NAME", "SPECIAL", "OPERATOR", "INTEGRAL", "BRACKETS", "GROUP", "PARTS", "CASES")
+STARTS_OPERAND = (
+    "NUMBER",
+    "NAME",
+    "SPECIAL",
+    "OPERATOR",
+    "INTEGRAL",
+    "BRACKETS",
+    "GROUP",
+    "PARTS",
+    "CASES",
+    "ARRAY",
+)
 
 
 def without_spaces(tokens: Sequence[Token]) -> list[Token]:
@@ -35,6 +47,29 @@ def without_spaces(tokens: Sequence[Token]) -> list[Token]:
 
 
 def paired(tokens: Sequence[Token], source: Source) -> list[Token]:
+    """Left and right bars print alike, and authors mix them up. If they do not pair, they count as plain bars."""
+    try:
+        return _paired(tokens, source)
+    except ReadError as error:
+        is_sided = [
+            token.kind in ("OPEN", "CLOSE") and token.text in ("|", "‖") and token.note != "stretched"
+            for token in tokens
+        ]
+        if not any(is_sided):
+            raise
+        try:
+            return _paired(
+                [
+                    token._replace(kind="BAR") if sided else token
+                    for token, sided in zip(tokens, is_sided, strict=True)
+                ],
+                source,
+            )
+        except ReadError:
+            raise error from None
+
+
+def _paired(tokens: Sequence[Token], source: Source) -> list[Token]:
     levels: list[list[Token]] = [[]]
     for token in without_spaces(tokens):
         if token.error:

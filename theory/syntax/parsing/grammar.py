@@ -174,6 +174,11 @@ class Grammar:
             takes_sign = item.args[0].kind == "operator" and item.args[0].text != "indicator"
             if not following or following == "SIGN" and not takes_sign:
                 return Node("row", items[0].position, tuple(items)), place
+            if following == "WORDS" or token.kind == "WORDS" and following != "JOINT":
+                words = tokens[place] if following == "WORDS" else token
+                raise self.source.error(
+                    f"expected mathematics, not the text {words.text!r}", words.start, "prose in a formula"
+                )
             if following == "JOINT":
                 joint, place = tokens[place].text, place + 1
             if place < len(tokens) and tokens[place].kind == "SIGN":
@@ -253,6 +258,19 @@ class Grammar:
             return Node(token.text, position, tuple(self._inner(part, position) for part in token.groups))
         if token.kind == "INTEGRATED":
             return self._integral(token)
+        if token.kind == "ARRAY":
+            cells, separators = _split(
+                token.groups[0], lambda inner: inner.kind == "SPACE" and inner.text in ("&", "\\\\")
+            )
+            trees = (
+                self._inner(cell, position) if without_punctuation(cell) else Node("list", position)
+                for cell in cells
+            )
+            return Node(
+                "array", position, tuple(trees), token.text + "".join(each.text[0] for each in separators)
+            )
+        if token.kind == "WORDS":
+            return Node("words", position, text=token.text)
         if token.kind == "CASES":
             return self._cases(token)
         if token.text == "cdot" and token.kind == "JOINT":

@@ -15,6 +15,7 @@ BINDING_OPERATORS = (
     "argmax",
     "union",
     "intersection",
+    "lim",
 )
 _ORDERS = {"le", "lt", "ge", "gt"}
 

@@ -77,6 +77,22 @@ CONNECTIVES = {
     **dict.fromkeys(("for all", "for every", "for each", "for any"), ("QUANTIFIER", "forall")),
 }  # fmt: skip
 PROSE = ("and", "or", "if", "for", "all", "any", "by", "in", "is", "not", "the", "with", "when", "where")
+# Words that make a phrase a remark, or a quantity that changes from line to line.
+VAGUE = (
+    "term",
+    "terms",
+    "const",
+    "constant",
+    "something",
+    "as",
+    "since",
+    "using",
+    "from",
+    "to",
+    "then",
+    "we",
+    "so",
+)
 # In a subscript these are words even where one of their letters is an index.
 LABELS = [
     "min",
@@ -137,7 +153,7 @@ _KINDS = {
         "defines": r":= \coloneqq \coloneq \triangleq \doteq \defeq \eqdef", "defined_by": r"=: \eqqcolon",
         "in": r"\in", "notin": r"\notin", "subset": r"\subset \subseteq", "supset": r"\supset \supseteq",
         "succeq": r"\succeq \succcurlyeq", "preceq": r"\preceq \preccurlyeq", "succ": r"\succ", "prec": r"\prec",
-        "sim": r"\sim", "to": r"-> \to \rightarrow \longrightarrow", "mapsto": r"\mapsto \longmapsto",
+        "sim": r"\sim", "to": r"-> \to \rightarrow \longrightarrow \nearrow \searrow \uparrow \downarrow", "mapsto": r"\mapsto \longmapsto",
         "inexact": r"""\approx \asymp \simeq \ll \gg \propto \equiv \cong \lessapprox \gtrapprox \leftarrow
             \gets \nleq \ngeq \subsetneq \ni \approxeq""",
         "implies": r"\implies \Rightarrow \Longrightarrow", "implied_by": r"\impliedby \Leftarrow \Longleftarrow",
@@ -175,7 +191,7 @@ _KINDS = {
     },
     "INTEGRAL": {"integral": r"\int"},
     "SPECIAL": {
-        "infinity": r"\infty", "ellipsis": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \hdots",
+        "infinity": r"\infty", "ellipsis": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots \ddots",
         "empty": r"\emptyset \varnothing", "transpose": r"\top \intercal", "plusminus": r"\pm",
     },
     "MARK": {"'": "'"},
@@ -240,7 +256,15 @@ INVISIBLE = [
     r"\footnotesize",
     r"\normalsize",
 ]
-INVISIBLE_WITH_ARGUMENT = (r"\label", r"\tag", r"\vphantom", r"\vspace", r"\color", r"\textcolor")
+INVISIBLE_WITH_ARGUMENT = (
+    r"\label",
+    r"\tag",
+    r"\vphantom",
+    r"\vspace",
+    r"\footnote",
+    r"\color",
+    r"\textcolor",
+)
 # These print their argument as it is.
 TRANSPARENT = [
     r"\ensuremath",
@@ -270,7 +294,6 @@ _UNSUPPORTED = {
         "write independent(X, Y), or an inner product",
     ),
     r"\iint \iiint \oint": ("an integral over a region", ""),
-    r"\vdots \ddots": ("a matrix written out", ""),
     r"\ref \eqref \cref \Cref \cite": ("prose in a formula", ""),
 }
 # What a command that has no reading is called, and what to write instead.

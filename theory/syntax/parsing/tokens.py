@@ -17,7 +17,8 @@ from specbound.theory.syntax.source import MAX_DIGITS, ReadError, Source
 
 _EXPONENT = re.compile("[eE][-+]?[0-9]+")
 _PLAIN_NAME = re.compile("[A-Za-z](_*[A-Za-z0-9])*")
-_WORD = re.compile("[A-Za-z][A-Za-z0-9]*(-[A-Za-z0-9]+)*")
+_WORD = re.compile("[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")
+_QUANTITY = re.compile("[A-Za-z-]+( [A-Za-z-]+){1,2}")
 _HIDDEN_WORD = re.compile("log|exp|min|max|sqrt|sin|cos|tan|eps|^(?=.*[aiou])[a-z]{4,}$")
 _BLACKBOARD = {
     **{letter: ("SPECIAL", letter) for letter in "RNZ"},
@@ -181,19 +182,19 @@ class Lexer:
             if text in spellings.SPACES_WITH_ARGUMENT and not is_backwards:
                 self._emit("SPACE", r"\quad")
         elif text in spellings.SIZES:
-            self._delimiter(spellings.SIZES[text])
+            self._delimiter(spellings.SIZES[text], is_stretched=text.endswith(("left", "right")))
         else:
             return text in (" ", *spellings.INVISIBLE, *spellings.TRANSPARENT)
         return True
 
-    def _delimiter(self, side: str) -> None:
+    def _delimiter(self, side: str, is_stretched: bool) -> None:
         piece = self.cursor.argument()
         while len(inside := visible(piece.inside)) == 1:
             piece = inside[0]
         text = {"<": r"\langle", ">": r"\rangle"}.get(piece.text, piece.text)
         kind, name = spellings.SIMPLE.get(text, ("", ""))
         if kind == "BAR" or name in ("|", "‖") and side:
-            self._emit(side or kind, name)
+            self._emit(side or kind, name, note="stretched" * is_stretched)
         elif kind in ("OPEN", "CLOSE", "MID") or text == "/":
             self._emit(kind, name)
         elif text != ".":
@@ -264,14 +265,13 @@ class Lexer:
         if command == r"\end":
             raise self.source.error(f"this ends no {name}", self._start)
         inside = cursor.until(r"\begin", r"\end")
-        if spelled(cursor.argument().content).rstrip("*") != name or name not in ("cases", "dcases"):
-            what = (
-                "a matrix written out"
-                if name.endswith(("matrix", "array"))
-                else "an environment in a formula"
-            )
-            raise self.source.unsupported(what, self._start)
-        self._emit("CASES", name, self._lexed(inside))
+        is_closed = spelled(cursor.argument().content).rstrip("*") == name
+        if is_closed and name in ("cases", "dcases"):
+            self._emit("CASES", name, self._lexed(inside))
+        elif is_closed and name.endswith("matrix"):
+            self._emit("ARRAY", name, self._lexed(inside))
+        else:
+            raise self.source.unsupported("an environment in a formula", self._start)
 
     def _group(self, piece: Piece) -> None:
         """Braces around one token, with or without scripts, or around signs and spaces alone, mean nothing."""
@@ -361,12 +361,17 @@ class Lexer:
             self._emit("NAME", word if self.is_subscript else f"{word}_rm")
         elif _WORD.fullmatch(word):
             self._word(word.replace("-", "_"), font)
-        elif font == "upright" or word in ("", ",", ".", "-") or word.isdigit():
+        elif font == "upright" or word in ("", ",", ".", "-", "0-1") or word.isdigit():
             self.tokens += self._lexed(inside, self.is_subscript)
         elif found := re.fullmatch(r"(if|when|for) \$([^$]*)\$[.,]?", text):
             first, last = (place for place, piece in enumerate(inside) if piece.text == "$")
             self._emit("IF", found[1])
             self.tokens += self._lexed(inside[first + 1 : last])
+        elif _QUANTITY.fullmatch(text) and not set(text.lower().split()) & {
+            *spellings.PROSE,
+            *spellings.VAGUE,
+        }:
+            self._emit("WORDS", text)
         else:
             raise self.source.error(
                 f"expected mathematics, not the text {text!r}", self._start, "prose in a formula"

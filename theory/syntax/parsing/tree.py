@@ -10,6 +10,7 @@
     fraction binomial root                        both parts; a square root has one
     integral    the variable                      the limits and the integrand
     cases                                         value, condition, value, ...; the last may be `otherwise`
+    array words a matrix written out, and a quantity named by a phrase
     item        its joint: "", " ", "*", "/" ...  a nucleus, then power, transpose, subscript, mark, factorial
     row                                           items with no + or - between them
     signed      a sign for each row               rows
