@@ -11,12 +11,12 @@ from specbound.theory.logic.statement import Step
 PROVIDERS = {
     "the Transformer by gradient ascent": "attacks:attack_cited_steps",
     "the sympy layer against mpmath": "sympy_against_mpmath:cross_checks",
-    "covers of random matrices": "covering_checks:cross_checks",
+    "the search for a contradiction": "consistency:cross_checks",
     "formulas on small networks": "network_instances:cross_checks",
     "formulas on small matrices": "small_classes:cross_checks",
     "formulas of the sharper bounds": "sharp_instances:cross_checks",
+    "covers of random matrices": "covering_checks:cross_checks",
     "certify against its statement": "certify_formulas:cross_checks",
-    "the search for a contradiction": "consistency:cross_checks",
 }
 
 
