@@ -7,7 +7,8 @@ from specbound import InputError
 from specbound.checks.claims.decision import decide
 from specbound.checks.claims.derivation_files.report import CheckedStep, located
 from specbound.checks.claims.derivation_files.shipped import Shipped
-from specbound.checks.claims.derivation_files.toml_format import Entry, Reference, read_entries
+from specbound.checks.claims.derivation_files.toml_entries import Entry, Reference, read_group
+from specbound.checks.claims.derivation_files.toml_format import read_file
 from specbound.checks.claims.derivation_files.toml_sorts import with_sorts
 from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Verdict
@@ -38,9 +39,13 @@ class _StepTask(ProofTask):
 
 
 def check_toml(text: str, timeout: float) -> Iterator[CheckedStep]:
-    entries = read_entries(text)
+    file = read_file(text)
+    groups = [read_group(file, tables) for tables in file.linked_groups()]
+    by_id = {entry.id: entry for group in groups for entry in group}
+    entries = [by_id[table.id] for table in file.tables]
     shipped = Shipped(_shipped_references(entries))
-    derivation = _Derivation(shipped, with_sorts(entries, shipped), timeout)
+    sorted_entries = {entry.id: entry for group in groups for entry in with_sorts(group, shipped)}
+    derivation = _Derivation(shipped, sorted_entries, timeout)
     for entry in entries:
         with located(f"line {entry.line}, {entry.id}"):
             checked = derivation.cite(entry) if entry.source else derivation.decide(entry)

@@ -5,36 +5,23 @@ from dataclasses import replace
 
 from specbound.checks.claims.derivation_files.report import located
 from specbound.checks.claims.derivation_files.shipped import Shipped
-from specbound.checks.claims.derivation_files.toml_format import Entry, Reference
+from specbound.checks.claims.derivation_files.toml_entries import Entry, Reference
 from specbound.theory.library.bracket_reading import BracketReader
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
 
 
-def with_sorts(entries: Sequence[Entry], shipped: Shipped) -> dict[str, Entry]:
-    """By id. Elsewhere in the file, a name such as `norm[x]` stays the user's own unknown function."""
-    by_id = {entry.id: entry for entry in entries}
-    found = dict(by_id)
-    for group in _linked_groups(entries):
-        outside = [reference.id for entry in group for reference in entry.uses if reference.id not in by_id]
-        if any(map(shipped.speaks_of_objects, outside)):
-            reader = BracketReader(shipped.vocabulary)
-            for entry in group:
-                with located(f"line {entry.line}, {entry.id}"):
-                    _learn(reader, entry, by_id)
-            found |= {entry.id: _read(reader, entry) for entry in group}
-    return found
-
-
-def _linked_groups(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """The entries that `use` joins, in either direction."""
-    groups: list[list[Entry]] = []
-    for entry in entries:
-        used = {reference.id for reference in entry.uses}
-        joined = [group for group in groups if any(member.id in used for member in group)]
-        groups = [group for group in groups if group not in joined]
-        groups.append([*(member for group in joined for member in group), entry])
-    return groups
+def with_sorts(group: Sequence[Entry], shipped: Shipped) -> Sequence[Entry]:
+    """In a group that uses no statement about objects, `norm[x]` stays the user's own unknown function."""
+    own = {entry.id: entry for entry in group}
+    outside = [reference.id for entry in group for reference in entry.uses if reference.id not in own]
+    if not any(map(shipped.speaks_of_objects, outside)):
+        return group
+    reader = BracketReader(shipped.vocabulary)
+    for entry in group:
+        with located(f"line {entry.line}, {entry.id}"):
+            _learn(reader, entry, own)
+    return [_read(reader, entry) for entry in group]
 
 
 def _formulas(problem: Problem) -> tuple[Term, ...]:
