@@ -91,14 +91,24 @@ class _Reader:
         return Entry(table.id, table.line, problem, uses)
 
     def _problem(self, table: Table, quantified: Sequence[Term]) -> Problem:
-        file, texts, own = self._file, self._texts, [table.claim, *table.assume]
+        texts, own = self._texts, [table.claim, *table.assume]
         given = [*self._assumed, *(formula for text in table.assume for formula in texts.assumptions(text))]
         formulas = [texts.claim(table.claim), *given, *texts.implied_by(table.claim)]
-        texts.refuse_two_meanings_of_e([*own, *file.assume, *file.definitions, *file.definitions.values()])
+        self._refuse_two_meanings_of_e(own)
         for formula in formulas:
             refuse_unindexed(quantified, formula)
         claim, *assume = map(self._definitions.written_out, formulas)
         return replace(completed(claim, assume), notes=texts.notes(own))
+
+    def _refuse_two_meanings_of_e(self, own: Sequence[str]) -> None:
+        defined = self._file.definitions
+        try:
+            self._texts.refuse_two_meanings_of_e([*own, *self._file.assume, *defined, *defined.values()])
+        except InputError:
+            if "e" not in defined:
+                raise
+            cause = "ambiguous: e is defined in the file, and is Euler's number in LaTeX; rename it"
+            raise InputError(cause) from None
 
     def _lemma(self, table: Table) -> Entry:
         quantified = tuple(map(self._sorted_name, table.forall))

@@ -119,3 +119,14 @@ def test_beside_a_shipped_step_a_name_is_still_the_users_own(statuses):
 def test_a_sort_error_has_its_line(statuses, step):
     with pytest.raises(InputError, match="line 2.*(real.*matrix|matrix.*real)"):
         statuses(f"[[step]]\n{step}")
+
+
+def test_steps_that_are_not_linked_may_give_a_name_different_sorts(statuses):
+    text = r"""
+    [[step]]
+    assume = ['x \in \mathbb{R}^d']
+    claim = '\|x\| \ge 0'
+    [[step]]
+    claim = "exp(x) > 0"
+    """
+    assert statuses(text) == ["proved", "proved"]
