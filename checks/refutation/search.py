@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from itertools import count, cycle
 from random import Random
 from typing import Literal
@@ -54,17 +55,29 @@ class Counterexample:
 
 def refute(problem: Problem, deadline: float, quick: bool = False) -> Counterexample | None:
     """A counterexample, or None, which says nothing about the claim. `deadline` is a `time.monotonic()`."""
-    seconds, seed = _QUICK_SECONDS if quick else _DEEP_SECONDS, int(not quick)
-    if is_about_numbers(problem) or (quick and all(map(is_scalar, (problem.claim, *problem.assume)))):
-        return refute_within(problem, Budget(deadline, seconds), seed)
+    if not all(map(is_scalar, (problem.claim, *problem.assume))):
+        import_module("specbound.checks.refutation.objects")  # Before the budget starts to run.
+    elif quick:
+        return _refute_numbers(problem, Budget(deadline, _QUICK_SECONDS), 0, hasty=False)
+    return refute_within(
+        problem, Budget(deadline, _QUICK_SECONDS if quick else _DEEP_SECONDS), int(not quick)
+    )
+
+
+def refute_within(
+    problem: Problem, budget: Budget, seed: int = 0, hasty: bool = False
+) -> Counterexample | None:
+    """With `hasty`, no time goes into making a witness of numbers simple."""
+    if is_about_numbers(problem):
+        return _refute_numbers(problem, budget, seed, hasty)
     from specbound.checks.refutation import objects
 
     near, apart = _separated(problem)
     if apart and is_about_numbers(near):
-        found = refute_within(near, Budget(deadline, seconds), seed)
-        rest = None if found is None else find_point(Problem(eq(0, 0), apart), deadline)
+        found = _refute_numbers(near, budget, seed, hasty)
+        rest = None if found is None else find_point(Problem(eq(0, 0), apart), budget.deadline)
         return None if found is None or rest is None else replace(found, witness={**found.witness, **rest})
-    described = objects.find_counterexample(problem, Budget(deadline, seconds), seed)
+    described = objects.find_counterexample(problem, budget, seed)
     return None if described is None else Counterexample("objects", {**described[0]}, described[1], {})
 
 
@@ -82,10 +95,7 @@ def _separated(problem: Problem) -> tuple[Problem, tuple[Term, ...]]:
     return replace(problem, assume=tuple(each for each in problem.assume if each not in apart)), apart
 
 
-def refute_within(
-    problem: Problem, budget: Budget, seed: int = 0, hasty: bool = False
-) -> Counterexample | None:
-    """With `hasty`, no time goes into making the witness simple."""
+def _refute_numbers(problem: Problem, budget: Budget, seed: int, hasty: bool) -> Counterexample | None:
     random = Random(seed)
     with ctx.workprec(PRECISION):
         goals = [(case, goal) for case in instances(problem) for goal in _goals(case.problem)]
