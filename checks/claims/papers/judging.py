@@ -127,7 +127,7 @@ def _listed(formulas: Iterable[Term]) -> str:
 def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[Fact]) -> tuple[Guess, Fact] | None:
     for guess in guesses:
         for doubt in unread if guess.kind not in _HARMLESS_GUESSES else ():
-            if guess.stem in doubt.mentions and doubt.role == "doubt" and doubt.concern == "description":
+            if guess.stem in doubt.mentions and doubt.role == "doubt" and doubt.concern in ("name", "description"):
                 return guess, doubt
     return None
 
@@ -193,7 +193,7 @@ def _missing_context(outcome: Outcome, plan: Plan, premises: Premises, doubts: t
     """Why a witness is no cause for suspicion: the step plainly draws on more than was read."""
     step, region = premises.step, plan.region
     relation = conclusion_of(region.claim)
-    if step.claim.stance == "qualified" or condition_on_sign(step.claim.links[0]):
+    if step.claim.stance in ("qualified", "supposed") or condition_on_sign(step.claim.links[0]):
         return "it has a condition that was not read"
     if relation.op == "lesssim" or len(relation.args) != 2:
         return "it is no plain comparison"

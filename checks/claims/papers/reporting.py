@@ -102,6 +102,9 @@ class Project:
                 else r"; put relations in align, equation, gather, multline or \[ \]"
             )
             raise InputError(f"{self.path}: found no step{where}")
+        for omission in self.paper.omissions if not self.paper.steps else ():
+            if "never closed" in omission.reason:
+                raise InputError(f"{omission.place}: {omission.reason}")
         try:
             self.checker.run(pool, cache, assume_defined, progress)
         except InputError as error:

@@ -1,6 +1,10 @@
 """What a search process does with one job: proofs from few premises first, and the search for a witness."""
 
 import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from dataclasses import replace
 
 from specbound.checks import refutation, tactics
@@ -19,6 +23,7 @@ _FIRST_LOOK = 0.1
 _QUICK_WITNESS = 0.08
 _LONGEST_WITNESS = 1.5
 _PROOF_SHARE = 0.7
+_REPAIR, _LEAST_FOR_A_REPAIR = 0.35, 2
 
 
 def settle(job: Job, deadline: float) -> Outcome:
@@ -35,10 +40,11 @@ def contradicts_itself(assumptions: tuple[Term, ...], deadline: float) -> bool:
 class _Settling:
     def __init__(self, job: Job, deadline: float) -> None:
         self.job, self.deadline, self.timed_out = job, deadline, False
+        self.fault: str | None = None
+        self._rests_on_signs = False
 
     def run(self) -> Outcome:
         job = self.job
-        hinted = None
         outcome = self._try(0, _FIRST_LOOK) if job.candidates else None
         if outcome is not None and not self._rests_on_signs:
             return outcome
@@ -57,7 +63,7 @@ class _Settling:
         witness = witness or self._witness(min((1 - _PROOF_SHARE) * job.seconds, _LONGEST_WITNESS))
         if witness is not None and hinted is not None:
             return replace(witness, candidate=hinted.candidate, certificate=hinted.certificate)
-        return witness or hinted or Outcome(timed_out=self.timed_out)
+        return witness or hinted or Outcome(timed_out=self.timed_out, fault=self.fault)
 
     def _goes_beyond_region(self, candidate: Candidate) -> bool:
         region = self.job.region
@@ -69,9 +75,24 @@ class _Settling:
         return not is_inside
 
     def _prove(self, problem: Problem, seconds: float) -> Proof | None:
-        search = tactics.find_proof(problem, self.deadline, work=seconds * _WORK_PER_SECOND)
-        self.timed_out |= search.timed_out
-        return search.proof
+        with self._surviving("proof"):
+            search = tactics.find_proof(problem, self.deadline, work=seconds * _WORK_PER_SECOND)
+            self.timed_out |= search.timed_out
+            if search.proof is not None:
+                Ledger([search.proof])
+            return search.proof
+        return None
+
+    @contextmanager
+    def _surviving(self, label: str) -> Iterator[None]:
+        """A defect in one search is reported, and leaves the others their turn."""
+        try:
+            yield
+        except (MemoryError, RecursionError):
+            self.timed_out = True
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            self.fault = f"the {label} search crashed: {error!r:.300} at {Path(frame.filename).name}:{frame.lineno}"
 
     def _try(self, number: int, seconds: float) -> Outcome | None:
         """One search has all that could be granted. Only a success is worth the search for what it can spare."""
@@ -107,22 +128,18 @@ class _Settling:
         if region is None:
             return None
         for extra in dict.fromkeys([plausible, ()]):
-            problem = _with(region, extra)
-            found = refute_within(
-                problem, Budget(self.deadline, seconds / (1 + bool(plausible))), int(seconds > _QUICK_WITNESS)
-            )
-            if found is not None:
-                repair = refutation.find_repair(
-                    problem, found, min(self.deadline, time.monotonic() + self.job.seconds / 20)
-                )
-                return Outcome(
-                    "witness",
-                    witness=dict(found.witness),
-                    is_plausible=extra == plausible,
-                    detail=found.explanation,
-                    repair=repair and repair.text,
-                )
+            problem, budget = _with(region, extra), Budget(self.deadline, seconds / (1 + bool(plausible)))
+            with self._surviving("counterexample"):
+                if found := refute_within(problem, budget, seed=int(seconds > _QUICK_WITNESS)):
+                    outcome = Outcome("witness", witness=dict(found.witness), detail=found.explanation)
+                    return replace(outcome, is_plausible=extra == plausible, repair=self._repair(problem, found))
         return None
+
+    def _repair(self, problem: Problem, found: refutation.Counterexample) -> str | None:
+        if found.kind == "objects" or self.job.seconds < _LEAST_FOR_A_REPAIR:
+            return None
+        repair = refutation.find_repair(problem, found, min(self.deadline, time.monotonic() + _REPAIR))
+        return repair and repair.text
 
 
 def _with(problem: Problem, extra: tuple[Term, ...]) -> Problem:

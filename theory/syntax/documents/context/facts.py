@@ -43,7 +43,6 @@ class Fact:
     links: tuple[Link, ...] = ()
     is_displayed: bool = False
     is_comment: bool = False
-    # A doubt is a `mention` if nothing seems to be assumed there, and a `description` if words say what a symbol is.
     concern: Concern = "hypothesis"
     declaration: Declaration | None = None
     # The LaTeX of a hypothesis's or definition's own "for all" and "if".
@@ -71,6 +70,7 @@ class Statement:
     claims: list[Fact] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     refs: list[str] = field(default_factory=list)
+    unsure: str = ""
     has_proof: bool = False
 
 
@@ -90,7 +90,8 @@ class Earlier(NamedTuple):
 class Step:
     """A claimed relation. `claim.given` is in force, and the `earlier` claims may be used.
 
-    `unsure` says why the context may be incomplete, apart from the doubts in force.
+    `unsure` says why the context may be incomplete, apart from the doubts in force. It `appeals` if words
+    give a reason for it, and `cites` if a reference does.
     """
 
     id: str
@@ -99,6 +100,7 @@ class Step:
     changing: frozenset[str] = frozenset()
     unsure: str = ""
     appeals: bool = False
+    cites: bool = False
     previous: Step | None = None
 
     @property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage, Setting
-from specbound.theory.syntax.documents.context.symbols import mentions
+from specbound.theory.syntax.documents.context.symbols import defined_head, mentions
 from specbound.theory.syntax.documents.structure import Link
 from specbound.theory.syntax.meaning import (
     Environment,
@@ -126,9 +126,8 @@ def _only_counts(condition: str) -> bool:
 
 
 def _as_equation(fact: Fact) -> str:
-    link = fact.links[0]
-    is_reversed = parse(link.latex).signs[0].kind == "defined_by"
-    return f"{link.right} = {link.left}" if is_reversed else f"{link.left} = {link.right}"
+    head = defined_head(fact.links[0])
+    return f"{head.side} = {head.value}" if head else fact.latex
 
 
 def _relation(link: Link, environment: Environment) -> Meaning:
@@ -142,7 +141,7 @@ def _relation(link: Link, environment: Environment) -> Meaning:
     if order and kind in ("eq", "le") and not parse(order[1]).error:
         left = parse(rf"\left| {link.left} \right|").sides[0] if kind == "eq" else left
         kind, right = "lesssim", parse(order[1]).sides[0]
-    reading = read_relation(left, "eq" if kind == "defines" else kind, right, environment)
+    reading = read_relation(left, "eq" if kind.startswith("define") else kind, right, environment)
     return Meaning((reading.term,), tuple(reading.implied), tuple(reading.guesses), tuple(reading.opaque))
 
 

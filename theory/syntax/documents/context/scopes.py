@@ -67,6 +67,10 @@ class Scope:
     labels: list[str] = field(default_factory=list)
     claims: list[Fact] = field(default_factory=list)
     unsure: str = ""
+    withholds_claims: bool = False
+    # For a proof: when it began, and whether it did so with a heading.
+    serial: int = 0
+    is_heading: bool = False
     # The facts that end before the scope does.
     passing: list[Fact] = field(default_factory=list)
 
@@ -153,12 +157,6 @@ class InForce:
         for fact in scope.hidden:
             self._enter(fact)
         return scope
-
-    def reach_of(self, fact: Fact) -> Reach | None:
-        return self._homes[fact].facts.get(fact)
-
-    def is_local(self, fact: Fact) -> bool:
-        return self._homes[fact] is self.scopes[-1]
 
     def end_everything(self) -> None:
         for scope in self.scopes:

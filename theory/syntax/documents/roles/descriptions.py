@@ -9,7 +9,8 @@ from specbound.theory.syntax.documents.structure.blocks import SLOT
 
 _STOPS = (
     "of on in over with for that which whose such satisfying satisfy satisfies to from at by where if then so as "
-    "let suppose assume fix given consider is are be we have has denote denotes when since between under"
+    "let suppose assume fix given consider is are be we have has denote denotes when since between under "
+    "choose take define write put pick hence thus"
 )
 _WORD = rf"(?:§\d+ (?:- )?(?=smooth|lipschitz|strongly|sub|dimensional)|(?!(?:{_STOPS.replace(' ', '|')})\b)[\w'-]+ )"
 _BEFORE = re.compile(rf"(?:^|(?<= ))((?:(?!and ){_WORD}){{0,6}})$")
@@ -29,6 +30,12 @@ _SORTS = {
 }
 _FUNCTION = "functions?|maps?|mappings?|activation|nonlinearity"
 _RANDOM = "random|iid|independent|rademacher|gaussian|signs"
+INDEPENDENT = r"\operatorname{independent}(@)"
+# These have numbers as values, though they may be functions or random.
+_NUMERICAL = re.compile(
+    r"\b(risk|regret|variance|probability|bound|norm|distance|length|diameter|cost|time|index|level|"
+    r"threshold|temperature|factor|coefficient|eigenvalue|capacity|budget|ratio|fraction)s? $"
+)
 # The claim language for each property, with `@` for the symbol and `#` for the parameter.
 _PROPERTIES = [
     (r"non ?-? ?negative", r"@ \ge 0"),
@@ -42,7 +49,7 @@ _PROPERTIES = [
     (r"(strictly |strongly )?concave", r"\operatorname{concave}(@)"),
     (r"(§\d+) (?:- )?smooth", r"\operatorname{smooth}(@, #)"),
     (r"(§\d+) (?:- )?lipschitz( continuous)?", r"\operatorname{lipschitz}(@, #)"),
-    (r"(mutually )?independent|iid", r"\operatorname{independent}(@)"),
+    (r"(mutually )?independent|iid", INDEPENDENT),
 ]
 _PROPERTY = [(re.compile(rf"(?<![\w-])(?<!- )(?:{words})\b"), formula) for words, formula in _PROPERTIES]
 _OF_FUNCTIONS = ("convex", "concave", "smooth", "lipschitz")
@@ -94,6 +101,7 @@ class Description:
     formulas: list[str] = field(default_factory=list)
     is_whole: bool = True
     has_predicate: bool = False
+    is_a_number: bool = False
     used_slots: set[int] = field(default_factory=set)
 
 
@@ -115,6 +123,7 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     words = (before[1] if before else "") + (predicate[1] if predicate else "")
     rest = after[predicate.end() :] if predicate else after
     description = Description(subject, _declaration(subject, words), has_predicate=predicate is not None)
+    description.is_a_number = bool(_NUMERICAL.search(words)) or bool(description.declaration and description.declaration.sort == "real")
     unread = _add_properties(description, words, rest, phrase)
     is_bounded = _add_bounds(description, after, phrase)
     has_more = predicate is not None and re.match(

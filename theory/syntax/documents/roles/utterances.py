@@ -10,10 +10,12 @@ from specbound.theory.syntax.documents.structure import Link, Math
 Role: TypeAlias = Literal["hypothesis", "definition", "claim", "condition", "doubt"]
 # How long a hypothesis lasts. A `supposition` may be one case among several, and `standing` has no end.
 Reach: TypeAlias = Literal["sentence", "variable", "supposition", "scope", "standing"]
-# A `wished` claim is yet to be shown. A `qualified` one is not asserted as it stands.
-Stance: TypeAlias = Literal["asserted", "wished", "qualified"]
-# What a doubt is about: a symbol that is only named, one that words describe, or something that may be assumed.
-Concern: TypeAlias = Literal["mention", "description", "hypothesis"]
+# A `wished` claim is yet to be shown. A `qualified` one is not asserted as it stands, and one that is
+# `supposed` stands before an arrow of implication.
+Stance: TypeAlias = Literal["asserted", "wished", "qualified", "supposed"]
+# What a doubt is about. A `mention` only names a symbol, and a `name` calls a bounded number something.
+# A `description` may give a symbol any sort or property, and a `hypothesis` may assume anything of it.
+Concern: TypeAlias = Literal["mention", "name", "description", "hypothesis"]
 
 
 class Declaration(NamedTuple):

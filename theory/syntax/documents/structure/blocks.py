@@ -79,7 +79,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Opening:
-    """`level` is set for a section: 0 for a chapter, down to 4 for a paragraph."""
+    """`level` is that of its heading, if it has one: 0 for a chapter, down to 4 for a paragraph."""
 
     kind: ScopeKind
     place: Place

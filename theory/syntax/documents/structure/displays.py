@@ -30,6 +30,8 @@ _JOINS_FORMULAS = re.compile(
 _RANGE = re.compile(r"[^=<>]{1,20}(\\in\b.*|=.*(dots|\.\.\.).*)|\\?[A-Za-z]+ ?(\\[lg]eq?|[<>]) ?\d+")
 _NEGATIONS = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\leq": ">", r"\ge": "<", r"\geq": "<", "=": r"\ne"}
 _TWO_READINGS = "ambiguous: the minus sign after a gap may continue the formula or begin a new formula"
+_WORDS_INSIDE = "words stand between the terms of this side, not the text of a remark after them"
+_MAY_BE_LOGICAL = 'ambiguous: this can be a min or max in a chain, or "and" or "or" between two conditions'
 _SKIPPED_ROWS = "the rows before this one are left out as dots"
 
 
@@ -44,11 +46,16 @@ class _Chain:
     last_line: int = 0
     depth: int = 0
     is_ambiguous: bool = False
+    # For each link, the number of the run of mathematics that has its sign.
+    rows: list[int] = field(default_factory=list)
+    runs: int = 0
 
     def extend(self, tokens: Iterable[Token]) -> None:
         self.sides[-1].append(Token(" ", self.place))
+        self.runs += 1
         for token in tokens:
             if not self.depth and is_relation(token.text):
+                self.rows.append(self.runs)
                 self.links.append(Link("", token.text, "", token.place))
                 self.sides.append([])
             else:
@@ -64,6 +71,10 @@ class _Chain:
             )
             for link, left, right in zip(self.links, sides, sides[1:], strict=False)
         ]
+        for index, side in enumerate(self.sides[1:-1]):
+            is_on_one_row = self.rows[index] == self.rows[index + 1]
+            if is_on_one_row and any(token.text in signs.LATTICE for token in signs.outside_brackets(side)):
+                links[index : index + 2] = [replace(each, obstacle=_MAY_BE_LOGICAL) for each in links[index : index + 2]]
         latex = sides[0] + "".join(f" {link.sign} {link.right}" for link in links)
         whole = Math(latex, self.place, self.last_line, True, tuple(links), self.conditions)
         cases = _cases(self.sides[-1]) if links else None
@@ -229,6 +240,9 @@ class _DisplayReader:
             is_after_words and self.beside == "remark" and not self._is_reason() and has_relation(run.tokens)
         ):
             self._begin(run)
+        elif is_after_words and self.beside == "remark" and run.first in OPERATORS and self.chain:
+            self.chain.links[-1] = replace(self.chain.links[-1], obstacle=_WORDS_INSIDE)
+            self._extend(run)
         elif is_after_words and self.beside:
             self._add_beside(_slot(run))
         elif is_after_words and isinstance(previous, Phrase) and previous.text in ("for all", "there exists"):

@@ -229,7 +229,7 @@ class _Outliner:
         self._close_down_to(keep)
         self._open(Opening("section", token.place, title, level), "")
         if re.match(r"proof( of\b|$| \.)", title.text):
-            self._open(Opening("proof", token.place, title), "")
+            self._open(Opening("proof", token.place, title, max(level, 1)), "")
 
     def _environment(self, token: Token, name: str) -> None:
         plain, place = name.rstrip("*"), token.place

@@ -26,6 +26,7 @@ CONNECTIVES = {
     r"\because": "because",
 }
 OPERATORS = frozenset("+-*/−·×") | _commands("cdot times pm mp div circ wedge vee cup cap otimes setminus")
+LATTICE = frozenset("∧∨") | _commands("wedge vee land lor")
 THIN_SPACES = frozenset(["~", "\\ ", r"\,", r"\;", r"\:", r"\>", r"\enspace", r"\thinspace"])
 WIDE_SPACES = _commands("quad qquad hfill")
 SPACES = THIN_SPACES | WIDE_SPACES | {" ", "&", r"\!"}
@@ -115,7 +116,7 @@ def normalized(tokens: Iterable[Token]) -> list[Token]:
             stream.put_back(stream.argument())
         elif text in (r"\vcentcolon", r"\colon") and stream.peek() == "=":
             stream.put_back([Token(":", place)])
-        elif _SPELLED_SIGN.fullmatch(text + stream.peek()):
+        elif _SPELLED_SIGN.fullmatch(text + stream.peek()) or text + stream.peek() == "!=":
             result.append(Token(text + stream.take().text, place))
         elif (
             text == "{"
