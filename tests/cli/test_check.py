@@ -99,8 +99,13 @@ def test_a_skipped_display_is_listed_but_passes(check):
 
 
 def test_a_step_with_an_unread_condition_is_not_refuted(check):
-    outcome = check("tex", r"\[ x^2 \le x \quad \text{for } 0 \le x \le 1 \]")
+    outcome = check("tex", r"\[ x^2 \le x \quad \text{for small } x \]")
     assert steps(outcome, "status") == [("unknown",)] and "condition" in outcome.json["steps"][0]["detail"]
+
+
+def test_a_condition_beside_a_row_is_assumed(check):
+    outcome = check("tex", r"\[ x^2 \le x \quad \text{for } 0 \le x \le 1 \]")
+    assert steps(outcome, "status", "assume") == [("proved", ["0 <= x", "x <= 1"])]
 
 
 def test_assumptions_end_with_their_proof(check):

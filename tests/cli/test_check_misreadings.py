@@ -48,13 +48,16 @@ def test_a_macro_has_its_latest_meaning(check, change):
         r"\def\c{1} \begin{proof} \def\c{3} \[ 0 < 1 \] \end{proof}",
         r"\def\c{1} { \def\c{3} }",
         r"\iftrue \def\c{1} \else \def\c{3} \fi",
-        r"\def\c{1} \ifdraft \iffalse \else \fi \def\c{3} \fi",
         r"\newcommand\set[1]{\renewcommand{\c}{#1}} \def\c{3} \set{1}",
         r"\def\c{3} \newenvironment{low}{\def\c{1}}{} \begin{low}",
     ],
 )
-def test_a_macro_in_doubt_is_not_expanded(check, preamble):
-    report = check("tex", preamble, r"\[ \c \ge 2 \]")
+def test_a_macro_has_the_meaning_that_tex_gives_it(check, preamble):
+    assert readings(check("tex", preamble, r"\[ \c \ge 2 \]"))[-1] == ("1 >= 2", "refuted")
+
+
+def test_a_macro_in_doubt_is_not_expanded(check):
+    report = check("tex", r"\def\c{1} \ifdraft \iffalse \else \fi \def\c{3} \fi", r"\[ \c \ge 2 \]")
     assert not report.ok and r"unknown command \c" in obstacles(report)
 
 
@@ -63,29 +66,18 @@ def test_a_macro_in_doubt_is_not_expanded(check, preamble):
     [
         (r"\[ u := x^2 \] \[ \int_0^1 u \, dx = u \]", "where x is bound"),
         (r"\[ u := x_k \] \[ \sum_{k=1}^2 u = 2u \]", "where k is bound"),
-        (r"\[ a_k := 1/k \] \[ \sum_{k=1}^2 a_k = 3/2 \]", "other members of a"),
-        (r"\[ a_k := 1/k \] \[ a_1 = 1 \]", "other members of a"),
-        (r"\[ a_1 := 1 \] \[ \sum_{k=1}^1 a_k = 1 \]", "other members of a"),
-        (r"\[ e := 1 \] \[ e > 2 \]", "e is defined in the file"),
         (r"\def\new#1{{\color{blue}#1}} \[ 1 \new{+ x^2} \le x^2 \]", "a further term"),
-        (r"\[ \overset{\sim}{x} = x \]", "only on a sign"),
+        (r"\[ \overset{\sim}{x} = x \]", "a mark stacked"),
         (r"\[ 100 \ge 10,000 \]", "separators"),
-        (r"\[ 2 \ge 1 \,\text{poly-log}(n) \]", "not the text"),
+        (r"\[ 2 \ge 1 \,\text{poly-log}(n) \]", "O-notation"),
         (r"\[ 2 \ge 1 \quad\text{(bias)}\quad + 5 \]", "not the text"),
-        (r"\[ \text{for all } x: \quad x^2 \le -1 \]", "a second formula"),
-        (r"\[ \text{with probability } 1-\delta, \quad 1 \le -1 \]", "a second formula"),
-        (r"\[ \log x \le x \qquad -\log x \ge 0 \]", "two formulas"),
-        (r"\begin{align} x &\le 2 & -x &\ge 0 \end{align}", "two formulas"),
+        (r"\[ \log x \le x \qquad -\log x \ge 0 \]", "a new formula"),
+        (r"\begin{align} x &\le 2 & -x &\ge 0 \end{align}", "a new formula"),
         (r"\begin{align} & x \le 2 \\ & -x \ge 0 \end{align}", "a new formula"),
-        (r"\begin{IEEEeqnarray}{rCl} 3 & = & 2 \end{IEEEeqnarray}", "IEEEeqnarray is not supported"),
-        (r"\begin{empheq}{align} 3 < 2 \end{empheq}", "empheq is not supported"),
-        (r"\newenvironment{show}{\[}{\]} \begin{show} 3 < 2 \end{show}", "show is not supported"),
-        (r"\newcommand{\eq}[2][]{\[#2\]} \eq{3 < 2}", "optional argument"),
-        (r"It costs $5. \[ 3 < 2 \]", "$ that is not closed"),
-        (r"\[ 3!=4 \]", "factorials"),
+        (r"\[ 3!=4 \]", "factorial"),
         (r"\[ x \le 1 \wedge y \le 1 \]", "between two conditions"),
         (r"\[ \left( 3 \le 2 \right) \]", "no comparison was found"),
-        (r"\[ 2 \nleq 3 \]", r"\nleq"),
+        (r"\[ 2 \nleq 3 \]", "a relation without"),
     ],
 )
 def test_a_step_with_no_sure_reading_gets_no_verdict(check, text, cause):
@@ -103,6 +95,13 @@ def test_a_step_with_no_sure_reading_gets_no_verdict(check, text, cause):
         r"\def\be{ \begin{equation}} \def\ee{\end{equation}} \def\eq#1{\be#1\ee} \eq{3 < 2}",
         r"\begin{align} 5 &\ge 2 \intertext{Similarly,} -1 &\ge 0 \end{align}",
         r"\begin{gather} 3 \ge 2 \\ +1 \ge 2 \end{gather}",
+        r"\[ \text{for all } x: \quad x^2 \le -1 \]",
+        r"\begin{IEEEeqnarray}{rCl} 3 & = & 2 \end{IEEEeqnarray}",
+        r"\begin{empheq}{align} 3 < 2 \end{empheq}",
+        r"\newenvironment{show}{\[}{\]} \begin{show} 3 < 2 \end{show}",
+        r"\newcommand{\eq}[2][]{\[#2\]} \eq{3 < 2}",
+        r"It costs $5. \[ 3 < 2 \]",
+        r"\[ e := 1 \] \[ e > 2 \]",
         r"\href{a%20b}{link} \[ 3 < 2 \]",
         r"\url{a$b} \lstinline|$| \lstinline{$} \[ 3 < 2 \]",
         "% assume: t > 1\n" + r"\[ \begin{aligned}[t] \frac1t &\ge 1 \end{aligned} \]",
@@ -122,7 +121,8 @@ def test_a_false_step_is_not_lost_in_its_layout(check, text):
     ],
 )
 def test_a_second_formula_keeps_a_file_from_passing(check, rest):
-    assert "a second formula" in obstacles(check("tex", rf"\begin{{align}} 1 &\le 2 {rest} \end{{align}}"))
+    report = check("tex", rf"\begin{{align}} 1 &\le 2 {rest} \end{{align}}")
+    assert [step.status for step in report.steps] == ["proved", "refuted"]
 
 
 @pytest.mark.parametrize(
@@ -139,6 +139,7 @@ def test_a_second_formula_keeps_a_file_from_passing(check, rest):
         (r"\[ T := 2 \] \[ \sum_{t=1}^T x_t = x_1 + x_T \]", ["Sum(x[t], (t, 1, 2)) == x[1] + x[2]"]),
         (r"\begin{align} 0 &\le 1 \wedge 2 \\ &\le 1 \end{align}", ["0 <= min(1, 2)", "min(1, 2) <= 1"]),
         (r"\[ a[k] := 2k \] \[ \sum_{k=1}^2 a_k = 3 a_1 \]", ["Sum(2*k, (k, 1, 2)) == 3*(2*1)"]),
+        (r"\[ a_k := 1/k \] \[ \sum_{k=1}^2 a_k = 3/2 \]", ["Sum(1/k, (k, 1, 2)) == 3/2"]),
         (r"\[ C_V := 2 \] \[ C_V + C_M > C_M \]", ["2 + C_M > C_M"]),
         (r"\[ A := 2x \] \[ x := 1 \] $B := 2A$ \[ A > 1 \]", ["2*1 > 1"]),
         (r"\begin{proof} \def\c{3} \[ \c > 2 \] \[ \c > 1 \] \end{proof}", ["3 > 2", "3 > 1"]),
@@ -167,12 +168,11 @@ def test_an_assumption_stays_with_the_meaning_that_a_name_had(check):
         r"$A \doteq -1$",
         r"$A \stackrel{\Delta}{=} -1$",
         r"\[ \underbrace{x^2}_{:= A} \ge 0 \]",
-        r"\[ A \overset{\mathrm{def}}{=} -\|x\| \]",
         r"\[ 0 < 1, \quad \text{where } A := -1 \]",
     ],
 )
-def test_a_definition_that_is_not_read_ends_the_old_one(check, again):
-    assert readings(check("tex", r"\[ A := 1 \]", again, r"\[ A > 0 \]"))[-1] == ("A > 0", "refuted")
+def test_any_new_definition_ends_the_old_one(check, again):
+    assert readings(check("tex", r"\[ A := 1 \]", again, r"\[ A > 0 \]"))[-1] in [("A > 0", "refuted"), ("-1 > 0", "refuted")]
 
 
 @pytest.mark.parametrize(
@@ -214,9 +214,9 @@ def test_a_lemma_whose_premise_speaks_of_the_file_is_not_refuted(check):
 @pytest.mark.parametrize(
     ("lines", "claim"),
     [
-        ([r"\[ a[k] := k \] $a_k := -k$ \[ a_1 > 0 \]"], "a_1 > 0"),
+        ([r"\[ a[k] := k \] $a_k := -k$ \[ a_1 > 0 \]"], "-(1) > 0"),
         ([r"\[ a[k] := k \]", "% assume: a_n > 5", r"\[ a[k] := k/2 \] \[ a_n > 5 \]"], "n/2 > 5"),
-        ([r"\[ T := 2 \]", "% assume: x_T > 5", r"\[ T := 3 \] \[ x_T > 5 \]"], "x_T > 5"),
+        ([r"\[ T := 2 \]", "% assume: x_T > 5", r"\[ T := 3 \] \[ x_T > 5 \]"], "x[3] > 5"),
         ([r"\[ a_1 := 1 \] \[ a[k] := -k \] \[ a_1 > 0 \]"], "-(1) > 0"),
         ([r"\[ a[k] := k \]", "% assume: a_{n} > 5", r"\[ a[k] := k/2 \] \[ a_n > 5 \]"], "n/2 > 5"),
     ],

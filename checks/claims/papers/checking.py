@@ -69,7 +69,7 @@ class Checker:
         ]
         constants = tuple(dict.fromkeys(name.strip().lstrip("\\") for names in named for name in names))
         seconds = self.seconds if step.claim.is_displayed else min(self.seconds, 0.4)
-        return plan(premises, earlier, constants, seconds, is_refutable=not meaning.opaque)
+        return plan(premises, earlier, constants, seconds)
 
     def judgement(self, claim: Fact) -> Judgement | None:
         return self.entries[claim].judgement if claim in self.entries else None

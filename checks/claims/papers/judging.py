@@ -113,10 +113,11 @@ def _with_proof(
             judgement, f"it holds provided that {_listed(extra)}", reason="undefined", missing=show(extra[0])
         )
         return replace(found, suggested=extra)
+    shown = replace(candidate.problem, assume=(*candidate.problem.assume, *extra))
     constant = None if proof.constant is None else show(proof.constant)
     return replace(
         judgement,
-        verdict=Verdict("proved", proof.problem, outcome.seconds, constant=constant, certificate=certificate),
+        verdict=Verdict("proved", shown, outcome.seconds, constant=constant, certificate=certificate),
     )
 
 
@@ -165,6 +166,7 @@ def _way_out(premises: Premises, plan: Plan, meaning: Meaning, doubts: tuple[Fac
     """Why a witness may not be the author's case. Empty if the text leaves no such reason."""
     step = premises.step
     is_commented = any(fact.is_comment for fact in step.claim.given)
+    readings = [meaning, *(premises.readings[fact] for fact in plan.region.facts if fact in premises.readings)]
     reasons = [
         (
             step.claim.stance != "asserted",
@@ -176,7 +178,7 @@ def _way_out(premises: Premises, plan: Plan, meaning: Meaning, doubts: tuple[Fac
         ),
         (bool(step.unsure), step.unsure),
         (condition_on_sign(step.claim.links[0]), "its sign bears a condition"),
-        (any(guess.kind != "norm" for guess in meaning.guesses), "its reading is a guess"),
+        (any(each.opaque or any(guess.kind != "norm" for guess in each.guesses) for each in readings), "its reading is a guess"),
         (step.appeals and not is_commented, "the text appeals to something else"),
         (any(premise.is_cited for premise in plan.left_out), "it cites a display that was left out"),
         (not step.claim.mentions.isdisjoint(step.changing), "one of its constants may change"),

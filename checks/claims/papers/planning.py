@@ -9,12 +9,24 @@ from specbound.checks.claims.papers.premises import Premise, Premises, indices_i
 from specbound.theory.logic.conventions import conclusion_of, presumptions
 from specbound.theory.logic.domains import obligations
 from specbound.theory.logic.problem import Problem
-from specbound.theory.logic.terms import Symbol, Term, canonical, forall, integer, substitute, subterms, var
+from specbound.theory.logic.terms import (
+    Symbol,
+    Term,
+    canonical,
+    forall,
+    function,
+    integer,
+    node,
+    substitute,
+    subterms,
+    var,
+)
 from specbound.theory.syntax.documents.context import Fact
 from specbound.theory.syntax.documents.context.definitions import Rewriter
 from specbound.theory.syntax.source import ReadError
 
 _MOST_EARLIER = 5
+_GAMMA = ("Gamma", 1)
 _ARITHMETIC = (
     "num",
     "add",
@@ -47,6 +59,10 @@ class Choice:
     definitions: tuple[Fact, ...] = ()
 
     @property
+    def facts(self) -> list[Fact]:
+        return [*self.definitions, *(fact for premise in self.premises for fact in premise.facts)]
+
+    @property
     def formulas(self) -> tuple[Term, ...]:
         listed = [premise.formula for premise in self.premises]
         return tuple(dict.fromkeys([*listed, *presumptions([self.claim, *listed])]))
@@ -62,68 +78,58 @@ class Plan:
     left_out: tuple[Premise, ...]
 
 
-def plan(
-    premises: Premises,
-    earlier: Sequence[Premise],
-    constants: tuple[str, ...],
-    seconds: float,
-    is_refutable: bool,
-) -> Plan:
+def plan(premises: Premises, earlier: Sequence[Premise], constants: tuple[str, ...], seconds: float) -> Plan:
     """Raises `ReadError` if the definitions cannot be written out in the claim."""
     claim = premises.claim
-    recurrences = [
-        Premise(equation, (fact,))
-        for fact, rule in premises.rules.items()
-        if isinstance(fact, Fact) and not rule.can_be_written_out
-        for equation in rule.instances(claim)
-    ]
-    given = [*premises.given, *recurrences]
-    folded = Choice(claim, _connected(claim, given))
+    given = [*premises.given, *premises.recurrences()]
     unfolded = _written_out(premises, claim, given)
-    choices = [folded, unfolded]
+    choices = [Choice(claim, _connected(claim, given)), unfolded]
     if any(fact.is_explicit and fact.is_displayed for fact in unfolded.definitions):
         choices.reverse()
-    chosen = _most_relevant(claim, unfolded.claim, earlier)
-    if chosen:
-        choices += [
-            _written_out(premises, claim, [*given, *chosen]),
-            Choice(claim, _connected(claim, [*given, *chosen])),
-        ]
+    if chosen := _most_relevant(claim, unfolded.claim, earlier):
+        choices.append(Choice(claim, _connected(claim, [*given, *chosen])))
+        choices.append(_written_out(premises, claim, [*given, *chosen]))
     distinct = {(choice.claim, choice.formulas): choice for choice in reversed(choices)}
     choices = [choice for choice in choices if distinct[choice.claim, choice.formulas] is choice]
-    everything = _written_out(
-        premises, claim, [*given, *(premise for premise in earlier if not premise.is_general)]
-    )
-    region, left_out = _without_idle(everything)
     constants = constants if claim.op == "lesssim" else ()
     candidates = tuple(_candidate(choice, constants) for choice in choices)
-    searched = _candidate(region, constants)
-    problem = replace(
-        searched.problem,
-        assume=(
-            *searched.problem.assume,
-            *[
-                each
-                for each in searched.granted
-                if each.op == "integer" or each not in obligations(region.claim)
-            ],
-        ),
-    )
-    job = Job(candidates, problem if is_refutable else None, _positive(region, families=True), seconds)
+    particular = [premise for premise in earlier if not premise.is_general]
+    region, left_out = _without_idle(_written_out(premises, claim, [*given, *particular]))
+    job = Job(candidates, _searchable(region, premises, constants), _positive(region, families=True), seconds)
     return Plan(job, tuple(choices), region, left_out)
+
+
+def _searchable(region: Choice, premises: Premises, constants: tuple[str, ...]) -> Problem | None:
+    """None if the claim has a symbol whose values a search cannot make up.
+
+    The gamma function is known at the integers, so with it the search stays on those.
+    """
+    readings = [premises.meaning, *(premises.readings[fact] for fact in region.definitions)]
+    opaque = {name for reading in readings for name in reading.opaque}
+    if opaque - {_GAMMA[0]}:
+        return None
+    searched, defined = _candidate(region, constants), obligations(region.claim)
+    ranges = [each for each in searched.granted if each.op == "integer" or each not in defined]
+    claim, assume = region.claim, [*searched.problem.assume, *ranges]
+    if opaque:
+        arguments = [part.args[0] for part in subterms(claim) if part.op == "sym" and part.symbol == _GAMMA]
+        letters = {symbol for argument in arguments for symbol in argument.free & claim.free if not symbol[1]}
+        factorial = {_GAMMA: function(var("z"), node("factorial", var("z") - 1))}
+        claim, assume = substitute(claim, factorial), [substitute(each, factorial) for each in assume]
+        assume += [integer(var(name)) for name, _ in sorted(letters)]
+    return replace(searched.problem, claim=claim, assume=tuple(assume))
 
 
 def _written_out(premises: Premises, claim: Term, listed: Iterable[Premise]) -> Choice:
     rewriter = Rewriter(premises.rules)
     claim = rewriter.written_out(claim)
-    definitions = tuple(fact for fact in rewriter.used if isinstance(fact, Fact))
+    definitions = tuple(rewriter.used)
     rewritten = []
     for premise in listed:
         rewriter.used = {}
         with suppress(ReadError):
             formula = rewriter.written_out(premise.formula)
-            used = [fact for fact in rewriter.used if isinstance(fact, Fact)]
-            rewritten.append(replace(premise, formula=formula, facts=(*premise.facts, *used)))
+            rewritten.append(replace(premise, formula=formula, facts=(*premise.facts, *rewriter.used)))
     return Choice(claim, _connected(claim, rewritten), definitions)
 
 
@@ -203,9 +209,8 @@ def _candidate(choice: Choice, constants: tuple[str, ...]) -> Candidate:
         for each in dict.fromkeys(_taken_for_granted(choice))
         if canonical(each) not in known and each.free
     ]
-    signs = [
-        each for each in _positive(choice) if canonical(each) not in known | set(map(canonical, granted))
-    ]
+    bounded = {each.args[1] for each in granted if each.op in ("le", "lt")}
+    signs = [each for each in _positive(choice) if canonical(each) not in known and each.args[0] not in bounded]
     return Candidate(problem, tuple(granted), tuple(signs))
 
 

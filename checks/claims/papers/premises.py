@@ -55,15 +55,14 @@ class Premises:
     """`unread` lists what is in force but has no formula here."""
 
     def __init__(self, step: Step, meaning: Meaning, meanings: Meanings) -> None:
-        self.step, self.meanings = step, meanings
+        self.step, self.meaning, self.meanings = step, meaning, meanings
         self.environment = meanings.environment(step.claim.setting)
         self.claim = meaning.formulas[0]
         self.sorts = {symbol: self.claim.declared.get(symbol, ()) for symbol in self.claim.free}
         self.given = [Premise(formula) for formula in meaning.implied]
-        self.rules: dict[object, Rule] = {}
+        self.rules: dict[Fact, Rule] = {}
         self.unread: list[Fact] = []
         self.readings: dict[Fact, Meaning] = {}
-        self.constants: list[str] = []
         for fact in step.claim.given:
             if fact.role in ("hypothesis", "definition"):
                 self._take(fact)
@@ -97,10 +96,17 @@ class Premises:
             rule = rule_of(formula, stems(fact.general)) if fact.defines else None
             if rule is not None:
                 self.rules[fact] = rule
-            else:
+            # A single value, such as f(0) = 0, is of use even where the claim does not have it.
+            if rule is None or rule.head.args and not rule.variables:
                 self.given += [
                     Premise(each, (fact,)) for each in self._for_all_indices(formula, fact.general)
                 ]
+
+    def recurrences(self) -> Iterator[Premise]:
+        """A definition that cannot be written out is given as an equation at each member in the claim."""
+        for fact, rule in self.rules.items():
+            if not rule.can_be_written_out:
+                yield from (Premise(equation, (fact,)) for equation in rule.instances(self.claim))
 
     def _as_meant(self, comment: Fact, formulas: Iterable[Term]) -> Iterator[Term]:
         """What a comment assumed of a name stays with the meaning that the name had."""
@@ -114,7 +120,7 @@ class Premises:
             if later.isdisjoint(name for name, _ in formula.free):
                 yield formula
 
-    def _rules_of(self, facts: Iterable[Fact], is_here: bool = True) -> dict[object, Rule]:
+    def _rules_of(self, facts: Iterable[Fact], is_here: bool = True) -> dict[Fact, Rule]:
         meanings = ((fact, self._meaning(fact, is_here)) for fact in facts if fact.defines)
         rules = (
             (fact, rule_of(meaning.formulas[0], stems(fact.general)))

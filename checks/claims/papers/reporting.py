@@ -102,7 +102,7 @@ class Project:
                 else r"; put relations in align, equation, gather, multline or \[ \]"
             )
             raise InputError(f"{self.path}: found no step{where}")
-        for omission in self.paper.omissions if not self.paper.steps else ():
+        for omission in () if self.paper.steps else self.paper.omissions:
             if "never closed" in omission.reason:
                 raise InputError(f"{omission.place}: {omission.reason}")
         try:

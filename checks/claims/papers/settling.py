@@ -1,11 +1,13 @@
 """What a search process does with one job: proofs from few premises first, and the search for a witness."""
 
+import signal
+import sys
 import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from dataclasses import replace
+from pathlib import Path
 
 from specbound.checks import refutation, tactics
 from specbound.checks.claims.certificate_file import dumps
@@ -17,13 +19,12 @@ from specbound.checks.tactics.search.automatic import search_contradiction
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
 
-# The prover counts its work, so that a busy machine gives the same verdicts. This is about a second's.
-_WORK_PER_SECOND = 12_000
-_FIRST_LOOK = 0.1
-_QUICK_WITNESS = 0.08
+# All in seconds of the processor, so that a busy machine searches as far.
+_GLANCE = 0.12
+_QUICK_WITNESS = 0.1
 _LONGEST_WITNESS = 1.5
-_PROOF_SHARE = 0.7
 _REPAIR, _LEAST_FOR_A_REPAIR = 0.35, 2
+_WITNESS_SHARE = 0.2
 
 
 def settle(job: Job, deadline: float) -> Outcome:
@@ -37,100 +38,120 @@ def contradicts_itself(assumptions: tuple[Term, ...], deadline: float) -> bool:
     return not is_satisfiable and search_contradiction(assumptions, deadline).proof is not None
 
 
+class _OutOfTime(BaseException):
+    """No search may catch this."""
+
+
+def _interrupt(number: int, frame: object) -> None:
+    raise _OutOfTime
+
+
+def _set_timer(seconds: float) -> None:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGVTALRM, _interrupt)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
 class _Settling:
     def __init__(self, job: Job, deadline: float) -> None:
-        self.job, self.deadline, self.timed_out = job, deadline, False
+        self.job, self.deadline, self.start = job, deadline, time.process_time()
+        self.timed_out = False
         self.fault: str | None = None
-        self._rests_on_signs = False
+        # A proof that needs some symbols to be positive, which is only worth a suggestion.
+        self.hint: Outcome | None = None
 
     def run(self) -> Outcome:
         job = self.job
-        outcome = self._try(0, _FIRST_LOOK) if job.candidates else None
-        if outcome is not None and not self._rests_on_signs:
+        if job.candidates and (outcome := self._try(0, _GLANCE)):
             return outcome
         witness = self._witness(_QUICK_WITNESS)
-        numbers = [
-            number
-            for number, candidate in enumerate(job.candidates)
-            if witness is None or self._goes_beyond_region(candidate)
-        ]
-        hinted = outcome
-        for number in numbers:
-            outcome = self._try(number, _PROOF_SHARE * job.seconds / len(numbers))
-            if outcome is not None and not self._rests_on_signs:
+        numbers = [at for at, each in enumerate(job.candidates) if not (witness and self._is_refuted(each))]
+        for turn, number in enumerate(numbers):
+            left = (1 - _WITNESS_SHARE) * job.seconds - (time.process_time() - self.start)
+            if outcome := self._try(number, max(left / (len(numbers) - turn), _GLANCE)):
                 return outcome
-            hinted = hinted or outcome
-        witness = witness or self._witness(min((1 - _PROOF_SHARE) * job.seconds, _LONGEST_WITNESS))
-        if witness is not None and hinted is not None:
-            return replace(witness, candidate=hinted.candidate, certificate=hinted.certificate)
-        return witness or hinted or Outcome(timed_out=self.timed_out, fault=self.fault)
+        witness = witness or self._witness(min(_WITNESS_SHARE * job.seconds, _LONGEST_WITNESS))
+        if witness and self.hint:
+            return replace(witness, candidate=self.hint.candidate, certificate=self.hint.certificate)
+        return witness or self.hint or Outcome(timed_out=self.timed_out, fault=self.fault)
 
-    def _goes_beyond_region(self, candidate: Candidate) -> bool:
-        region = self.job.region
-        is_inside = (
-            region is not None
-            and candidate.problem.claim is region.claim
-            and set(candidate.problem.assume) <= set(region.assume)
-        )
-        return not is_inside
-
-    def _prove(self, problem: Problem, seconds: float) -> Proof | None:
-        with self._surviving("proof"):
-            search = tactics.find_proof(problem, self.deadline, work=seconds * _WORK_PER_SECOND)
-            self.timed_out |= search.timed_out
-            if search.proof is not None:
-                Ledger([search.proof])
-            return search.proof
-        return None
+    def _is_refuted(self, candidate: Candidate) -> bool:
+        """Whether a witness in the region is one against this candidate too."""
+        region, problem = self.job.region, candidate.problem
+        return region is not None and problem.claim is region.claim and set(problem.assume) <= set(region.assume)
 
     @contextmanager
-    def _surviving(self, label: str) -> Iterator[None]:
-        """A defect in one search is reported, and leaves the others their turn."""
+    def _searching(self, label: str, seconds: float) -> Iterator[None]:
+        """Ends a search on time. A defect in one is reported, and leaves the others their turn."""
         try:
-            yield
-        except (MemoryError, RecursionError):
+            try:
+                _set_timer(seconds)
+                yield
+            finally:
+                _set_timer(0)
+        except (_OutOfTime, MemoryError, RecursionError):
             self.timed_out = True
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
-            self.fault = f"the {label} search crashed: {error!r:.300} at {Path(frame.filename).name}:{frame.lineno}"
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            self.fault = f"the {label} search crashed: {error!r:.300} at {place}"
+
+    def _prove(self, problem: Problem, seconds: float) -> Proof | None:
+        proof = None
+        # Windows has no timer of processor time.
+        deadline = min(self.deadline, time.monotonic() + seconds) if sys.platform == "win32" else self.deadline
+        with self._searching("proof", seconds):
+            search = tactics.find_proof(problem, deadline)
+            self.timed_out |= search.timed_out
+            proof = search.proof
+        with self._searching("proof", 0):
+            if proof is not None:
+                Ledger([proof])
+                return proof
+        return None
 
     def _try(self, number: int, seconds: float) -> Outcome | None:
         """One search has all that could be granted. Only a success is worth the search for what it can spare."""
-        candidate = self.job.candidates[number]
-        given, extra = candidate.problem, (*candidate.granted, *candidate.signs)
-        proof = self._prove(_with(given, extra), seconds)
+        candidate, start = self.job.candidates[number], time.process_time()
+        given = candidate.problem
+        signs = () if self.hint else candidate.signs
+        proof = self._prove(_with(given, (*candidate.granted, *signs)), seconds)
         if proof is None:
             return None
-        seconds = max(seconds, _PROOF_SHARE * self.job.seconds / 2)
-        if not set(used_assumptions(proof)).isdisjoint(candidate.signs):
-            proof = self._prove(_with(given, candidate.granted), seconds) or proof
+        again = max(3 * (time.process_time() - start), self.job.seconds / 2)
+        if not set(used_assumptions(proof)).isdisjoint(signs):
+            proof = self._prove(_with(given, candidate.granted), again) or proof
         used = used_assumptions(proof)
-        needed = tuple(each for each in used if each in extra)
-        for condition in needed:
-            rest = tuple(each for each in needed if each is not condition)
-            if self._prove(_with(Problem(condition, given.assume), rest), _FIRST_LOOK) is not None:
-                needed = rest
-        if extra:
-            proof = self._prove(_with(given, needed), seconds) or proof
+        needed = self._not_implied(tuple(each for each in used if each not in given.assume), given)
+        if any(each not in given.assume and each not in needed for each in used):
+            proof = self._prove(_with(given, needed), again) or proof
         used = used_assumptions(proof)
-        self._rests_on_signs = not set(used).isdisjoint(candidate.signs)
-        is_vacuous = (
-            len(used) > 0
-            and search_contradiction(used, self.deadline, _FIRST_LOOK * _WORK_PER_SECOND).proof is not None
-        )
-        ledger = Ledger([proof])
-        return Outcome(
-            "contradiction" if is_vacuous else "proved", number, dumps(ledger.certificate(proof.name))
-        )
+        certificate = dumps(Ledger([proof]).certificate(proof.name))
+        outcome = Outcome("contradiction" if self._contradict(used) else "proved", number, certificate)
+        if set(used).isdisjoint(signs):
+            return outcome
+        self.hint = outcome if outcome.kind == "proved" else None
+        return None
+
+    def _not_implied(self, conditions: tuple[Term, ...], given: Problem) -> tuple[Term, ...]:
+        for condition in conditions:
+            rest = tuple(each for each in conditions if each is not condition)
+            if self._prove(_with(Problem(condition, given.assume), rest), _GLANCE) is not None:
+                conditions = rest
+        return conditions
+
+    def _contradict(self, assumptions: tuple[Term, ...]) -> bool:
+        with self._searching("contradiction", 2 * _GLANCE):
+            return bool(assumptions) and search_contradiction(assumptions, self.deadline).proof is not None
+        return False
 
     def _witness(self, seconds: float) -> Outcome | None:
         region, plausible = self.job.region, self.job.plausible
-        if region is None:
-            return None
-        for extra in dict.fromkeys([plausible, ()]):
-            problem, budget = _with(region, extra), Budget(self.deadline, seconds / (1 + bool(plausible)))
-            with self._surviving("counterexample"):
-                if found := refute_within(problem, budget, seed=int(seconds > _QUICK_WITNESS)):
+        for extra in dict.fromkeys([plausible, ()]) if region is not None else ():
+            assert region is not None
+            problem, share = _with(region, extra), seconds / (1 + bool(plausible))
+            with self._searching("counterexample", 2 * share + 1):
+                if found := refute_within(problem, Budget(self.deadline, share), int(seconds > _QUICK_WITNESS)):
                     outcome = Outcome("witness", witness=dict(found.witness), detail=found.explanation)
                     return replace(outcome, is_plausible=extra == plausible, repair=self._repair(problem, found))
         return None
@@ -139,7 +160,7 @@ class _Settling:
         if found.kind == "objects" or self.job.seconds < _LEAST_FOR_A_REPAIR:
             return None
         repair = refutation.find_repair(problem, found, min(self.deadline, time.monotonic() + _REPAIR))
-        return repair and repair.text
+        return repair.text if repair else None
 
 
 def _with(problem: Problem, extra: tuple[Term, ...]) -> Problem:

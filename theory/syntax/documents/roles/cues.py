@@ -19,8 +19,8 @@ _CUES: list[tuple[Mood, str]] = [
                r"(?:setting|taking|choosing|picking|plugging(?: in)?|substituting)(?= §)|choice(?: of| is)?(?= §)|"
                r"(?:minimized|maximized|optimized|attained) (?:at|by|for|when)(?= §)"),
     ("if", r"if|(?:after|once|as soon as)(?= §)|when|whenever|provided|as long as|so long as|in case"),
-    ("for", r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,2}§))|whatever|(?:at|in|on|over) (?:any|every|each|all)(?= (?:\w+ )?§)"),
-    ("where", r"where|with(?= §)|here(?= (?:, )?§)"),
+    ("for", r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,2}§))|whatever|(?:at|in|on|over|(?<=REF )and) (?:any|every|each|all)(?= (?:\w+ )?§)"),
+    ("where", r"where|with(?= (?:(?!probability|respect)\w+ ){0,3}§)|here(?= (?:, )?§)"),
     ("such", r"such that|st|satisfying|subject to"),
     ("so", r"so that|ie|that is|in other words|namely|meaning"),
     ("since", r"since|because|using|use[sd]?|by|from|due to|thanks to|recall(?:ing)?|not(?:e|ing|ice)|observ(?:e|ing)|as(?= §)"),

@@ -68,17 +68,29 @@ _PLAIN = re.compile(
     r"random|variables?|valued|differentiable|continuously|also|both|sample|step|learning|parameters?|uniform|"
     r"rademacher|now|first|further|moreover|finally|next)\b|[,-]"
 )
+_VALUE = r"(§\d+|\d+|one|zero)"
+_AT_LEAST = rf"(?:at least|no (?:less|smaller) than) {_VALUE}(?= [,.;]| and| $)"
+_AT_MOST = rf"(?:at most|no (?:more|larger|greater) than|bounded by) {_VALUE}(?= [,.;]| and| $)"
+_HAVING = rf"(?:{_VERB} (?:{_WORD})*)?(?:with|of|has|have|whose|taking|takes?)"
+_MEAN = rf"{_HAVING} (?:mean|expectation)(?: is)?"
 _BOUNDS = [
-    (re.compile(rf"{_VERB} (?:at least|no (?:less|smaller) than) (§\d+|\d+)(?= [,.;]| and| $)"), r"@ \ge #"),
-    (re.compile(rf"{_VERB} (?:at most|no (?:more|larger|greater) than) (§\d+|\d+)(?= [,.;]| and| $)"), r"@ \le #"),
-    (re.compile(rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)"), r"# \le @"),
-    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?(?:with|taking|takes?) values in (§\d+)"), r"@ \in #"),
-    (re.compile(rf"{_VERB} (?:{_WORD})*in (§\d+)"), r"@ \in #"),
-    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?(?:with|has|have) (?:mean|expectation) (§\d+|0|zero)"), r"\mathbb{E}[@] = #"),
-    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?whose (?:mean|expectation) is at least (§\d+)"), r"\mathbb{E}[@] \ge #"),
-    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?whose (?:mean|expectation) is at most (§\d+)"), r"\mathbb{E}[@] \le #"),
-    (re.compile(rf"(?:{_VERB} (?:{_WORD})*)?(?:with|has|have|and) variance (§\d+)"), r"\operatorname{Var}(@) = #"),
-]  # fmt: skip
+    (re.compile(words), formula)
+    for words, formula in [
+        (rf"{_VERB} {_AT_LEAST}", r"@ \ge #"),
+        (rf"{_VERB} {_AT_MOST}", r"@ \le #"),
+        (rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)(?= [,.;]| and| from| $)", r"# \le @"),
+        (rf"{_HAVING} values in (§\d+)", r"@ \in #"),
+        (rf"{_VERB} (?:{_WORD})*in (§\d+)", r"@ \in #"),
+        (rf"{_HAVING} (?:euclidean )?(?:norm|length)(?: is)? {_AT_MOST}", r"\|@\| \le #"),
+        (rf"{_HAVING} (?:spectral|operator) norm(?: is)? {_AT_MOST}", r"\|@\|_{op} \le #"),
+        (rf"{_HAVING} frobenius norm(?: is)? {_AT_MOST}", r"\|@\|_F \le #"),
+        (rf"{_MEAN} {_VALUE}", r"\mathbb{E}[@] = #"),
+        (rf"{_MEAN} {_AT_LEAST}", r"\mathbb{E}[@] \ge #"),
+        (rf"{_MEAN} {_AT_MOST}", r"\mathbb{E}[@] \le #"),
+        (rf"(?:{_MEAN} \S+ and|{_HAVING}) variance {_VALUE}(?! prox)", r"\operatorname{Var}(@) = #"),
+        (rf"(?:{_MEAN} \S+ and|{_HAVING}) variance(?: is)? {_AT_MOST}", r"\operatorname{Var}(@) \le #"),
+    ]
+]
 _SYMBOL = (
     r"(?:\\(?:hat|widehat|bar|overline|tilde|widetilde|vec|math[a-z]+|bm|boldsymbol|cal|bf) ?|\{)*"
     r"(?:\\(?!dots|ldots|cdots|infty|ell_)[A-Za-z]+|[A-Za-z])\}*"
@@ -114,10 +126,14 @@ def subject_of(math: Math) -> str | None:
 def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     math = phrase.maths[int(slot[1])]
     subject, after = subject_of(math), phrase.text[slot.end() + 1 :] + " "
+    if (smooth := _smoothness(math, phrase.text[: slot.start()], after, phrase)) is not None:
+        return smooth
     if subject is None or math.is_displayed or after.startswith("- "):
         return None
     before = _BEFORE.search(phrase.text[max(slot.start() - 120, 0) : slot.start()])
     predicate = _PREDICATE.match(after)
+    if predicate is not None and _joins_clauses(math, predicate[0], phrase):
+        predicate = None
     if predicate is None and re.search(r"\bbe\b.* and $", phrase.text[: slot.start()]):
         predicate = _APPOSITION.match(after)
     words = (before[1] if before else "") + (predicate[1] if predicate else "")
@@ -131,6 +147,27 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     )
     description.is_whole = not _PLAIN.sub("", unread).strip() and (is_bounded or not has_more)
     return description
+
+
+def _joins_clauses(math: Math, words: str, phrase: Phrase) -> bool:
+    """In "a ≤ b, and T is an integer", the verb is not for both."""
+    others = [phrase.maths[int(slot)] for slot in SLOT.findall(re.split(rf"\b{_VERB}\b", words)[0])]
+    is_one_comma = len(others) == 1 and words.startswith(", and")
+    return is_one_comma or any(bool(other.links) != bool(math.links) or not subject_of(other) for other in others)
+
+
+def _smoothness(math: Math, before: str, after: str, phrase: Phrase) -> Description | None:
+    """The ways of saying that a gradient is Lipschitz."""
+    name = math.latex.removeprefix(r"\nabla").strip()
+    is_gradient = name != math.latex or before.endswith("gradient of ")
+    verb = _VERB if is_gradient else r"(?:has|have|to have)(?: an?)?"
+    noun = "" if is_gradient else " gradients?"
+    found = re.match(rf"{verb} §(\d+) (?:- )?lipschitz(?: continuous)?{noun} (?=[,.;]|and|$)", after)
+    if found is None or not re.fullmatch(_SYMBOL, name):
+        return None
+    constant = phrase.maths[int(found[1])].latex
+    formulas = [rf"\operatorname{{smooth}}({name}, {constant})", rf"{constant} \ge 0"]
+    return Description(name, Declaration(name, function=True), formulas, used_slots={int(found[1])})
 
 
 def _declaration(subject: str, words: str) -> Declaration | None:
@@ -194,6 +231,8 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
         description.formulas.append(f"{description.subject} > 0")
     if re.search(r"\b(rademacher|(uniform|random) signs?)\b", words) and "complexity" not in words:
         description.formulas += _for_each(description.subject, "@^2 = 1", r"\mathbb{E}[@] = 0")
+    elif re.search(r"\bunit vectors? $", words):
+        description.formulas += _for_each(description.subject, r"\|@\| = 1")
     elif re.search(r"\b(zero - mean|mean - zero|centered|centred)\b", words):
         description.formulas += _for_each(description.subject, r"\mathbb{E}[@] = 0")
     return words
@@ -226,6 +265,6 @@ def _add_bounds(description: Description, after: str, phrase: Phrase) -> bool:
             ):
                 continue
             description.used_slots.update([int(slot[1])] if slot else [])
-            formula = formula.replace("#", value.latex if value else found[1].replace("zero", "0"))
+            formula = formula.replace("#", value.latex if value else {"zero": "0", "one": "1"}.get(found[1], found[1]))
             description.formulas += _for_each(description.subject, formula)
     return len(description.formulas) > count

@@ -63,11 +63,19 @@ def parts_of(phrase: Phrase, scope: ScopeKind) -> list[Part]:
         elif mood in ASSUMING and scope != "assumption" and has_begun and _starts_afresh(parts[-1], between, math):
             mood, clause = "none", position
         parts.append(Part(math, slot, mood, outer, text[clause : slot.start()], clause, describe(phrase, slot)))
+        if scope == "statement" and mood == "none" and _is_in_apposition(parts[-1]):
+            parts[-1].mood = "where"
         position = slot.end()
     for number in [slot for part in parts if part.description for slot in part.description.used_slots]:
         for part in parts:
             part.is_attached |= int(part.slot[1]) == number
     return parts
+
+
+def _is_in_apposition(part: Part) -> bool:
+    """As in "a matrix W ∈ S" or "step size η ≤ 1", where a noun brings the symbol in."""
+    description = part.description
+    return bool(part.math.links and description and description.declaration and not description.has_predicate)
 
 
 def _next_mood(mood: Mood, outer: Mood, cue: cues.Cue, text: str, scope: ScopeKind) -> Mood | None:

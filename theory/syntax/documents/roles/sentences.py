@@ -6,7 +6,13 @@ from typing import Any
 
 from specbound.theory.syntax.documents.roles import cues
 from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT, subject_of
-from specbound.theory.syntax.documents.roles.parts import ASSUMING, Part, attach_quantifiers, parts_of, stated_by
+from specbound.theory.syntax.documents.roles.parts import (
+    ASSUMING,
+    Part,
+    attach_quantifiers,
+    parts_of,
+    stated_by,
+)
 from specbound.theory.syntax.documents.roles.utterances import (
     Concern,
     Reach,
@@ -95,8 +101,8 @@ class _SentenceReader:
         is_a_range = subject_of(math) and not math.is_displayed and len(math.latex) < _SHORT
         if part.mood in ("let", "for", "where") and is_a_range:
             return bool(cues.QUALIFIER.search(part.lead + text[part.slot.end() :].partition(" , ")[0][:50]))
-        end_of_hypothesis = re.compile(r"\bthen\b" + "| , (?!with)" * (part.mood == "if"))
-        end = end_of_hypothesis.search(text, part.slot.end()) if part.mood in ASSUMING else None
+        ends = [r"\bthen\b", " , "][: (part.mood in ASSUMING) + (part.mood == "if")]
+        end = next(filter(None, (re.compile(each).search(text, part.slot.end()) for each in ends)), None)
         return bool(cues.QUALIFIER.search(text[: end.start()] if end else f"{text} {math.conditions.text}"))
 
     def _stance(self, part: Part) -> Stance:
