@@ -1,4 +1,4 @@
-"""Hands a comparison to the scalar prover, with a new symbol in place of each number that is about objects."""
+"""Hands a comparison to the scalar prover, with a new symbol for each number that is about objects."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -95,6 +95,7 @@ class Arithmetic:
     def __init__(self, scope: Scope, facts: Sequence[Fact], expected: Iterable[Term]) -> None:
         self._scope, self._facts, self._expected = scope, facts, list(expected)
         self._multiples = Multiples(scope, facts)
+        self._given_up: set[tuple[Term, float, float]] = set()
         self._tried: set[Term] = set()
         self._ctx: Context | None = None
 
@@ -127,8 +128,9 @@ class Arithmetic:
         if formula not in self._tried and (fact := self._by_multiples(formula)):
             return fact
         self._tried.add(formula)
-        if not work:
+        if not work or (formula, depth, work) in self._given_up:
             return None
+        self._given_up.add((formula, depth, work))
         goal, effort = self._abstract(formula), self._scope.setting.effort
         allowed = effort.allowance
         effort.allowance = min(allowed, effort.spent + work + _WORK_PER_FACT * len(self._originals))
@@ -143,6 +145,8 @@ class Arithmetic:
         finally:
             effort.allowance = allowed
         effort.spend(0)
+        if found:
+            self._given_up.remove((formula, depth, work))
         return found and deferred(formula, lambda: self._restored(found))
 
     def _restored(self, found: Fact) -> Fact:

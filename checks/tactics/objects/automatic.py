@@ -16,12 +16,17 @@ from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.terms import Term, as_term
 
+# Most claims need few descents and little arithmetic, so both grow by turns.
 _STRENGTHS = (
-    Strength(descents=3, rounds=2, depth=0, work=600),
-    Strength(descents=4, rounds=3, depth=1, work=3_000),
+    *[Strength(descents, rounds=2, depth=0, work=500) for descents in range(3)],
+    *[Strength(descents, rounds=3, depth=1, work=3_000) for descents in (0, 1)],
+    Strength(descents=4, rounds=2, depth=0, work=500),
+    Strength(descents=3, rounds=3, depth=1, work=3_000),
+    Strength(descents=1, rounds=3, depth=2, work=15_000),
     Strength(descents=4, rounds=3, depth=2, work=15_000),
     Strength(descents=5, rounds=3, depth=4, work=100_000),
 )
+_FOR_DEFINEDNESS = _STRENGTHS[:7]
 _CONSTANTS = (1, 2, 4, 16, 1000)
 _METHODS = "multiplying out, the laws of norms, expectations and suprema, and comparing like terms"
 
@@ -62,7 +67,9 @@ def search_objects(
     for obligation in defined:
         fact = evident(scopes[-1], obligation)
         if fact is None:
-            fact = next(filter(None, (_proof_of(scopes, obligation, each) for each in _STRENGTHS[:3])), None)
+            fact = next(
+                filter(None, (_proof_of(scopes, obligation, each) for each in _FOR_DEFINEDNESS)), None
+            )
             if fact is None:
                 return Search(undefined=obligation, tried=_METHODS)
             scopes = [scope.child([fact]) for scope in scopes]

@@ -6,19 +6,21 @@ from specbound.checks.tactics.core.facts import (
     Fact,
     assumed,
     by_cases,
+    combine,
     introduce,
+    negation,
     noted,
 )
-from specbound.checks.tactics.objects.basis.conditions import Opened, by_law
+from specbound.checks.tactics.objects.basis.binders import range_of
+from specbound.checks.tactics.objects.basis.conditions import Opened, by_law, evident
 from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS, absurd, denied
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.laws import law
-from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.scope import Scope, remembered
 from specbound.checks.tactics.objects.forms.normal_form import sides
 from specbound.checks.tactics.objects.instances.gathering import atoms_of
-from specbound.theory.logic.objects import both, indicator, is_scalar, member
-from specbound.theory.logic.terms import Term, apply, canonical, forall, fresh_variable, node, subterms
+from specbound.theory.logic.objects import both, indicator, member, nonempty
+from specbound.theory.logic.terms import Term, alike, apply, canonical, forall, fresh_variable, node
 
 Prove = Callable[[Scope, Term], Fact | None]
 _MAX_EVENTS = 4
@@ -46,10 +48,23 @@ def _event_cases(scope: Scope, event: Term) -> list[tuple[Fact, Scope]]:
     ]
 
 
+def _impossible(scope: Scope, case: Scope, event: Term, goal: Term, prove: Prove) -> Fact | None:
+    """The goal, in a case that an earlier one rules out."""
+    is_second_event = any(
+        fact.formula.op == "eq" and fact.formula.args[0].op == "indicator" for fact in scope.object_facts
+    )
+    if event.op not in ORDERS or not is_second_event:
+        return None
+    known = case.known.get(canonical(event)) or case.known[canonical(negation(event))]
+    opposite = prove(scope, negation(known.formula))
+    return opposite and Fact(goal, "absurd", [combine(FALSE, known, opposite)])
+
+
 def on_event(scope: Scope, event: Term, goal: Term, prove: Prove) -> Fact | None:
     arms = []
     for case, inner in _event_cases(scope, event):
-        if (fact := prove(inner, goal)) is None:
+        fact = prove(inner, goal) or _impossible(scope, inner, event, goal, prove)
+        if fact is None:
             return None
         arms.append((case, fact))
     return by_cases(*arms)
@@ -91,24 +106,26 @@ def unnamed(scope: Scope) -> Iterator[Fact]:
 
 def attained(scope: Scope, goal: Term) -> Iterator[Fact]:
     """That a supremum or an infimum over a finite set is one of the values."""
-    for atom in atoms_of(goal):
+    cases = [fact.formula for fact in scope.object_facts if fact.formula.op in ORDERS]
+    for atom in dict.fromkeys(atom for formula in (goal, *cases) for atom in atoms_of(formula)):
         if atom.op in ("supremum", "infimum"):
             fact = by_law(scope, f"{atom.op}_attained", S=atom.args[0], f=atom.args[1])
             if fact and canonical(_named(fact.formula)) not in scope.known:
                 yield noted(fact, "over a finite set it is attained")
 
 
-def by_branches(scope: Scope, goal: Term, prove: Prove) -> list[Fact]:
-    """Both branches of an absolute value or a maximum on the smaller side, or of a minimum on the larger."""
-    ordered = oriented(goal)
-    for place, side in enumerate(ordered.args if goal.op in ORDERS else ()):
-        has_binder = any(each.op == "lambda" for each in subterms(side)) and not is_scalar(side)
-        if has_binder and side.op in (("min",) if place else ("abs", "max")):
-            branches = [side.args[0], -side.args[0]] if side.op == "abs" else side.args
-            goals = [
-                ordered.with_args([ordered.args[0], b] if place else [b, ordered.args[1]]) for b in branches
-            ]
-            first = prove(scope, goals[0])
-            second = first and prove(scope, goals[1])
-            return [first, second] if first and second else []
-    return []
+def by_some_member(scope: Scope, goal: Term, prove: Prove) -> Fact | None:
+    """Names a member of a set of which none is known, or else splits on whether a direction is zero."""
+    known = [fact.formula.args[1] for fact in scope.object_facts if fact.formula.op == "member"]
+    for atom in atoms_of(goal):
+        if atom.op not in ("supremum", "infimum") or any(alike(atom.args[0], each) for each in known):
+            continue
+        sizes = [each for each in atoms_of(goal) if each.op == "norm" and not is_settled(scope, 0 < each)]
+        if atom.args[0].op == "such_that" and sizes:
+            return on_event(scope, 0 < sizes[0], goal, prove)
+        span, inhabited = range_of(scope, atom), evident(scope, nonempty(atom.args[0]))
+        if span and inhabited and atom.args[0].op == "sym":
+            inner = Opened(scope, forall([span.variable], [member(span.variable, atom.args[0])], goal))
+            fact = prove(inner.scope, goal)
+            return fact and law("nonempty_elim", inhabited, inner.closed(fact), S=atom.args[0], q=goal)
+    return None

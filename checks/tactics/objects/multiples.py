@@ -1,4 +1,4 @@
-"""A goal as a sum of multiples of known facts. This settles most chains of norms without the scalar prover."""
+"""A goal as a sum of multiples of known facts, which settles most chains of norms quickly."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from fractions import Fraction
 from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Monomial, Poly, fraction, single
 from specbound.checks.tactics.core.simplex import vanishing_combination
-from specbound.checks.tactics.objects.basis.conditions import evident
+from specbound.checks.tactics.objects.basis.conditions import by_law, evident
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.patterns import oriented
@@ -47,6 +47,7 @@ class Multiples:
     def __init__(self, scope: Scope, facts: Sequence[Fact]) -> None:
         self._scope = scope
         self._about: dict[Atom, list[tuple[Poly, Fact]]] = {}
+        self._inverted: set[Atom] = set()
         self._signs: dict[Atom, Fact | None] = {}
         scalar = [fact for fact in scope.known.values() if is_scalar(fact.formula)]
         for fact in [*facts, *scalar]:
@@ -56,6 +57,13 @@ class Multiples:
                     self._about.setdefault(atom, []).append((gap, fact))
                 if gap.atom is not None and fact.formula.op != "eq":
                     self._signs.setdefault(gap.atom, fact)
+
+    def _known_of(self, atom: Atom) -> list[tuple[Poly, Fact]]:
+        if atom.kind == "div" and atom not in self._inverted:
+            self._inverted.add(atom)
+            if inverse := by_law(self._scope, "inverse", x=atom.term.args[1]):
+                self._about.setdefault(atom, []).append((gap_of(self._scope, inverse.formula), inverse))
+        return self._about.get(atom, [])
 
     def _sign(self, atom: Atom) -> Fact | None:
         if atom not in self._signs:
@@ -90,7 +98,7 @@ class Multiples:
         """Multiples in which the monomial has this sign."""
         if is_positive and (signs := self._nonnegative(monomial)) is not None:
             yield _Multiple(single(monomial), signs)
-        for gap, fact in dict.fromkeys(each for atom, _ in monomial for each in self._about.get(atom, ())):
+        for gap, fact in dict.fromkeys(each for atom, _ in monomial for each in self._known_of(atom)):
             for own, coefficient in gap:
                 cofactor = quotient(monomial, own) if own else None
                 agrees = (coefficient > 0) == is_positive

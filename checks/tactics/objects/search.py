@@ -6,24 +6,40 @@ from dataclasses import dataclass, replace
 from specbound.checks.kernel import AXIOMS
 from specbound.checks.tactics.core.facts import Fact, assumed, instantiate, noted, prefix
 from specbound.checks.tactics.core.polynomials import TooLarge
-from specbound.checks.tactics.objects import cases, double_sums
+from specbound.checks.tactics.objects import cases
 from specbound.checks.tactics.objects.arithmetic import Arithmetic, is_arithmetical
-from specbound.checks.tactics.objects.basis.binders import ADDITIVE
 from specbound.checks.tactics.objects.basis.conditions import INTRODUCTIONS, completed, evident, opened
-from specbound.checks.tactics.objects.basis.consequences import FALSE, denied
+from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS, denied
 from specbound.checks.tactics.objects.basis.equations import carried, right, symmetric
 from specbound.checks.tactics.objects.basis.laws import binding_of, conclusion, recalled
-from specbound.checks.tactics.objects.basis.patterns import Binding, match
+from specbound.checks.tactics.objects.basis.patterns import Binding, match, oriented
 from specbound.checks.tactics.objects.basis.scope import Scope, remembered
-from specbound.checks.tactics.objects.descent import Descent
+from specbound.checks.tactics.objects.basis.signs import evident_sign
+from specbound.checks.tactics.objects.descents import double_sums, merging, pairing, squares, suprema, tails
+from specbound.checks.tactics.objects.descents.comparison import Comparison, Prove
 from specbound.checks.tactics.objects.forms.normal_form import equal, sides
-from specbound.checks.tactics.objects.instances import chances, given
+from specbound.checks.tactics.objects.instances import given
 from specbound.checks.tactics.objects.instances.gathering import Gathering, atoms_of
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
-from specbound.theory.logic.terms import COMPARISONS, Term, canonical, substitute, subterms
+from specbound.theory.logic.terms import COMPARISONS, Term, as_term, canonical, substitute, subterms
 
 _ARITHMETICAL = (*COMPARISONS, "integer", "power_defined")
+_ORDERED_BINDERS = ("supremum", "infimum", "expectation", "probability", "covering_number")
+_DESCENTS = (
+    suprema.branch_by_branch,
+    suprema.member_by_member,
+    tails.markov,
+    merging.merged,
+    pairing.within_goal,
+    squares.completed,
+    squares.both_sides,
+    merging.after_a_trade,
+    tails.union_bound,
+    merging.through_jensen,
+    pairing.with_hypotheses,
+    double_sums.written_out,
+)
 _SPACES = ("real", "vector")
 # Laws whose premises deserve a search of their own, by the operator that they conclude.
 _BACKWARD = {
@@ -50,7 +66,11 @@ class Strength:
         return replace(self, descents=self.descents - 1)
 
 
-_BRIEF = Strength(0, 0, 0, 300)
+_BRIEF = Strength(descents=0, rounds=0, depth=0, work=100)
+
+
+def at(strength: Strength) -> Prove:
+    return lambda scope, goal: prove(scope, goal, strength)
 
 
 @remembered
@@ -83,79 +103,54 @@ def briefly(scope: Scope, goal: Term) -> Fact | None:
     """A comparison from the hypotheses and the signs of its atoms alone."""
     if sort_of(goal.args[0]) != REAL:
         return equal(scope, *goal.args)
-    return _by_arithmetic(scope, goal, _BRIEF)
-
-
-def _markov(scope: Scope, goal: Term, strength: Strength) -> list[Fact]:
-    candidates = list(chances.markov_candidates(_gathered(scope, goal, 0).survey))
-    proofs = [(span, prove(span.scope, formula, strength)) for span, formula in candidates[:4]]
-    return [noted(span.lifted(fact), "Markov's inequality") for span, fact in proofs if fact]
-
-
-def _descents(scope: Scope, goal: Term, strength: Strength) -> Iterator[list[Fact]]:
-    """Facts from which the goal may follow."""
-
-    def below(inner_scope: Scope, formula: Term) -> Fact | None:
-        return prove(inner_scope, formula, strength.below)
-
-    descent = Descent(scope, goal, below)
-    gaps = descent.gaps()
-    yield cases.by_branches(scope, goal, below)
-    for gap in gaps:
-        yield from descent.member_by_member(gap)
-        yield from descent.merged(gap)
-    yield _markov(scope, goal, strength.below)
-    for gap in gaps:
-        yield descent.paired(gap)
-    yield descent.completed_square(gaps[-1])
-    hypotheses = _gathered(scope, goal, 0).facts()
-    yield from descent.with_hypothesis(gaps[-1], hypotheses)
-    others = [
-        atom
-        for fact in hypotheses
-        for atom in atoms_of(fact.formula)
-        if atom.op in (*ADDITIVE, "supremum", "infimum")
-    ]
-    yield descent.paired(gaps[-1], list(dict.fromkeys(others))) if others else []
-    yield double_sums.facts_for(scope, goal, below)
+    ordered = oriented(goal)
+    is_sign = ordered.op in ("le", "lt") and ordered.args[0] is as_term(0)
+    return (is_sign and evident_sign(scope, ordered.args[1], ordered.op)) or _by_arithmetic(
+        scope, goal, _BRIEF
+    )
 
 
 def _has_no_binder(goal: Term) -> bool:
     return all(each.op != "lambda" or each.args[0].op == "sym" for each in subterms(goal))
 
 
-def _comparison(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
-    def alike_strength(inner_scope: Scope, formula: Term) -> Fact | None:
-        return prove(inner_scope, formula, strength)
-
-    def below(inner_scope: Scope, formula: Term) -> Fact | None:
-        return prove(inner_scope, formula, strength.below)
-
-    if goal.op == "eq" and (fact := equal(scope, *goal.args)):
-        return noted(fact, "both sides multiply out to the same")
-    plain = replace(strength, rounds=0)
-    for each in (replace(plain, work=0), replace(strength, work=0) if _has_no_binder(goal) else None, plain):
-        if each and (fact := _by_arithmetic(scope, goal, each)):
-            return fact
-    if (event := cases.open_event(scope, goal)) is not None:
-        return cases.on_event(scope, event, goal, alike_strength)
-    if existence := next(cases.unnamed(scope), None):
-        return cases.by_witness(scope, existence, goal, alike_strength)
+def _by_descents(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
+    """Each descent's findings by themselves, and then all of them together with the instances of laws."""
+    comparison = Comparison(scope, goal, at(strength.below), _gathered(scope, goal, 0))
+    finishing = replace(strength, rounds=0, depth=max(strength.depth, 1))
     learned: list[Fact] = []
-    for facts in _descents(scope, goal, strength) if strength.descents else ():
-        if facts and (fact := _by_arithmetic(scope, goal, replace(plain, depth=max(plain.depth, 1)), facts)):
-            return fact
-        learned += facts
-    if fact := _by_arithmetic(scope, goal, strength, learned):
-        return fact
-    if strength.descents and (existence := next(cases.attained(scope, goal), None)):
-        if fact := cases.by_witness(scope, existence, goal, below):
-            return fact
-    if goal.op == "eq" and any(atom.op in ("supremum", "infimum", "expectation") for atom in atoms_of(goal)):
-        return _backward(
+    for descent in _DESCENTS if strength.descents and goal.op in (*ORDERS, "eq") else ():
+        for facts in filter(None, descent(comparison)):
+            if fact := _by_arithmetic(scope, goal, finishing, facts):
+                return fact
+            learned += facts
+    return _by_arithmetic(scope, goal, strength, learned)
+
+
+def _comparison(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
+    if goal.op == "eq" and (fact := equal(scope, *goal.args)):
+        yield noted(fact, "both sides multiply out to the same")
+    plain = replace(strength, rounds=0)
+    yield _by_arithmetic(scope, goal, replace(plain, work=0))
+    if (event := cases.open_event(scope, goal)) is not None:
+        yield cases.on_event(scope, event, goal, at(strength))
+        return
+    if existence := next(cases.unnamed(scope), None):
+        yield cases.by_witness(scope, existence, goal, at(strength))
+        return
+    yield _by_arithmetic(scope, goal, replace(strength, work=0)) if _has_no_binder(goal) else None
+    yield _by_arithmetic(scope, goal, replace(plain, work=plain.work // 2))
+    yield _by_descents(scope, goal, strength)
+    if not strength.descents:
+        return
+    if goal.op == "eq" and any(atom.op in _ORDERED_BINDERS for atom in atoms_of(goal)):
+        yield _backward(
             scope, "antisymmetry", binding_of("antisymmetry", x=goal.args[0], y=goal.args[1]), strength
         )
-    return None
+    elif existence := next(cases.attained(scope, goal), None):
+        yield cases.by_witness(scope, existence, goal, at(strength.below))
+    else:
+        yield cases.by_some_member(scope, goal, at(strength.below))
 
 
 def _equation_of_objects(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
@@ -189,7 +184,7 @@ def _attempts(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | N
     if goal.op == "eq" and sort_of(goal.args[0]) != REAL:
         yield _equation_of_objects(scope, goal, strength)
     elif goal.op in _ARITHMETICAL:
-        yield _comparison(scope, goal, strength)
+        yield from _comparison(scope, goal, strength)
     elif is_arithmetical(goal):
         yield Arithmetic(scope, _gathered(scope, goal, 0).facts(), [goal]).prove(
             goal, strength.depth, strength.work

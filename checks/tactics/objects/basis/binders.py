@@ -1,10 +1,11 @@
 """Sums, products and expectations, which all visit a function over a range."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import add
 
 from specbound.checks.tactics.core.facts import Fact, assumed, introduce
+from specbound.checks.tactics.core.polynomials import Monomial, Poly
 from specbound.checks.tactics.objects.basis.conditions import evident
 from specbound.checks.tactics.objects.basis.equations import by_algebra, lazily, left, right
 from specbound.checks.tactics.objects.basis.laws import law
@@ -37,12 +38,17 @@ class Range:
         arguments = [self.variable, *domain] if kind == REAL else [*domain, self.variable]
         self.premises = [assumed(each) for each in operator(op).visits(self.variable, *arguments)]
         self.scope = outer.child(self.premises, [self.variable.symbol], only_binds=True)
+        self.scope.ranging[domain] = self.variable
 
     def body(self, term: Term) -> Term:
         return apply(function_of(term), self.variable)
 
     def varies(self, term: Term) -> bool:
         return self.variable.symbol in term.free
+
+    def by_variation(self, poly: Poly) -> dict[Monomial, Poly]:
+        """The constant coefficient of each product of atoms that vary."""
+        return poly.grouped(lambda atom: self.varies(atom.term))
 
     def of(self, body: Term, op: str = "") -> Term:
         """The sum or the expectation of the body, or another operator on it."""
@@ -93,8 +99,8 @@ class Range:
         return lazily(before, after, derive)
 
 
-def weighted(pieces: Sequence[tuple[Term, Term]], times: Callable[[Term, Term], Term] = Term.__mul__) -> Term:
-    return reduce(add, [times(weight, piece) for weight, piece in pieces])
+def weighted(pieces: Sequence[tuple[Term, Term]]) -> Term:
+    return reduce(add, [weight * piece for weight, piece in pieces])
 
 
 @remembered

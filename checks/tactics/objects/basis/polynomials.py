@@ -1,4 +1,4 @@
-"""Terms as polynomials in their other subterms. A vector or a matrix is a polynomial that is linear in objects."""
+"""Terms as polynomials in their other subterms. A vector or a matrix is one that is linear in objects."""
 
 from functools import lru_cache, reduce
 
@@ -60,19 +60,23 @@ def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
 
 
 def divided(poly: Poly, divisor: Poly) -> Poly | None:
-    """The exact quotient, if the divisor is one monomial or the quotient is."""
-    for candidate, coefficient in poly:
-        factor = quotient(candidate, divisor.lead[0])
-        if factor is not None and divisor * single(factor, coefficient / divisor.lead[1]) == poly:
-            return single(factor, coefficient / divisor.lead[1])
-    if len(divisor) != 1:
-        return None
-    pieces = [(quotient(monomial, divisor.lead[0]), value / divisor.lead[1]) for monomial, value in poly]
-    exact = [(monomial, value) for monomial, value in pieces if monomial is not None]
-    return Poly.of(exact) if len(exact) == len(pieces) else None
+    """The quotient, if it is exact."""
+    lead, coefficient = max(divisor, key=_term_order)
+    result = ZERO
+    while poly:
+        monomial, value = max(poly, key=_term_order)
+        if (factor := quotient(monomial, lead)) is None:
+            return None
+        step = single(factor, value / coefficient)
+        result, poly = result + step, poly - divisor * step
+    return result
 
 
-def common_factor(poly: Poly, among: "list[Atom]") -> Monomial:
+def _term_order(item: tuple[Monomial, object]) -> Monomial:
+    return item[0][::-1]
+
+
+def common_factor(poly: Poly, among: list[Atom]) -> Monomial:
     tables = [dict(monomial) for monomial, _ in poly]
     lowest = [(atom, min(table.get(atom, 0) for table in tables)) for atom in among]
     return tuple(factor for factor in lowest if factor[1])

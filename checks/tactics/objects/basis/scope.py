@@ -50,6 +50,8 @@ class Scope:
         self.known: dict[Term, Fact] = dict(parent.known) if parent else {}
         for fact in self.own_facts:
             self.known.setdefault(canonical(fact.formula), fact)
+        # The variable that ranges over each domain here.
+        self.ranging: dict[tuple[Term, ...], Term] = dict(parent.ranging) if parent else {}
         self.memory: dict[Hashable, Any] = {}
 
     def child(self, facts: Sequence[Fact], symbols: Iterable[Symbol] = (), only_binds: bool = False) -> Scope:

@@ -27,9 +27,9 @@ Rule = tuple[Fact, int]
 
 
 def _is_rewritable(side: Term, value: Term) -> bool:
-    """A symbol, a known mean, or an object such as a transpose. Other numbers are left to arithmetic."""
+    """A symbol, a known mean or indicator, or an object such as a transpose. Other numbers are left to arithmetic."""
     if sort_of(side) == REAL:
-        return side.op == "sym" or (side.op == "expectation" and is_scalar(value))
+        return side.op == "sym" or (side.op in ("expectation", "indicator") and is_scalar(value))
     return side.op not in (*LINEAR_OPERATIONS, "identity")
 
 

@@ -35,7 +35,7 @@ from specbound.checks.tactics.objects.basis.polynomials import (
     written,
 )
 from specbound.checks.tactics.objects.basis.scope import Scope
-from specbound.checks.tactics.objects.forms import definitions, linearity, means, products
+from specbound.checks.tactics.objects.forms import definitions, linearity, means, products, shifts
 from specbound.theory.logic.objects import is_scalar, scale
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import FORMULA, REAL
@@ -148,25 +148,30 @@ def _with_normal_arguments(scope: Scope, term: Term) -> Fact:
     return with_arguments(term, {place: normalize(scope, each) for place, each in plain})
 
 
-def _square(size: Term) -> Fact:
-    if size.op == "abs":
-        return law("abs_square", c=size.args[0])
-    return symmetric(law(f"{norm_name(size)}_square", x=size.args[0]))
+def _square(scope: Scope, atom: Term) -> Fact | None:
+    """The square of an atom without that atom, where it can be so written."""
+    if atom.op == "abs":
+        return law("abs_square", c=atom.args[0])
+    if atom.op == "indicator":
+        return law("indicator_square", p=atom.args[0])
+    if atom.op == "sqrt" and not is_scalar(atom):
+        return by_law(scope, "sqrt_square", x=atom.args[0])
+    if atom.op == "norm" and not products.is_simple(atom.args[0]):
+        return symmetric(law(f"{norm_name(atom)}_square", x=atom.args[0]))
+    return None
 
 
 def _polynomial(scope: Scope, term: Term) -> Fact:
     poly = scope.expand(term)
     if len(poly) > _MAX_TERMS:
         raise TooLarge
-    for atom in poly.atoms:
-        opens = atom.kind == "abs" or (atom.kind == "norm" and not products.is_simple(atom.term.args[0]))
-        powers = poly.by_power(atom) if opens else {}
-        if max(powers, default=0) >= 2:
-            square = _then(scope, _square(atom.term))
-            change = scope.expand(right(square)) - power(atom, 2)
-            multiple = total(rest * power(atom, n - 2) for n, rest in powers.items() if n >= 2)
+    for atom in dict.fromkeys(atom for monomial, _ in poly for atom, exponent in monomial if exponent >= 2):
+        square = _square(scope, atom.term)
+        square = square and _then(scope, square)
+        if square and (change := scope.expand(right(square)) - power(atom, 2)):
+            multiple = total(rest * power(atom, n - 2) for n, rest in poly.by_power(atom).items() if n >= 2)
             step = by_algebra(term, (poly + multiple * change).term, (multiple.term, square))
-            return transitive(step, _polynomial(scope, right(step))) if change else same(term)
+            return transitive(step, _polynomial(scope, right(step)))
     return lazily(term, poly.term, lambda: by_algebra(term, poly.term))
 
 
@@ -231,8 +236,9 @@ def _under_binder(span: Range, term: Term) -> Iterator[Fact | None]:
         yield span.rewritten(term, pointwise)
     if sort_of(term) != REAL:
         yield linearity.split_objects(span, term)
-        if term.op == "expectation":
-            yield law_matching(scope, "expectation_matvec", conclusion("expectation_matvec").args[0], term)
+        name = f"{term.op}_matvec"
+        yield law_matching(scope, name, conclusion(name).args[0], term)
+        yield shifts.of_total(span, term, normalize) if term.op == "total" else None
         return
     if not span.varies(body):
         yield by_law(scope, f"{term.op}_constant", c=body, **span.values())

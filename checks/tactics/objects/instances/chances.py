@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from specbound.checks.tactics.core.facts import Fact
-from specbound.checks.tactics.core.polynomials import Poly, single
+from specbound.checks.tactics.core.polynomials import single
 from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, function_of, range_of
 from specbound.checks.tactics.objects.basis.conditions import evident
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.laws import law
-from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.scope import Scope
-from specbound.checks.tactics.objects.forms.means import replaced
+from specbound.checks.tactics.objects.basis.signs import evident_sign
 from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.checks.tactics.objects.instances import given
 from specbound.checks.tactics.objects.instances.survey import Survey
-from specbound.theory.logic.objects import indicator, norm, over
+from specbound.theory.logic.objects import norm, over
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.terms import Term, as_term, subterms
@@ -29,7 +28,7 @@ def signs(atom: Term) -> Iterator[Fact]:
         yield from (law(f"indicator_{side}", p=atom.args[0]) for side in ("nonnegative", "le_one"))
 
 
-def _bodies(survey: Survey) -> Iterator[tuple[Range, Term]]:
+def bodies(survey: Survey) -> Iterator[tuple[Range, Term]]:
     """The numbers whose expectations are in play. A variance is that of a centred square."""
     for term in survey.terms("expectation", "variance"):
         span = range_of(survey.scope, term)
@@ -65,7 +64,7 @@ def _jensen(survey: Survey, span: Range, body: Term) -> Iterator[Fact]:
 def _roots(survey: Survey) -> dict[Range, list[Term]]:
     """The random numbers whose second moments are in play."""
     found: dict[Range, dict[Term, None]] = {}
-    for span, body in _bodies(survey):
+    for span, body in bodies(survey):
         squares = [each.args[0] for each in subterms(body) if each.op == "pow" and each.args[1] is as_term(2)]
         poly = span.scope.expand(body)
         if len(poly) == 1 and all(exponent % 2 == 0 for _, exponent in poly.lead[0]):
@@ -93,7 +92,7 @@ def _second_moments(survey: Survey) -> Iterator[Fact]:
 def _moments(survey: Survey) -> Iterator[Fact]:
     """Hölder's inequality, and a lower moment against a higher one."""
     powers = [
-        (span, body) for span, body in _bodies(survey) if body.op == "pow" and not span.varies(body.args[1])
+        (span, body) for span, body in bodies(survey) if body.op == "pow" and not span.varies(body.args[1])
     ]
     for (span, first), (other_span, second) in combinations(powers[:5], 2):
         (x, p), (y, q) = first.args, second.args
@@ -106,49 +105,11 @@ def _moments(survey: Survey) -> Iterator[Fact]:
             yield from survey.law("expectation_holder", a=p, b=q, **span.values(f=x.args[0], g=y.args[0]))
 
 
-def _at_threshold(span: Range, body: Term, value: Term, threshold: Term) -> Term | None:
-    """The body where the random value is at the threshold, if that leaves nothing random."""
-    candidates = [replaced(body, value, threshold)]
-    inside = value.args[0] if value.op == "abs" else value
-    gap = normal(span.scope, inside - threshold)
-    for atom in gap.atoms:
-        linear = gap.linear_in(atom) if span.varies(atom.term) else None
-        if linear and not span.varies(linear[0].term):
-            slope, rest = linear
-            root = (rest * (-1 / slope.value)).term if slope.value else -rest.term / slope.term
-            candidates += [replaced(form, atom.term, root) for form in (body, normal(span.scope, body).term)]
-    levels = (each if not span.varies(each) else normal(span.scope, each).term for each in candidates)
-    return next((level for level in levels if not span.varies(level)), None)
-
-
-def markov_candidates(survey: Survey) -> Iterator[tuple[Range, Term]]:
-    """Inequalities `level * indicator <= body` that would bound a probability by an expectation in play."""
-    bodies = list(_bodies(survey))
-    for span, event in bodies:
-        if event.op != "indicator" or event.args[0].op not in ORDERS or not survey.is_new(event):
-            continue
-        low, high = oriented(event.args[0]).args
-        value, threshold = (low, high) if not span.varies(high) else (high, low)
-        if span.varies(threshold):
-            value, threshold = high - low, as_term(0)
-        seen: set[Poly] = set()
-        for other, body in bodies:
-            level = (
-                _at_threshold(span, body, value, threshold)
-                if other is span and body.op != "indicator"
-                else None
-            )
-            if level is not None and (form := normal(span.scope, body)) not in seen:
-                seen.add(form)
-                yield span, level * indicator(event.args[0]) <= body
-
-
 def _hoeffding(survey: Survey) -> Iterator[Fact]:
-    for span, body in _bodies(survey):
-        exponent = normal(span.scope, body.args[0]) if body.op == "exp" and survey.is_new(body) else Poly({})
-        groups = [
-            group for group in exponent.grouped(lambda atom: span.varies(atom.term)).items() if group[0]
-        ]
+    for span, body in bodies(survey):
+        if body.op != "exp" or not survey.is_new(body):
+            continue
+        groups = [group for group in span.by_variation(normal(span.scope, body.args[0])).items() if group[0]]
         if len(groups) == 1:
             value = single(groups[0][0]).term
             if (ends := _range_of_values(span.scope, value)) is not None:
@@ -187,11 +148,15 @@ def _nonnegative(survey: Survey) -> Iterator[Fact]:
         body = span.body(term)
         if term.op == "sum" and normal(span.scope, body) == span.scope.expand(body):
             continue
-        if weak := evident(span.scope, as_term(0) <= body):
-            strict = (
-                term.op == "expectation" and body.op != "indicator" and evident(span.scope, as_term(0) < body)
-            )
-            yield span.lifted(strict or weak)
+        weak = evident_sign(survey.scope, term, "le")
+        is_plain = weak and term.op == "expectation" and body.op != "indicator"
+        yield from filter(None, [(is_plain and evident_sign(survey.scope, term, "lt")) or weak])
+
+
+def _certain(survey: Survey) -> Iterator[Fact]:
+    for term in survey.focused("indicator"):
+        if term.args[0].op in ORDERS and (holds := evident(survey.scope, term.args[0])):
+            yield law("indicator_true", holds, p=term.args[0])
 
 
 def _exchanges(survey: Survey) -> Iterator[Fact]:
@@ -208,7 +173,7 @@ def _exchanges(survey: Survey) -> Iterator[Fact]:
 
 
 def instances(survey: Survey) -> Iterator[Fact]:
-    for span, body in _bodies(survey):
+    for span, body in bodies(survey):
         if survey.is_new(span.of(body)):
             yield from _jensen(survey, span, _varying_part(span, body))
     yield from _second_moments(survey)
@@ -216,4 +181,5 @@ def instances(survey: Survey) -> Iterator[Fact]:
     yield from _hoeffding(survey)
     yield from _nonnegative(survey)
     yield from _exchanges(survey)
+    yield from _certain(survey) if survey.focus is None else ()
     yield from survey.triggered({"indicator": ["indicator_exists"]})

@@ -44,7 +44,7 @@ def _values(survey: Survey) -> Iterator[Fact]:
             )
     for term in survey.terms("sum"):
         f, a, b = term.args
-        for j in members(survey, Term("range", (a, b)))[:_MAX_MEMBERS] if not is_scalar(term) else ():
+        for j in members(survey, Term("range", (a, b)))[:_MAX_MEMBERS]:
             if survey.is_new(term, j) and j is not a and j is not b:
                 yield from survey.law("sum_term_le", f=f, a=a, b=b, j=j)
 

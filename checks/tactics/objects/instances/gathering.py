@@ -2,37 +2,48 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import lru_cache
 
-from specbound.checks.tactics.core.facts import Fact, combine, instantiate
-from specbound.checks.tactics.core.polynomials import single
+from specbound.checks.tactics.core.facts import Fact, instantiate
 from specbound.checks.tactics.objects.arithmetic import is_arithmetical, is_opaque
 from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, range_of
-from specbound.checks.tactics.objects.basis.conditions import Opened, evident
+from specbound.checks.tactics.objects.basis.conditions import Opened
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.equations import right
-from specbound.checks.tactics.objects.basis.patterns import oriented
-from specbound.checks.tactics.objects.basis.polynomials import outline, quotient
+from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS, outline
 from specbound.checks.tactics.objects.basis.scope import Scope, remembered
-from specbound.checks.tactics.objects.forms.normal_form import normal, normalized_fact, sides
-from specbound.checks.tactics.objects.instances import chances, extrema, functions, given, norms, triangles
+from specbound.checks.tactics.objects.forms.normal_form import NORMS, normalized_fact, sides
+from specbound.checks.tactics.objects.instances import (
+    chances,
+    extrema,
+    functions,
+    given,
+    lifting,
+    norms,
+    triangles,
+)
 from specbound.checks.tactics.objects.instances.survey import Survey
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import FORMULA, REAL
-from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, as_term, canonical, node
+from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, canonical
 
 Source = Callable[[Survey], Iterable[Fact]]
 _MAX_FACTS = 90
 _RELATIONS = (*COMPARISONS, "integer", "power_defined")
 # Each round sees the terms that the last one brought in, and the later ones only follow those up.
-_FIRST: Sequence[Source] = (given.instances, functions.instances, extrema.instances)
+_FIRST: Sequence[Source] = (given.instances, functions.instances, extrema.instances, chances.instances)
+_SPECULATIVE: Sequence[Source] = (triangles.instances, norms.of_inner_products)
 _ROUNDS: Sequence[Sequence[Source]] = (
-    (*_FIRST, chances.instances, triangles.instances, norms.instances),
-    (*_FIRST, chances.instances, triangles.instances, norms.instances),
-    (given.instances, triangles.instances, norms.instances),
+    (*_FIRST, *_SPECULATIVE, norms.instances),
+    (*_FIRST, *_SPECULATIVE, norms.instances),
+    (given.instances, *_SPECULATIVE, norms.instances),
 )
+
+
+def _is_plain(size: Term) -> bool:
+    """Whether the norm is of something other than a product, a sum or an expectation."""
+    return size.args[0].op in ("sym", "gradient", *LINEAR_OPERATIONS)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -95,13 +106,17 @@ class Gathering:
     ) -> None:
         self.scope, self.survey, self.nesting = scope, Survey(scope, focus), nesting
         self._seen: set[Term] = set()
+        self._is_firm = True
         # Each fact as it was stated, with what arithmetic is told of it.
         self.found: dict[Fact, list[Fact]] = {}
         self._seeds, self._anchors = seeds, [self._tidy(seed) for seed in seeds]
         for seed, anchor in zip(seeds, self._anchors, strict=True):
             self._survey(seed, [anchor])
-        for fact in scope.object_facts if focus is None else ():
-            self.admit(fact)
+        for fact in scope.known.values() if focus is None else ():
+            if not is_scalar(fact.formula):
+                self.admit(fact)
+            elif fact.formula.op != "forall" and any(arity for _, arity in fact.formula.free):
+                self.survey.add(fact.formula)
         self.run([given.instances])
         self._hypotheses = set(self.found)
 
@@ -113,6 +128,9 @@ class Gathering:
     def _survey(self, stated: Term, tidied: Sequence[Term]) -> None:
         for term in (stated, *tidied):
             self.survey.add(term)
+        self.survey.incidental.difference_update(
+            atom for term in tidied for atom in atoms_of(term) if self._is_firm
+        )
         self.survey.atoms.update(dict.fromkeys(atom for term in tidied for atom in atoms_of(term)))
 
     def admit(self, fact: Fact) -> None:
@@ -121,6 +139,7 @@ class Gathering:
             return
         self._seen.add(canonical(formula))
         if formula.op == "eq" and sort_of(formula.args[0]) != REAL:
+            self.survey.add(formula) if fact in self.scope.known.values() else None
             for consequence in list(norms.of_equation(self.survey, fact)):
                 self.admit(consequence)
         elif is_arithmetical(formula):
@@ -135,8 +154,14 @@ class Gathering:
         """Whether the sources gave anything new."""
         before = len(self._seen)
         for source in sources:
+            self._is_firm = source not in _SPECULATIVE
+            known, atoms = set(self.survey.terms(*NORMS)), dict(self.survey.atoms)
             for fact in list(source(self.survey)):
                 self.admit(fact)
+            if source in _SPECULATIVE:
+                new = [size for size in self.survey.terms(*NORMS) if size not in known]
+                self.survey.incidental.update(size for size in new if _is_plain(size))
+                self.survey.atoms = atoms
         return len(self._seen) > before
 
     def with_laws(self, rounds: int) -> "Gathering":
@@ -150,8 +175,10 @@ class Gathering:
 
     def _from_under_binders(self, survey: Survey) -> Iterator[Fact]:
         bodies: dict[Range, list[Term]] = {}
+        has_extremum = bool(survey.terms("supremum", "infimum"))
         for term in survey.focused(*ADDITIVE, "product"):
-            if not is_scalar(term) and sort_of(term) == REAL and (span := range_of(self.scope, term)):
+            is_relevant = sort_of(term) == REAL and (has_extremum or not is_scalar(term))
+            if is_relevant and (span := range_of(self.scope, term)):
                 bodies.setdefault(span, []).append(span.body(term))
         for span, listed in bodies.items():
             context = [seed for seed in self._seeds if seed.op in _RELATIONS]
@@ -163,7 +190,10 @@ class Gathering:
                 if span.op == "sum":
                     yield span.everywhere(fact)
                 if fact.formula.op in (*ORDERS, "eq") and not (span.op == "sum" and is_scalar(fact.formula)):
-                    yield from _lifted(span, fact, listed)
+                    yield from lifting.lifted(span, fact, listed)
+            yield from lifting.products(span, pointwise, listed)
+            yield from lifting.factorwise(span, pointwise, survey.terms("product"))
+            yield from lifting.telescoped(span, listed)
 
     def _useful(self) -> dict[Fact, list[Fact]]:
         """Without the instances of laws that have an atom of which nothing else speaks."""
@@ -192,6 +222,8 @@ class Gathering:
         """What arithmetic is told, in normal form."""
         tidied = [each for listed in self._useful().values() for each in listed]
         tidied += filter(None, (_prepared(self.scope, fact) for fact in extra))
+        powers = [each for fact in tidied for each in norms.raised(self.survey, fact, self._anchors)]
+        tidied += filter(None, (_prepared(self.scope, fact) for fact in powers))
         return [*_about_atoms(self.scope, [*self._anchors, *[fact.formula for fact in tidied]]), *tidied]
 
     def pointwise(self) -> list[Fact]:
@@ -211,26 +243,3 @@ def _is_linked(scope: Scope, atom: Term, others: Collection[Term]) -> bool:
     """Whether the atom is a norm whose square, multiplied out, has only inner products that are in play."""
     parts = _under_square(scope, atom)
     return bool(parts) and all(each in others for each in parts if each.op == "inner")
-
-
-def _lifted(span: Range, fact: Fact, bodies: Sequence[Term]) -> Iterator[Fact]:
-    """A pointwise fact under the sum or the expectation, times whatever makes it speak of one of the bodies."""
-    ordered = oriented(fact.formula)
-    relation = "eq" if ordered.op == "eq" else "le"
-    gap = normal(span.scope, ordered.args[1] - ordered.args[0])
-    own = [monomial for monomial in gap.grouped(lambda atom: span.varies(atom.term)) if monomial]
-    wanted = [
-        each
-        for body in bodies
-        for each in span.scope.expand(body).grouped(lambda atom: span.varies(atom.term))
-    ]
-    cofactors = [quotient(monomial, part) for monomial in wanted for part in own]
-    for cofactor in dict.fromkeys(each for each in cofactors if each is not None):
-        factor = single(cofactor).term
-        formula = node(relation, *[side if not cofactor else factor * side for side in ordered.args])
-        if relation == "eq":
-            yield span.lifted(combine(formula, equations=[(factor, fact)]))
-        elif not cofactor:
-            yield span.lifted(combine(formula, fact))
-        elif sign := evident(span.scope, as_term(0) <= factor):
-            yield span.lifted(Fact(formula, "combine", products=[(Fraction(1), [sign, fact])]))

@@ -1,11 +1,12 @@
 """Laws about norms, inner products and spectra."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from specbound.checks.tactics.core.facts import Fact, combine
+from specbound.checks.tactics.core.facts import Fact, combine, prefix
+from specbound.checks.tactics.core.polynomials import Monomial, single, total
 from specbound.checks.tactics.objects.basis.binders import range_of
-from specbound.checks.tactics.objects.basis.conditions import by_law, concluding, law_matching
+from specbound.checks.tactics.objects.basis.conditions import by_law, concluding, evident, law_matching
 from specbound.checks.tactics.objects.basis.equations import (
     right,
     symmetric,
@@ -14,15 +15,15 @@ from specbound.checks.tactics.objects.basis.equations import (
 )
 from specbound.checks.tactics.objects.basis.laws import conclusion, law
 from specbound.checks.tactics.objects.basis.patterns import oriented
-from specbound.checks.tactics.objects.basis.polynomials import is_object
+from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS, is_object
 from specbound.checks.tactics.objects.basis.scope import Scope
 from specbound.checks.tactics.objects.forms.linearity import entered
 from specbound.checks.tactics.objects.forms.normal_form import NORMS, norm_name, normal, normalize
 from specbound.checks.tactics.objects.forms.products import is_simple
 from specbound.checks.tactics.objects.instances.survey import Survey
-from specbound.theory.logic.objects import inner, matvec, norm, transpose
+from specbound.theory.logic.objects import inner, is_scalar, matvec, norm, transpose
 from specbound.theory.logic.signature import sort_of
-from specbound.theory.logic.sorts import MATRIX, VECTOR
+from specbound.theory.logic.sorts import FORMULA, MATRIX, REAL, VECTOR
 from specbound.theory.logic.terms import Term, alike, as_term
 
 _MAX_PAIRS = 60
@@ -71,6 +72,10 @@ _COMPARISONS = {
     (MATRIX, "norm", "norm_2_1"): ["frobenius_le_norm_2_1", "norm_2_1_le_frobenius"],
     (MATRIX, "norm_2_1", "norm_1_1"): ["norm_2_1_le_norm_1_1", "norm_1_1_le_norm_2_1"],
 }
+_WITH_DIMENSION = (
+    *("norm_le_norm_inf", "norm_1_le_norm", "frobenius_le_norm_2_inf"),
+    *("frobenius_le_spectral", "norm_2_1_le_frobenius", "norm_1_1_le_norm_2_1"),
+)
 
 
 def signs(scope: Scope, atom: Term) -> Iterator[Fact | None]:
@@ -112,6 +117,44 @@ def without_abs(survey: Survey, fact: Fact) -> list[Fact]:
     return [above, below, *([fact] if survey.speaks_of(abs(value), ("abs",)) else [])]
 
 
+def raised(survey: Survey, fact: Fact, goals: Sequence[Term]) -> Iterator[Fact]:
+    """An even power of a comparison with a norm or an absolute value that the goal has only multiplied out."""
+    ordered, expand = oriented(fact.formula), survey.scope.expand
+    if ordered.op not in ("le", "lt") or not all(len(expand(side)) == 1 for side in ordered.args):
+        return
+    sizes = [
+        atom.term for side in ordered.args for atom in expand(side).atoms if atom.kind in ("abs", "norm")
+    ]
+    opened = [
+        size
+        for size in sizes
+        if size.op == "abs" or not is_simple(size.args[0]) or size.args[0].op == "total"
+    ]
+    literals = {each.args[1].value for each in survey.terms("pow") if each.args[1].op == "num"}
+    wanted = {atom for goal in goals for atom in _powers_in(survey.scope, goal)}
+    for n in sorted(literals & {2, 4}):
+        if any(not wanted.isdisjoint(_powers_in(survey.scope, size**n)) for size in opened):
+            x, y = ordered.args
+            if sign := evident(survey.scope, as_term(0) <= x):
+                yield law(
+                    "power_le",
+                    sign,
+                    combine(x <= y, fact),
+                    Fact(as_term(0) <= n, "combine", products=[(n, [])]),
+                    x=x,
+                    y=y,
+                    z=n,
+                )
+
+
+def _powers_in(scope: Scope, term: Term) -> list[Monomial]:
+    """The parts of a normal form, or of a comparison of two, that are quadratic or more in objects."""
+    sides = term.args if sort_of(term) == FORMULA else [term]
+    polys = [normal(scope, side) for side in sides if sort_of(side) == REAL]
+    monomials = [each for poly in polys for each in poly.grouped(lambda atom: not is_scalar(atom.term))]
+    return [each for each in monomials if any(n > 1 or atom.kind == "inner" for atom, n in each)]
+
+
 def _overlap(scope: Scope, first: Term, second: Term) -> bool:
     return any(is_object(atom) and atom in scope.expand(second).atoms for atom in scope.expand(first).atoms)
 
@@ -123,7 +166,7 @@ def _pairs(survey: Survey, sort: str) -> list[tuple[Term, Term]]:
     pairs = [pair for pair in pairs if not _overlap(survey.scope, *pair)]
     if sort == MATRIX:
         pairs += [(first, transpose(second)) for first, second in pairs]
-    pairs = [pair for pair in pairs if survey.speaks_of(inner(*pair), ("inner", "sum"))]
+    pairs = [pair for pair in pairs if survey.speaks_of(inner(*pair), ("inner", "sum"), every=False)]
     written = [
         (term.args[0], term.args[1])
         for term in survey.focused("inner")
@@ -137,12 +180,14 @@ def _pairs(survey: Survey, sort: str) -> list[tuple[Term, Term]]:
                 for y in measured[:5]
                 if survey.is_new(matrix, x, y)
             ]
-            pairs += [pair for pair in images if survey.speaks_of(inner(*pair), ("inner",))]
+            pairs += [pair for pair in images if survey.speaks_of(inner(*pair), ("inner",), every=False)]
     return list(dict.fromkeys([*pairs, *written]))
 
 
-def _inner_products(survey: Survey) -> Iterator[Fact]:
+def of_inner_products(survey: Survey) -> Iterator[Fact]:
     ops = survey.operators
+    for x in survey.measured(VECTOR, "norm") if {"norm_1", "norm_inf"} <= ops else ():
+        yield from survey.law("holder_1_inf", x=x, y=x) if survey.is_new(x) else ()
     exponents = list(dict.fromkeys(each.args[1] for each in survey.terms("norm_p")))
     for sort in (VECTOR, MATRIX):
         for pair in _pairs(survey, sort):
@@ -158,14 +203,28 @@ def _inner_products(survey: Survey) -> Iterator[Fact]:
                     yield from survey.law("holder_mixed", A=x, B=y)
 
 
+def _speaks_of_size(survey: Survey) -> bool:
+    shapes = [
+        prefix(fact.formula)[2] for op in ("in_space", "has_shape") for fact in concluding(survey.scope, op)
+    ]
+    return "rank" in survey.operators or any(
+        survey.has(size) or size.op == "num" for each in shapes for size in each.args[1:]
+    )
+
+
 def _comparisons(survey: Survey) -> Iterator[Fact]:
     for (sort, smaller, larger), names in _COMPARISONS.items():
         scale = _SCALES[sort]
-        places = [place for place, op in enumerate(scale) if survey.measured(sort, op)]
+        places = [
+            place
+            for place, op in enumerate(scale)
+            if any(sort_of(each.args[0]) == sort for each in survey.terms(op))
+        ]
         if places and min(places) <= scale.index(smaller) and scale.index(larger) <= max(places):
             for each in filter(survey.is_new, survey.measured(sort, *scale)):
                 for name in names:
-                    yield from survey.law(name, x=each, A=each)
+                    if name not in _WITH_DIMENSION or _speaks_of_size(survey):
+                        yield from survey.law(name, x=each, A=each)
     for size in survey.focused("norm_p"):
         x, p = size.args
         for name in ("norm_inf_le_norm_p", "norm_p_le_norm_inf") if "norm_inf" in survey.operators else ():
@@ -178,6 +237,10 @@ def _comparisons(survey: Survey) -> Iterator[Fact]:
 
 
 def _spectra(survey: Survey) -> Iterator[Fact]:
+    for size in survey.focused("spectral_norm"):
+        product = size.args[0]
+        if product.op == "matmul" and product.args[1] is transpose(product.args[0]):
+            yield from survey.law("spectral_gram", A=product.args[1])
     for size in survey.focused("rank"):
         yield from survey.law("rank_le_columns", A=transpose(size.args[0]))
     for size in survey.focused("schatten"):
@@ -206,6 +269,24 @@ def _spectra(survey: Survey) -> Iterator[Fact]:
                 yield from survey.law("semidefinite_form", A=fact.formula.args[0], x=x)
 
 
+def _absolute_values(survey: Survey) -> Iterator[Fact]:
+    """Under an expectation, a random number minus a constant."""
+    for size in survey.focused("abs") if survey.focus else ():
+        poly = survey.scope.expand(size.args[0])
+        groups = poly.grouped(lambda atom: survey.is_new(atom.term))
+        if len(groups) > 1:
+            first = total([single(monomial) * weight for monomial, weight in list(groups.items())[:1]])
+            yield from survey.law("abs_triangle", c=first.term, d=(poly - first).term)
+
+
+def _sums_of_norms(survey: Survey) -> Iterator[Fact]:
+    for term in survey.focused("sum"):
+        size = term.args[0].args[0]
+        if size.op in NORMS and size.args[0].op in LINEAR_OPERATIONS:
+            f, (a, b) = term.args[0].with_args(size.args[:1]), term.args[1:]
+            yield from survey.law(f"{norm_name(size)}_total", f=f, a=a, b=b, p=size.args[-1])
+
+
 def _coordinates(survey: Survey) -> Iterator[Fact]:
     yield from survey.triggered(_IN_COORDINATES)
     for sort, name in ((VECTOR, "inner_coordinates"), (MATRIX, "inner_columns")):
@@ -227,10 +308,11 @@ def of_products(survey: Survey) -> Iterator[Fact]:
 
 
 def instances(survey: Survey) -> Iterator[Fact]:
-    yield from _inner_products(survey)
     yield from _comparisons(survey)
     yield from _spectra(survey)
     yield from _squares(survey)
+    yield from _absolute_values(survey)
+    yield from _sums_of_norms(survey)
     if {"entry", "column"} & survey.operators:
         yield from _coordinates(survey)
 

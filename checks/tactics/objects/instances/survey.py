@@ -38,6 +38,8 @@ class Survey:
         self.operators: set[str] = set()
         # The atoms of normal forms. A norm that is only ever squared is not among them.
         self.atoms: dict[Term, None] = {}
+        # Norms that only a speculative instance has brought in. They suggest no further speculation.
+        self.incidental: set[Term] = set()
 
     def add(self, term: Term, bound: frozenset[Symbol] = frozenset()) -> None:
         if (term, bound) in self._visited:
@@ -74,7 +76,12 @@ class Survey:
 
     def measured(self, sort: str, *norms: str) -> list[Term]:
         """The objects of this sort whose norms are in play, up to a factor."""
-        atoms = [each for term in self.terms(*norms) for each in normal(self.scope, term).atoms]
+        atoms = [
+            each
+            for term in self.terms(*norms)
+            if term not in self.incidental
+            for each in normal(self.scope, term).atoms
+        ]
         found = [atom.term.args[0] for atom in atoms if atom.kind in norms]
         return [each for each in dict.fromkeys(found) if sort_of(each) == sort]
 

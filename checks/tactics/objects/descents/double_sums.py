@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from specbound.checks.tactics.core.facts import Fact, noted, prefix
+from specbound.checks.tactics.core.facts import noted, prefix
 from specbound.checks.tactics.objects.basis.binders import Range, range_of
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.laws import binding_of, law, recalled
 from specbound.checks.tactics.objects.basis.scope import Scope
-from specbound.checks.tactics.objects.descent import Prove
+from specbound.checks.tactics.objects.descents.comparison import Comparison, Findings
 from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.checks.tactics.objects.instances import norms
 from specbound.theory.logic.terms import Term, function, substitute
@@ -38,8 +38,8 @@ def _speaks_of_pairs(scope: Scope) -> bool:
     )
 
 
-def facts_for(scope: Scope, goal: Term, prove: Prove) -> list[Fact]:
-    gap = goal.args[0] - goal.args[1]
+def written_out(goal: Comparison) -> Findings:
+    scope, gap = goal.scope, goal.gaps[-1].term
     sizes = [atom.term for atom in normal(scope, gap).atoms if atom.kind == "norm"]
     squares = list(filter(None, (norms.as_double_sum(scope, size) for size in sizes)))
     diagonals = []
@@ -47,7 +47,7 @@ def facts_for(scope: Scope, goal: Term, prove: Prove) -> list[Fact]:
         for outer, general in _double_sums(scope, term):
             binding = binding_of("sum_diagonal", f=general, **outer.values())
             off_diagonal = substitute(prefix(recalled("sum_diagonal", binding).formula)[1][-1], binding)
-            if vanishing := prove(scope, off_diagonal):
+            if vanishing := goal.prove(scope, off_diagonal):
                 fact = law("sum_diagonal", *outer.limits, vanishing, f=general, **outer.values())
                 diagonals.append(noted(fact, "the terms off the diagonal vanish"))
-    return [*squares, *diagonals] if diagonals or any(_double_sums(scope, gap)) else []
+    yield [*squares, *diagonals] if diagonals or any(_double_sums(scope, gap)) else []
