@@ -49,12 +49,7 @@ def is_outcome(term: Term) -> bool:
 
 
 def is_usual_law(term: Term) -> bool:
-    return (
-        term.op == "sym"
-        and not term.args
-        and term.name.partition("_")[0] == "Pr"
-        and not term.name[3:].isalpha()
-    )
+    return term.op == "sym" and term.symbol == ("Pr", 0) and bool(term.sorts)
 
 
 def is_matrix(term: Term) -> bool:
@@ -163,6 +158,9 @@ def _call(term: Term) -> str:
         return f"{_OVER_SETS[name]}({show(binder.args[0])}, ({binder.name}, {domain}))"
     if name in _MEANS and (text := _mean(term)):
         return text
+    if name == "independent_family" and is_usual_law(arguments[0]) and is_outcome(arguments[1].args[0]):
+        member, limits = arguments[1], ", ".join(map(show, arguments[2:]))
+        return f"independent({show(member.args[0].args[0])}, ({member.name}, {limits}))"
     if name == "lambda":
         return f"function({_bound(term)}, {show(arguments[0])})"
     if name in ("forall", "implies"):

@@ -21,7 +21,8 @@ _NAMES = {
     "a dot in place": "function", "with an arrow": "function", "a function with a superscript": "value",
     "a bound variable with": "bound", "a condition in": "given", "a minimizer": "minimizer", "a collection": "list",
     "this number of arguments": "mean", "on the sign of": "mean", "an integral": "integral", "a mark on": "marked",
-    "an indicator as": "indicator", "a power of this set": "space", "a tensor": "space", "a named quantity": "quantity",
+    "an indicator as": "indicator", "a range that is not": "extreme",
+    "a power of this set": "space", "a tensor": "space", "a named quantity": "quantity",
 }  # fmt: skip
 
 

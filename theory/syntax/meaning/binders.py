@@ -139,7 +139,7 @@ def _counted(name: str, each: Term, limits: Sequence[Term], builder: Symbols) ->
 
 
 def _law(builder: Symbols) -> Term:
-    return var(builder.facts.names.unused(LAW), law_of(POINT))
+    return var(LAW, law_of(POINT))
 
 
 def _averaged(

@@ -4,9 +4,21 @@ from __future__ import annotations
 
 from functools import reduce
 
+from specbound.theory.logic import objects
 from specbound.theory.logic.signature import SIGNATURE, IllSorted, sort_of
 from specbound.theory.logic.sorts import FORMULA, MATRIX, POINT, REAL, VECTOR, Sort, filled, fits
-from specbound.theory.logic.terms import Term, apply, as_term, eq, forall, function, implies, node, var
+from specbound.theory.logic.terms import (
+    Term,
+    apply,
+    as_term,
+    eq,
+    forall,
+    fresh_name,
+    function,
+    implies,
+    node,
+    var,
+)
 from specbound.theory.syntax.meaning import arithmetic, binders
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, alike, fitted, sort
 from specbound.theory.syntax.meaning.facts import Guess
@@ -130,6 +142,9 @@ class Builder(Symbols):
         if kind == "compare":
             left = self.term(args[0])
             return self.compared(expression.text, left, self.term(args[1], sort(left)), expression.position)
+        if kind == "empty":
+            member = var(self.facts.names.unused("member"), element_of(wanted) or POINT)
+            return node("such_that", function(member, node("not", eq(member, member))))
         if kind == "hessian":
             return self._hessian(expression)
         return self._of_operands(expression, [self.term(part) for part in args], wanted)
@@ -150,6 +165,13 @@ class Builder(Symbols):
             if sort(operands[0]) == VECTOR and not self.facts.is_strict:
                 return node("norm", operands[0])
             return _checked(node("cardinality" if element_of(sort(operands[0])) else "abs", operands[0]))
+        if kind == "distance":
+            if sort(operands[0]) in (REAL, VECTOR):
+                return objects.norm(objects.minus(*operands))
+            self.guesses.append(
+                Guess("", "norm", "a cover is taken in one unknown distance, which need not be a metric")
+            )
+            return self.unknown_function("distance", operands, REAL)
         if kind == "norm":
             return self._norm(expression, operands)
         if kind == "combined":
@@ -176,7 +198,7 @@ class Builder(Symbols):
                 expression.position,
             )
             return self.unknown_function(f"norm_{kind}".rstrip("_"), operands, REAL)
-        if not kind and found.op != "abs":
+        if not kind and found.op != "abs" and not (expression.label and found.op == "norm"):
             meaning = (
                 "the Euclidean norm of a vector" if found.op == "norm" else "the spectral norm of a matrix"
             )
@@ -219,6 +241,13 @@ class Builder(Symbols):
             if not fits(pattern, sort(term), chosen):
                 raise Misfit(f"{expression.text} needs {_described(each)}, and got {_described(sort(term))}")
             terms.append(term)
+        if (
+            expression.text == "gradient"
+            and (size := self.facts.domains.get(terms[0].args[0].name)) is not None
+        ):
+            point = var(fresh_name("z", terms[0].free | size.free), sort(terms[1]))
+            inside = node("in_space", node("gradient", terms[0], point), size)
+            self.imply(forall([point], [node("in_space", point, size)], inside))
         if expression.text == "member" and terms[1].op == "such_that":
             return apply(terms[1].args[0], terms[0])
         return node(expression.text, *terms)

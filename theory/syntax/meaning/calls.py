@@ -108,6 +108,9 @@ def _called(name: str, parts: Sequence[Node], position: int, scope: Scope) -> No
     is_over_domain = bool(parts) and len(_tuple(parts[-1])) > 1
     if name in _RANGED or name in (*_OVER_SETS, *_MEANS) and is_over_domain:
         return _over_domain(name, parts, position, scope)
+    if name == "independent" and len(parts) == 2 and len(_tuple(parts[1])) == 3:
+        family = _over_domain("Sum", parts, position, scope)._replace(text="independent_family")
+        return conjunction([Node("random", position, (family.args[2],), name), family], position)
     if name == "forall":
         return _for_all(parts, scope)
     if name == "function":
@@ -145,7 +148,7 @@ def _of_values(name: str, values: list[Node], position: int, scope: Scope) -> No
         is_moving = len(values) == 2 and values[1].kind in ("sym", "component")
         _expect(is_moving, f"{name}(expression, variable)", position, scope)
     if name == "norm" and len(values) in (1, 2):
-        return Node("norm", position, tuple(values), "p" if len(values) == 2 else "")
+        return Node("norm", position, tuple(values), "p" if len(values) == 2 else "", "called")
     if name in ("frobenius_norm", "symmetric", "cosh", "sinh", "tanh", "abs", "transpose"):
         _expect(len(values) == 1, f"{name}(expression)", position, scope)
         (value,) = values

@@ -36,6 +36,8 @@ def variables_of(operator: Node, body: Sequence[Node], scope: Scope) -> list[Nod
             "a range that is not written",
         )
     first = bare(operator.args[0].args[0])
+    if first.kind == "symbol" and any(is_special(part, "ellipsis") for part in operator.args[0].args):
+        raise scope.source.unsupported("a bound variable with indices", operator.position)
     if first.kind == "chain" and first.text in ("ne", "lt", "le", "gt") and len(variables) == 1:
         other = bare(first.args[1])
         if (
@@ -124,10 +126,14 @@ class _Conditions:
             self.operator.text in _COUNTING or is_index or variable.text in "ij" and not self.scope.is_strict
         )
 
-    def _range(self, variables: Sequence[Node], low: Node, high: Node | None) -> None:
+    def _range(
+        self, variables: Sequence[Node], low: Node, high: Node | None, is_listed: bool = False
+    ) -> None:
+        """Under a quantifier, `[n]` and `1, \\dots, n` take for granted that n is a whole number, as a run does."""
+        kind = "run" * (is_listed and high is not None and self.operator.text in ("forall", "exists"))
         for variable in variables:
             self.elements[variable.label] = Node(
-                "range", variable.position, (low,) if high is None else (low, high)
+                "range", variable.position, (low,) if high is None else (low, high), kind
             )
 
     def read(self, parts: list[Node], upper: Node) -> None:
@@ -163,8 +169,9 @@ class _Conditions:
                 )
                 self.conditions += self.scope.statements(shared)
             waiting = []
-        if upper.args and waiting and not self.scope.is_strict:
-            self._range(waiting, number(1, upper.position), self._limit(upper))
+        unlimited = [variable for variable in self.variables if variable.label not in self.elements]
+        if upper.args and unlimited and not self.scope.is_strict:
+            self._range(unlimited, number(1, upper.position), self._limit(upper))
         elif upper.args:
             raise self.scope.source.error(
                 "give the index and both limits, as in _{k=1}^{n}", self.operator.position
@@ -198,11 +205,11 @@ class _Conditions:
         if limits is None:
             raise self.scope.source.unsupported("an ellipsis without a plain pattern", start.position)
         del later[:end]
-        self._range(variables, *limits)
+        self._range(variables, *limits, is_listed=True)
 
     def _from_membership(self, variables: list[Node], collection: Node) -> None:
         if limits := sets.limits_of(collection, self.scope):
-            return self._range(variables, *limits)
+            return self._range(variables, *limits, is_listed=True)
         for variable in variables:
             condition = sets.membership(variable, collection, self.scope)
             if (condition.kind, condition.text) == ("operation", "member"):

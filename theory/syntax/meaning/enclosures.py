@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from specbound.theory.syntax.meaning import sets
 from specbound.theory.syntax.meaning.domains import domains_of, over, variables_of
 from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.facts import VALUE
 from specbound.theory.syntax.meaning.scope import Scope, compared, number, opaque, operation
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, items_of, walk
 
@@ -206,34 +207,50 @@ def _indices(listed: Node, scope: Scope) -> list[Node]:
     return [scope.expression(bare(index)) for index in (letters if is_pair else listed.args)]
 
 
-def covering_number(inside: Node, scope: Scope) -> Node | None:
+def covering_number(name: str, inside: Node, scope: Scope) -> Node | None:
     """`N(S, \\|\\cdot\\|, \\epsilon)` with its arguments in any order, if the set and the distance can be told."""
-    parts = [bare(part) for part in inside.args]
-    nuclei = [part.args[0] if part.kind == "item" else part for part in parts]
-    norms = [
+    parts = [bare(part) for part in inside.args] if inside.kind == "list" else []
+    norms = [part for part in parts if _is_norm_of_a_dot(part)]
+    named = [
         part
-        for part, nucleus in zip(parts, nuclei, strict=True)
-        if nucleus.kind == "brackets"
-        and nucleus.text == "‖‖"
-        and is_special(nucleus.args[0].args[0], "placeholder")
+        for part in parts
+        if scope.is_strict and len(parts) == 3 and is_variable(part) and part.text in ("d", "rho")
     ]
-    distances = norms or [
-        part for part in parts if scope.is_strict and is_variable(part) and part.text in ("d", "rho")
-    ]
+    distances = norms or named
     others = [part for part in parts if part not in distances]
     collections = [
-        part for part in others if part.kind == "brackets" or part.kind == "symbol" and part.text[0].isupper()
+        part
+        for part in others
+        if _looks_like_a_set(part, bool(distances) or name == "N_cal" and scope.is_strict, scope)
     ]
-    if inside.kind != "list" or len(others) != 2 or len(distances) != 1 or len(collections) != 1:
+    if len(others) != 2 or len(distances) > 1 or len(collections) != 1 or not (distances or scope.is_strict):
         return None
-    first, second = (scope.new_variable(name, inside.position) for name in ("u", "v"))
+    first, second = (scope.new_variable(letter, inside.position) for letter in ("u", "v"))
     if norms:
         script = norms[0].args[1] if norms[0].kind == "item" else None
-        if len(norms[0].args) > 2 or script and script.kind not in ("subscript", "mark"):
-            return None
         distance = norm(Node("sub", first.position, (first, second)), script, first.position, scope)
+    elif named:
+        distance = scope.applied(scope.expression(named[0]), [first, second])
     else:
-        distance = scope.applied(scope.expression(distances[0]), [first, second])
+        distance = Node("distance", first.position, (first, second))
     function = Node("lambda", first.position, (first, Node("lambda", first.position, (second, distance))))
     radius = next(part for part in others if part is not collections[0])
     return operation("covering_number", scope.expression(collections[0]), function, scope.expression(radius))
+
+
+def _is_norm_of_a_dot(part: Node) -> bool:
+    nucleus, *postfix = part.args if part.kind == "item" else [part]
+    is_norm = (
+        nucleus.kind == "brackets"
+        and nucleus.text == "‖‖"
+        and [after.kind for after in postfix] in ([], ["subscript"], ["mark"])
+    )
+    return is_norm and is_special(nucleus.args[0].args[0], "placeholder")
+
+
+def _looks_like_a_set(part: Node, may_be_any_capital: bool, scope: Scope) -> bool:
+    if part.kind in ("brackets", "infix"):
+        return part.text in ("{}", "union", "intersection")
+    sort = scope.facts.declared.get((part.text, 0, VALUE), "")
+    is_capital = part.text[:1].isupper() and may_be_any_capital and not sort
+    return part.kind == "symbol" and (is_capital or "_cal" in part.text or sort.startswith("set of"))

@@ -62,6 +62,7 @@ class Environment:
         found |= {
             (node.text, len(node.args)) for tree in trees for node in walk(tree) if node.kind == "family"
         }
+        found |= usage.squared
         families = frozenset((names.spelled(name), count) for name, count in found)
         return cls(Facts(is_strict=False, names=replace(names, families=families)))
 
@@ -102,7 +103,7 @@ class Environment:
 
     def _families_in(self, text: Formula, indices: Sequence[str]) -> set[Symbol]:
         found: set[Symbol] = set()
-        for version in (text, text.alternative) if text.alternative else (text,):
+        for version in (text, text.alternative) if text.notation == "words" and text.alternative else (text,):
             resolver = self.resolver(version)
             with suppress(ReadError, RecursionError), resolver.binding([letter(name, 0) for name in indices]):
                 resolver.statements(version.tree)
@@ -285,8 +286,18 @@ class Environment:
                 and all(part.kind != "bound" for part in walk(node.args[1]))
             ):
                 dimensions[vector.text] = Builder(hypothesis.resolver.source, facts, {}).term(node.args[1])
+        domains = dict(facts.domains)
+        for node in (
+            node for node in declarations if node.kind == "declares" and len(node.args[0].args) == 2
+        ):
+            for premise in (part.args[0] for part in walk(node) if part.kind == "takes"):
+                if premise.text == "in_space" and all(part.kind != "bound" for part in walk(premise.args[1])):
+                    domains[node.args[0].text] = Builder(hypothesis.resolver.source, facts, {}).term(
+                        premise.args[1]
+                    )
         return self._changed(
             declared=declared,
+            domains=domains,
             dimensions=dimensions,
             functions=facts.functions | functions,
             values=facts.values | values - functions,
@@ -363,6 +374,11 @@ class Environment:
         return self._changed(
             declared=kept(facts.declared),
             sorts=kept(facts.sorts),
+            domains={
+                function: size
+                for function, size in facts.domains.items()
+                if function not in related and (name, 0) not in size.free
+            },
             dimensions={
                 vector: size
                 for vector, size in facts.dimensions.items()

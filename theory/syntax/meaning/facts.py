@@ -44,6 +44,7 @@ class Facts:
     random: frozenset[str] = frozenset()
     constant: frozenset[str] = frozenset()
     dimensions: Mapping[str, Term] = field(default_factory=dict)
+    domains: Mapping[str, Term] = field(default_factory=dict)
     sorts: Mapping[Slot, Sort] = field(default_factory=dict)
     guessed: frozenset[Slot] = frozenset()
     seems_random: frozenset[str] = frozenset()

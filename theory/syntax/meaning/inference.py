@@ -170,7 +170,7 @@ class Inference:
                 return {REAL: VECTOR, None: None}.get(self.known(args[2]), POINT)
             return (
                 self.known(args[2])
-                if node.text == "sum"
+                if node.text in ("sum", "product")
                 else self.known(args[0])
                 if "arg" in node.text
                 else fixed.get(node.text, REAL)
@@ -193,7 +193,9 @@ class Inference:
             )
         if kind == "hessian":
             return {VECTOR: MATRIX, REAL: REAL}.get(self.known(args[1]) or "")
-        return FORMULA if kind in _STATEMENTS else None if kind in ("lambda", "list", "range") else REAL
+        return (
+            FORMULA if kind in _STATEMENTS else None if kind in ("lambda", "list", "range", "empty") else REAL
+        )
 
     def _product_of(self, factors: Sequence[Node], sorts: Sequence[Sort | None]) -> Sort | None:
         if None in sorts:
@@ -462,7 +464,7 @@ class Inference:
             yield (
                 part,
                 wanted
-                if node.text == "sum"
+                if node.text in ("sum", "product")
                 else FORMULA
                 if wanted == FORMULA and not is_free
                 else None
@@ -473,7 +475,7 @@ class Inference:
             REAL if elements.kind == "range" else element_of(self.known(elements)) or self.known(variable)
         )
         if not element and self._evidence >= Evidence.MEMBERSHIP:
-            element = POINT
+            element = REAL if variable.text in ("i", "j", "k") else POINT
         yield variable, element
         yield elements, set_of(element) if element else None
 

@@ -312,6 +312,8 @@ class Resolver(Scope):
     def _special(self, tree: Node) -> Node:
         if tree.text in sets.NUMBER_SETS:
             return sets.set_of_members(tree, self)
+        if tree.text == "empty":
+            return Node("empty", tree.position)
         if tree.text == "zero" and not any(script.args for script in tree.args):
             return number(0, tree.position)
         what, advice = _LAWLESS_SPECIALS.get(tree.text, ("this sign by itself", ""))

@@ -17,7 +17,16 @@ from specbound.theory.syntax.meaning.scope import Scope, conjunction, opaque, op
 from specbound.theory.syntax.meaning.usage import brackets_after, form_of, holds_arguments, needs_brackets
 from specbound.theory.syntax.parsing.mentions import BINDING_OPERATORS, mentions
 from specbound.theory.syntax.parsing.spellings import OPAQUE_PREFIXES, PREFIXES, is_letter
-from specbound.theory.syntax.parsing.tree import Node, as_item, bare, is_special, is_variable, items_of, walk
+from specbound.theory.syntax.parsing.tree import (
+    Node,
+    as_item,
+    bare,
+    in_brackets,
+    is_special,
+    is_variable,
+    items_of,
+    walk,
+)
 from specbound.theory.syntax.source import ReadError
 
 Factor = tuple[Node, Node]
@@ -38,7 +47,7 @@ def product(factors: Sequence[Factor]) -> Node:
     for item, value in factors:
         if parts and item.text in _LAWLESS_JOINTS:
             parts = [opaque(_LAWLESS_JOINTS[item.text], _of_parts(parts), value)]
-        elif parts and item.text in ("/", "cdot"):
+        elif parts and item.text in ("/", "cdot", "."):
             parts.append(Node("divisor" if item.text == "/" else "dotted", item.position, (value,)))
         else:
             parts.append(value)
@@ -127,6 +136,10 @@ class Row:
                 if factors[-1][0].text == "/" and len(factors) > 1:
                     factors[-1] = self._longer_divisor(factors, item, value)
                     continue
+            if item.text == "." and self.scope.is_strict:
+                raise self.source.error(
+                    r"a full stop stands between two factors; write \cdot or *", item.position
+                )
             if item.text in _LAWLESS_JOINTS:
                 self.scope.lacks_laws(f"the operation \\{item.text}", item.position)
             factors.append((item, value))
@@ -291,6 +304,16 @@ class Row:
     def _symbol(self, item: Node) -> Node:
         symbol, *postfix = item.args
         scope, brackets = self.scope, self._following("()")
+        is_word = (
+            not is_letter(symbol.text) and not symbol.args[0].args and not postfix and not scope.is_strict
+        )
+        if is_word and (collection := self._following("{}", "[]")):
+            # In `conv\{a, b\}` and `sign[x]` the brackets hold the argument.
+            inside = collection.args[0]
+            brackets = self.pending[-1] = collection.with_args(
+                in_brackets(inside) if inside.text == "{}" else inside._replace(text="()"),
+                *collection.args[1:],
+            )
         if brackets and calls.is_known(symbol.label, scope):
             self.pending.pop()
             if postfix:
@@ -327,7 +350,7 @@ class Row:
         if (
             symbol.text in ("N", "N_cal")
             and not postfix
-            and (count := enclosures.covering_number(inside, scope))
+            and (count := enclosures.covering_number(symbol.text, inside, scope))
         ):
             return with_postfix(count, brackets.args[1:], scope)
         calls.refuse_misspelling(symbol.text, symbol.position, scope)
@@ -355,7 +378,10 @@ class Row:
         if symbol.text in scope.facts.functions and scope.notation == "latex":
             return scope.applied(scope.symbol(symbol), arguments(inside, scope))
         indices = arguments(inside, scope)
-        if scope.notation == "words" or holds_arguments(brackets.args[0]):
+        is_family = (
+            not scope.is_strict and (symbol.text, form_of(symbol).lower + len(indices)) in scope.usage.squared
+        )
+        if scope.notation == "words" or is_family or holds_arguments(brackets.args[0]):
             return scope.symbol(symbol, indices)
         terms = bare(inside.args[0]).args if bare(inside.args[0]).kind == "signed" else ()
         if [bare(term).kind for term in terms] == ["symbol", "number"]:
@@ -385,6 +411,13 @@ class Row:
                 "a limit" if name == "lim" else "this derivative" if name == "partial" else "arg",
                 operator.position,
             )
+        if name == "integral":
+            kind = (
+                "ambiguous"
+                if self.scope.is_strict and operator.label.startswith("ambiguous")
+                else "an integral"
+            )
+            raise self.source.error(operator.label, operator.position, kind)
         if name == "indicator":
             return self._indicator(operator)
         if self.pending and not _is_juxtaposed(self.pending[-1]) or not self.pending:
@@ -562,7 +595,7 @@ class Row:
         if (
             name == "product"
             and not scope.is_strict
-            and (factors[used][0].text or factors[used][0].args[0].kind == "brackets")
+            and (factors[used][0].text or factors[used][0].args[0].kind in ("brackets", "fraction"))
         ):
             scope.guess(
                 variables[0].text,

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
+from specbound.theory.logic.sorts import MATRIX, VECTOR
 from specbound.theory.logic.terms import Symbol
 from specbound.theory.syntax.meaning.facts import VALUE, Facts, Guess
 from specbound.theory.syntax.meaning.usage import Usage
+from specbound.theory.syntax.parsing.spellings import GREEK
 from specbound.theory.syntax.parsing.tree import Node, bare, walk
 from specbound.theory.syntax.source import ReadError, Source
 
@@ -127,6 +129,7 @@ class Scope:
 
     def plain_name(self, tree: Node) -> Node:
         """In a paper, the `a_1` of a comment is the `a_1` of its formulas."""
+        self._refuse_run_of_objects(tree)
         stem, _, index = tree.text.rpartition("_")
         if tree.text == "pi" and not self.is_declared("pi"):
             return operation("pi")._replace(position=tree.position)
@@ -136,6 +139,17 @@ class Scope:
             )
             return self.member(stem, stem, [subscript], tree.position)
         return self.variable(tree.text, tree.position)
+
+    def _refuse_run_of_objects(self, tree: Node) -> None:
+        """`AB` beside the matrices A and B is their product. The text is then read again, as LaTeX."""
+        name, facts = tree.text, self.facts
+        if len(name) < 2 or not name.isalpha() or name in GREEK or self.is_declared(name):
+            return
+        sorts = [facts.declared.get((each, 0, VALUE)) or facts.sorts.get((each, 0, VALUE)) for each in name]
+        has_object = any(sort in (VECTOR, MATRIX) for sort in sorts) or not facts.random.isdisjoint(name)
+        if has_object and set(name) <= self.names.usage.names:
+            advice = f"write {'*'.join(name)}, or declare {name}"
+            raise self.source.ambiguous(f"the name {name}", "a product", tree.position, advice)
 
     def symbol(self, tree: Node, more_indices: Sequence[Node] = ()) -> Node:
         """`C_{QK}` is one name, and `x_{t+1}` a member of a family. `C_k` is a name until `k` is an index."""

@@ -8,7 +8,7 @@ from functools import reduce
 from specbound.theory.syntax.meaning.ellipses import Run, with_runs
 from specbound.theory.syntax.meaning.scope import Scope, compared, conjunction, number, operation
 from specbound.theory.syntax.parsing.mentions import introduced
-from specbound.theory.syntax.parsing.tree import Node, bare, is_special, items_of
+from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, items_of
 
 NUMBER_SETS = ("R", "N", "Z")
 
@@ -57,7 +57,7 @@ def membership(subject: Node, collection: Node, scope: Scope) -> Node:
 
 
 def _conditions(subject: Node, tree: Node, scope: Scope) -> list[Node]:
-    collection = bare(tree)
+    collection = bare(with_plain_reals(tree) if scope.notation == "words" else tree)
     if collection.kind == "special" and collection.text in NUMBER_SETS:
         return _in_number_set(subject, collection, scope)
     if limits := limits_of(collection, scope):
@@ -151,6 +151,8 @@ def _bound_of(collection: Node, scope: Scope) -> tuple[str, int] | None:
         bounds |= {"+": ("ge", 1), "_star": ("ge", 1), "0": ("ge", 0)}
     if script in bounds or not script and letter != "N":
         return bounds.get(script)
+    if script == "+" and collection.args[1].args:
+        return "ge", 0
     if script not in ("", "+", "_star"):
         raise scope.source.unsupported("a set of numbers with this subscript", collection.position)
     if scope.is_strict or script == "_star":
@@ -162,6 +164,12 @@ def _bound_of(collection: Node, scope: Scope) -> tuple[str, int] | None:
 
 
 def _dimensions(exponent: Node, scope: Scope) -> list[Node]:
+    if (
+        bare(exponent).kind == "brackets"
+        and bare(exponent).text == "()"
+        and len(bare(exponent).args[0].args) == 1
+    ):
+        exponent = bare(exponent).args[0].args[0]
     items = items_of(exponent)
     cuts = [place for place, item in enumerate(items) if item.text == "times"]
     if not cuts:
@@ -208,3 +216,16 @@ def described_set(given: Node, scope: Scope) -> Node | None:
 
 def _only_compares(conditions: Node) -> bool:
     return not any(bare(part).text == "in" for part in conditions.args)
+
+
+def with_plain_reals(tree: Node) -> Node:
+    """Where only a set can stand, a plain `R` or `R^d` is the real numbers or their space."""
+    nucleus, *postfix = bare(tree).args if bare(tree).kind == "item" else [bare(tree)]
+    if is_variable(nucleus) and nucleus.text == "R" and [after.kind for after in postfix] in ([], ["power"]):
+        return Node(
+            "special",
+            tree.position,
+            (Node("list", 0), Node("list", 0, postfix[0].args if postfix else ())),
+            "R",
+        )
+    return tree

@@ -192,7 +192,11 @@ def _may_share_bounds(first: Node, second: Node, scope: Scope) -> bool:
     if not any({first.text, second.text} <= direction for direction in ({"le", "lt"}, {"ge", "gt"})):
         return False
     low, a, b = first.args[0], first.args[1], second.args[0]
-    is_usual = not _may_be_subject(low) or scope.notation == "latex"
+    # `x <= a, y <= b` are two bounds, but in `a <= x, y <= b` the two unknowns stand together.
+    are_unknowns = [bare(side).text[:1] in tuple("uvwxyz") for side in (low, a, b, second.args[1])]
+    is_usual = (
+        not _may_be_subject(low) or scope.notation == "latex" and are_unknowns == [False, True, True, False]
+    )
     are_symbols = all(bare(side).kind in ("symbol", "name", "family") for side in (a, b))
     return are_symbols and not _is_just(a, bare(b)) and is_usual
 
@@ -251,7 +255,7 @@ def _mapping(name: Node | Run, arrow: Node, scope: Scope) -> Node:
     ]
     value = scope.applied(head, variables)
     premises = [
-        sets.membership(variable, _as_set(factor), scope)
+        sets.membership(variable, sets.with_plain_reals(factor), scope)
         for variable, factor in zip(variables, factors, strict=True)
     ]
     # Outside a space that is only padded with zeros, the function may as well keep to its values.
@@ -262,7 +266,10 @@ def _mapping(name: Node | Run, arrow: Node, scope: Scope) -> Node:
     statement = Node(
         "implies",
         position,
-        (conjunction(premises, position), sets.membership(value, _as_set(arrow.args[1]), scope)),
+        (
+            conjunction(premises, position),
+            sets.membership(value, sets.with_plain_reals(arrow.args[1]), scope),
+        ),
     )
     return Node(
         "declares",
@@ -284,16 +291,3 @@ def _factors_of(collection: Node) -> list[Node]:
     if len(items) > 1 and all(item.text == "times" for item in items[1:]):
         return [item._replace(text="") for item in items]
     return [collection]
-
-
-def _as_set(tree: Node) -> Node:
-    """Between the colon and the arrow of plain text, `R` and `R^d` are the real numbers and their space."""
-    nucleus, *postfix = bare(tree).args if bare(tree).kind == "item" else [bare(tree)]
-    if is_variable(nucleus) and nucleus.text == "R" and [after.kind for after in postfix] in ([], ["power"]):
-        return Node(
-            "special",
-            tree.position,
-            (Node("list", 0), Node("list", 0, postfix[0].args if postfix else ())),
-            "R",
-        )
-    return tree

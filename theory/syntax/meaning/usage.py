@@ -77,6 +77,7 @@ class Usage:
         self.bracketed: dict[Form, set[object]] = defaultdict(set)
         self.subscripts: dict[Form, set[str]] = defaultdict(set)
         self.arities: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        self.squared: set[tuple[str, int]] = set()
         self.has_variable_oo = False
         self.bracket_families: set[str] = set()
         self.ranges: dict[str, dict[object, Node]] = defaultdict(dict)
@@ -94,6 +95,8 @@ class Usage:
         """`is_named_only` where a lone letter is spoken of, as in `f \\in F`, and not calculated with."""
         if tree.kind == "row":
             return self._row(tree.args, is_named_only)
+        if (tree.kind, tree.text) == ("typed", "point") and tree.args[0].text == "omega":
+            return None
         if tree.kind in ("symbol", "name"):
             return self._symbol(tree, is_named_only)
         if tree.kind in ("family", "call"):
@@ -136,7 +139,9 @@ class Usage:
     def _row(self, items: Sequence[Node], is_named_only: bool) -> None:
         for place, item in enumerate(items):
             nucleus, *postfix = item.args
-            following = brackets_after(items, place)
+            following, square = brackets_after(items, place), brackets_after(items, place, ("[]",))
+            if nucleus.kind == "symbol" and square and holds_arguments(square.args[0]):
+                self.squared.add((nucleus.text, form_of(nucleus).lower + len(square.args[0].args[0].args)))
             is_transposed = any(after.kind == "transpose" for after in postfix)
             if nucleus.kind == "symbol" and following and not is_transposed:
                 self._before_brackets(nucleus, following, items[place - 1].args[0].text if place else "")

@@ -28,7 +28,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u2061\r]")
 _SWALLOWED = re.compile(
     r"""[\a\b\v] | \f(?=[a-z]) | \r(?=ho|angle|ight|ceil|floor|[vV]ert|m\b)
       | \t(?=au\b|au_|heta|imes|ilde|ext|frac|op\b|anh|o\b)
-      | (?<!\s\s)\n(?=u\b|u_|abla|eq\b|otin|orm\{)""",
+      | (?<![,;\\\n\r])\n(?=u\b|u_|abla|eq\b|otin|orm\{) | (?<=[ ])\n(?=e[ ])""",
     re.VERBOSE,
 )
 _ESCAPES = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
@@ -144,9 +144,11 @@ def _head(stem: str, parameters: Sequence[Node], is_applied: bool) -> Head:
 
 
 class Formula(Parsed):
-    """`alternative` is the same text in another notation, to be tried if this one has no meaning."""
-
-    alternative: Formula | None = None
+    @cached_property
+    def alternative(self) -> Formula | None:
+        """The same text as LaTeX that happens to need no command, such as `2ab`, if it has no other meaning."""
+        is_possible = self.notation != "latex" and not _NOT_LATEX.search(self.source.text)
+        return _typeset(self.source, "latex", lines_matter=True) if is_possible else None
 
     @cached_property
     def _places(self) -> list[int]:
@@ -270,20 +272,12 @@ def parse_typed(text: str) -> Formula:
         return _refused(source, source.too_deep(0))
     if tree is not None and not any(map(_may_be_product, walk(tree))):
         return _Plain(source, tree)
-    return _loosely(source)
+    return _typeset(source, "words", lines_matter=True)
 
 
 def _may_be_product(node: Node) -> bool:
     """`N(1 + p)`, which is for the rules of typeset mathematics to judge."""
     return node.kind == "call" and is_letter(node.text)
-
-
-def _loosely(source: Source) -> Formula:
-    """Unicode, `2x` and `log n`; failing that, LaTeX that happens to need no command, such as `2ab`."""
-    formula = _typeset(source, "words", lines_matter=True)
-    if not _NOT_LATEX.search(source.text):
-        formula.alternative = _typeset(source, "latex", lines_matter=True)
-    return formula
 
 
 def _refuse_nesting(source: Source) -> None:

@@ -179,7 +179,12 @@ class Grammar:
                 raise self.source.error(
                     f"expected mathematics, not the text {words.text!r}", words.start, "prose in a formula"
                 )
-            if following == "JOINT":
+            if (
+                following == "JOINT"
+                or following == "PERIOD"
+                and tokens[place].space <= 0
+                and not _is_spaced(tokens, place + 1)
+            ):
                 joint, place = tokens[place].text, place + 1
             if place < len(tokens) and tokens[place].kind == "SIGN":
                 is_negated, place = tokens[place].text == "-", place + 1
@@ -189,9 +194,11 @@ class Grammar:
         if token[:2] == ("OPERATOR", "arg") and [after.text for after in tokens[place + 1 : place + 2]] in (
             ["min"],
             ["max"],
+            ["inf"],
+            ["sup"],
         ):
             place += 1
-            token = token._replace(text="arg" + tokens[place].text)
+            token = token._replace(text="argmin" if tokens[place].text in ("min", "inf") else "argmax")
         postfix = list(takewhile(lambda after: after.kind in POSTFIX, _from(tokens, place + 1)))
         place += 1 + len(postfix)
         scripts = scripts_of(postfix, self.source)
@@ -213,7 +220,13 @@ class Grammar:
             self.listed(script, 0) if script else Node("list", 0) for script in (scripts.lower, scripts.upper)
         )
         label = "".join(mark.text for mark in scripts.marks) or ("bold" if token.note == "bold" else "")
-        return Node(token.kind.lower(), token.start, (lower, upper), token.text, label)
+        return Node(
+            token.kind.lower(),
+            token.start,
+            (lower, upper),
+            token.text,
+            token.note if token.text == "integral" else label,
+        )
 
     def _number_set(self, token: Token, scripts: Scripts) -> Node:
         """Its label is the bound in its scripts, such as `>0`."""
@@ -281,10 +294,7 @@ class Grammar:
 
     def _integral(self, token: Token) -> Node:
         scripts, body = scripts_of(token.groups[0], self.source), token.groups[1]
-        if not (scripts.lower and scripts.upper) or token.text in ("e", "pi"):
-            cause = "an integral needs both limits and a variable"
-            raise self.source.error(cause, token.start, "an integral without limits")
-        limits = (self._statement(limit, token.start) for limit in (scripts.lower, scripts.upper))
+        limits = (self._statement(limit, token.start) for limit in (scripts.lower or [], scripts.upper or []))
         integrand = self._statement(body, token.start) if body else Node("number", token.start, text="1")
         return Node("integral", token.start, (*limits, integrand), token.text)
 
@@ -329,3 +339,7 @@ def _with_commas_at_ellipses(tokens: Tokens) -> list[Token]:
             result.append(Token("COMMA", ",", token.start, token.start))
         result.append(token)
     return result
+
+
+def _is_spaced(tokens: Tokens, place: int) -> bool:
+    return place >= len(tokens) or tokens[place].space > 0

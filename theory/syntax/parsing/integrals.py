@@ -1,11 +1,11 @@
 """Which `d` ends an integral; it may also be a variable. The whole integral becomes one token."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from specbound.theory.syntax.parsing.brackets import without_spaces
 from specbound.theory.syntax.parsing.tokens import Token, every
-from specbound.theory.syntax.source import MAX_NESTING, Source
+from specbound.theory.syntax.source import MAX_NESTING, ReadError, Source
 
 
 def with_integrals(side: Sequence[Token], source: Source) -> list[Token]:
@@ -15,17 +15,31 @@ def with_integrals(side: Sequence[Token], source: Source) -> list[Token]:
     if len(starts) > MAX_NESTING:
         raise source.too_deep(tokens[starts[0]].start)
     for start in reversed(starts):
-        sign = tokens[start]
-        scripts = list(takewhile(lambda token: token.kind == "SCRIPT", tokens[start + 1 :]))
-        rest = _with_differential_last(tokens[start + 1 + len(scripts) :])
-        end = _differential(rest, sign, source)
-        body, variable, after = rest[:end], rest[end + 1], rest[end + 2 :]
-        _refuse_continuation(variable, after, source)
-        whole = Token(
-            "INTEGRATED", variable.text, sign.start, variable.end, (scripts, body), space=sign.space
-        )
-        tokens[start:] = [whole, *after]
+        try:
+            tokens[start:] = _integrated(tokens[start], tokens[start + 1 :], source)
+        except ReadError as error:
+            # If it surely ends with its first term, it is an operator that has no reading, and says why.
+            later_terms = dropwhile(lambda token: token.kind != "SIGN", tokens[start:])
+            if any(token.kind == "NAME" and token.text in ("d", "d_rm") for token in later_terms):
+                raise
+            tokens[start] = tokens[start]._replace(kind="OPERATOR", note=error.cause)
     return tokens
+
+
+def _integrated(sign: Token, following: list[Token], source: Source) -> list[Token]:
+    scripts = list(takewhile(lambda token: token.kind == "SCRIPT", following))
+    rest = _with_differential_last(following[len(scripts) :])
+    end = _differential(rest, sign, source)
+    body, variable, after = rest[:end], rest[end + 1], rest[end + 2 :]
+    _refuse_continuation(variable, after, source)
+    if len(scripts) != 2 or variable.text in ("e", "pi"):
+        raise source.error(
+            "an integral needs both limits and a variable", sign.start, "an integral without limits"
+        )
+    return [
+        Token("INTEGRATED", variable.text, sign.start, variable.end, (scripts, body), space=sign.space),
+        *after,
+    ]
 
 
 def _is_differential(tokens: Sequence[Token], place: int) -> bool:

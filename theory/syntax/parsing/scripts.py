@@ -58,6 +58,8 @@ def symbol(name: Token, scripts: Scripts, listed: Callable[[Sequence[Token], int
         first, *rest = scripts.upper
         if word := _upper_word(scripts.upper):
             suffix, scripts.upper = f"_up{word}{suffix}", None
+        elif "COMMA" in _kinds(scripts.upper):
+            upper, scripts.upper = listed(scripts.upper, first.start), None
         elif _is_upper_index(first) and (
             not rest or is_transpose(rest) or _kinds(rest) in (["NUMBER"], ["NAME"])
         ):
@@ -132,7 +134,7 @@ def _upper_word(upper: Sequence[Token]) -> str:
     if len(upper) == 1 and upper[0][:2] == ("BRACKETS", "()") and len(upper[0].groups[0]) == 1:
         return (word := _upper_word(upper[0].groups[0])) and f"b{word}"
     text = "".join(token.text for token in upper)
-    if len(upper) == 1 and (upper[0].note in ("upright", "text") or text in ("min", "max")):
+    if len(upper) == 1 and (upper[0].note in ("upright", "text") or text in ("min", "max", "infinity")):
         return f"_{text}"
     return (
         f"_{text}" if set(_kinds(upper)) == {"NAME"} and len(upper) > 2 and text in spellings.LABELS else ""

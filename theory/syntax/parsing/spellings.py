@@ -1,5 +1,10 @@
 """Every command and character that a formula may hold. Whatever is not listed here is refused."""
 
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
     upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"""
 _GREEK_CHARACTERS = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩℓ", _GREEK_NAMES.split(), strict=True))
@@ -94,56 +99,8 @@ VAGUE = (
     "so",
 )
 # In a subscript these are words even where one of their letters is an index.
-LABELS = [
-    "min",
-    "max",
-    "opt",
-    "init",
-    "test",
-    "train",
-    "val",
-    "loss",
-    "out",
-    "op",
-    "tr",
-    "sq",
-    "avg",
-    "lin",
-    "pop",
-    "emp",
-    "est",
-    "reg",
-    "err",
-    "new",
-    "old",
-    "obs",
-    "eff",
-    "ref",
-    "tot",
-    "sym",
-    "low",
-    "high",
-    "true",
-    "std",
-    "var",
-    "lip",
-    "sup",
-    "inf",
-    "log",
-    "exp",
-    "eps",
-    "off",
-    "diag",
-    "rob",
-    "adv",
-    "pre",
-    "post",
-    "task",
-    "base",
-    "mix",
-    "erm",
-    "ERM",
-]
+LABELS = _words("""min max opt init test train val loss out op tr sq avg lin pop emp est reg err new old obs eff ref
+    tot sym low high true std var lip sup inf log exp eps off diag rob adv pre post task base mix erm ERM""")
 
 _KINDS = {
     "RELATION": {
@@ -160,7 +117,7 @@ _KINDS = {
         "iff": r"\iff \Leftrightarrow \Longleftrightarrow",
     },
     "COMMA": {",": ",", ";": ";"},
-    "COLON": {":": r": \colon"},
+    "COLON": {":": r": \colon \vcentcolon"},
     "MID": {"|": r"\mid"},
     "AND": {"and": r"\land"},
     "OR": {"or": r"\lor"},
@@ -197,7 +154,7 @@ _KINDS = {
     "MARK": {"'": "'"},
     "FACTORIAL": {"!": "!"},
     "OVER": {"fraction": r"\over", "binomial": r"\choose"},
-    "NAME": {name: "\\" + name for name in GREEK},
+    "NAME": {name: "\\" + name for name in (*GREEK, "angle")},
 }  # fmt: skip
 # Each spelling that is a token by itself, with the token's kind and text.
 SIMPLE = {
@@ -232,30 +189,9 @@ SPACES = {
     **dict.fromkeys((r"\quad", r"\qquad", "\\\\", "&", "$", r"\[", r"\]", r"\(", r"\)", r"\hfill"), 18),
 }  # fmt: skip
 SPACES_WITH_ARGUMENT = (r"\hspace", r"\phantom", r"\hphantom", r"\mspace")
-INVISIBLE = [
-    r"\displaystyle",
-    r"\textstyle",
-    r"\scriptstyle",
-    r"\limits",
-    r"\nolimits",
-    r"\nonumber",
-    r"\notag",
-    r"\qedhere",
-    r"\qed",
-    r"\xspace",
-    r"\allowbreak",
-    r"\nobreak",
-    r"\allowdisplaybreaks",
-    r"\displaybreak",
-    r"\mathstrut",
-    r"\strut",
-    r"\relax",
-    r"\protect",
-    r"\/",
-    r"\small",
-    r"\footnotesize",
-    r"\normalsize",
-]
+INVISIBLE = _words(r"""\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \qedhere \qed
+    \xspace \allowbreak \nobreak \allowdisplaybreaks \displaybreak \mathstrut \strut \relax \protect \/
+    \small \footnotesize \normalsize \footnotemark""")
 INVISIBLE_WITH_ARGUMENT = (
     r"\label",
     r"\tag",
@@ -266,22 +202,8 @@ INVISIBLE_WITH_ARGUMENT = (
     r"\textcolor",
 )
 # These print their argument as it is.
-TRANSPARENT = [
-    r"\ensuremath",
-    r"\mathop",
-    r"\mathrel",
-    r"\mathbin",
-    r"\mathord",
-    r"\mathopen",
-    r"\mathclose",
-    r"\mathinner",
-    r"\boxed",
-    r"\smash",
-    r"\mathclap",
-    r"\mathllap",
-    r"\mathrlap",
-    r"\lefteqn",
-]
+TRANSPARENT = _words(r"""\ensuremath \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \boxed
+    \smash \mathclap \mathllap \mathrlap \lefteqn""")
 STACKED = {r"\overset": "^", r"\stackrel": "^", r"\underset": "_"}
 ALIGNMENTS = ("aligned", "split", "gathered", "multlined", "align", "equation", "gather", "multline", "eqnarray",
               "displaymath", "math")  # fmt: skip
@@ -300,30 +222,8 @@ _UNSUPPORTED = {
 UNSUPPORTED = {command: reason for commands, reason in _UNSUPPORTED.items() for command in commands.split()}
 
 # Words of the claim language that are also called by name in LaTeX, as in `convex(f)`.
-CALLED_WORDS = [
-    "Sum",
-    "Product",
-    "Integral",
-    "increasing",
-    "decreasing",
-    "integer",
-    "forall",
-    "implies",
-    "random",
-    "independent",
-    "convex",
-    "concave",
-    "lipschitz",
-    "smooth",
-    "factorial",
-    "binomial",
-    "norm",
-    "inner",
-    "transpose",
-    "grad",
-    "symmetric",
-    "strongly_convex",
-]
+CALLED_WORDS = _words("""Sum Product Integral increasing decreasing integer forall implies random independent
+    convex concave lipschitz smooth factorial binomial norm inner transpose grad symmetric differentiable""")
 
 
 def is_letter(name: str) -> bool:

@@ -110,6 +110,8 @@ class Lexer:
             text = "'"
         if text not in spellings.SIMPLE:
             raise self._unknown(text)
+        if text == "=" and self.tokens and self.tokens[-1][:2] == ("COLON", ":"):
+            self._start, text = self.tokens.pop().start, ":="
         self._emit(*spellings.SIMPLE[text])
 
     def _number(self) -> None:

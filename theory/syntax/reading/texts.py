@@ -10,7 +10,7 @@ from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import CLAIM, FORMULA
-from specbound.theory.logic.terms import COMPARISONS, Term, node
+from specbound.theory.logic.terms import COMPARISONS, Term, integer, node, subterms
 from specbound.theory.syntax.meaning import Environment, Guess, read_hypothesis
 from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.readings import CLAIMS, checked, for_every_outcome, located
@@ -154,11 +154,27 @@ class Texts:
 def completed(claim: Term, assume: Sequence[Term], constants: Iterable[str] = ()) -> Problem:
     """The problem with what its terms presume, once its shapes and its constants are checked."""
     if not all(map(is_scalar, (claim, *assume))):
-        from specbound.theory.logic.conventions import presumptions
+        from specbound.theory.logic.conventions import PRESUMED, conclusion_of, presumptions
         from specbound.theory.syntax.meaning.shapes import refuse_mismatches
 
         refuse_mismatches(claim, assume)
         links = claim.args if claim.op == "chain" else [claim]
         sides = [side for link in links for side in (link.args if link.op in CLAIMS else [link])]
-        assume = list(dict.fromkeys([*assume, *presumptions(sides)]))
-    return problem_of(claim, assume, constants)
+        limits = (
+            limit
+            for formula in (claim, *assume)
+            for term in subterms(formula)
+            if term.op in ("sum", "total", "product")
+            for limit in term.args[1:]
+        )
+        free = claim.free.union(*[formula.free for formula in assume])
+        counts = [
+            integer(limit)
+            for limit in limits
+            if limit.op == "sym" and not limit.args and limit.symbol in free
+        ]
+        assume = [*assume, *counts, *presumptions([*sides, *assume])]
+        # What is presumed outright need not be presumed under conditions too.
+        outright = {formula for formula in assume if formula.op in PRESUMED}
+        assume = [each for each in assume if each in outright or conclusion_of(each) not in outright]
+    return problem_of(claim, list(dict.fromkeys(assume)), constants)

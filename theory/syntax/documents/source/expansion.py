@@ -167,7 +167,11 @@ class _Expander:
     def _expand_next(self, once: bool = False) -> None:
         while self.stream:
             macro = self.macros.get(self.stream.peek())
-            if self.stream.peek() in (r"\csname", r"\expandafter") or macro is not None and not macro.primitive:
+            if (
+                self.stream.peek() in (r"\csname", r"\expandafter")
+                or macro is not None
+                and not macro.primitive
+            ):
                 self._nested(self.stream.take())
             else:
                 return

@@ -29,7 +29,9 @@ from specbound.theory.syntax.documents.structure.prose import PhraseBuilder, phr
 
 # With the number of arguments that each takes before its rows.
 _DISPLAYS = {
-    **dict.fromkeys(["equation", "align", "gather", "multline", "eqnarray", "flalign", "displaymath", "dmath", "math"], 0),
+    **dict.fromkeys(
+        ["equation", "align", "gather", "multline", "eqnarray", "flalign", "displaymath", "dmath", "math"], 0
+    ),
     **dict.fromkeys(["alignat", "xalignat", "IEEEeqnarray", "empheq"], 1),
 }
 _LEVELS = {
