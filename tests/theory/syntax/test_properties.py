@@ -40,7 +40,7 @@ def in_a_paper(text):
     )
     for hypothesis in given:
         environment = read_hypothesis(hypothesis, environment).environment
-    environment = environment.declaring(r"\hat a, a^*, \sigma_{\max}, c_k, g, f", random=False)
+    environment = environment.declaring(r"\hat a, a^*, \sigma_{\max}, c_k, g, f, A, B, x, y, \mathbf{x}", random=False)
     formulas = read_hypothesis(formula, environment.inferring([formula])).formulas
     return formulas[0] if len(formulas) == 1 else formulas
 
