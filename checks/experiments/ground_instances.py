@@ -13,7 +13,7 @@ from specbound.theory.logic.terms import Symbol, Term, as_term, implies, substit
 
 Values = Mapping[Symbol, Term]
 
-_NUMBERS = tuple(map(as_term, (1, 2, 0, Fraction(1, 2), 8, -1, 100)))
+_NUMBERS = tuple(as_term(Fraction(number)) for number in ("1", "2", "0", "1/2", "8", "-1", "100"))
 _ARITHMETIC = Interpretation({})
 
 
