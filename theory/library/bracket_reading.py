@@ -50,6 +50,13 @@ class BracketReader:
                 value = value.args[0]
         self._join(self._slot_of(value, bound), result, value)
 
+    def prefer(self, declared: Mapping[Symbol, Sorts]) -> None:
+        """Where the formulas leave a sort open, take the one that the symbol has in a statement."""
+        for symbol in (each for each in declared if each in self._slots):
+            for slot, sort in zip(self._slots[symbol], declared[symbol], strict=True):
+                if isinstance(unknown := self._resolved(slot), int):
+                    self._same_as[unknown] = sort
+
     def read(self, term: Term, bound: _Bound | None = None) -> Term:
         bound = bound or {}
         if flag := [each for each in _flags_asserted(term) if self._is_flag(each, bound)]:

@@ -57,6 +57,7 @@ class Shipped:
             self.vocabulary |= {symbol: formula.declared[symbol] for symbol in formula.free & fixed}
 
     @staticmethod
+    @cache
     def claims() -> dict[str, tuple[Claim, ...]]:
         """A claim's name means that claim, and otherwise a step's id means all the step's claims."""
         return {
@@ -73,14 +74,13 @@ class Shipped:
         return not all(is_scalar(formula) for claim in Shipped.claims()[name] for formula in _formulas(claim))
 
     @staticmethod
-    def sorts_of(name: str, variable: str) -> dict[Symbol, Sorts]:
-        """The symbols of a statement that bear the variable's name."""
+    def sorts_in(name: str) -> dict[Symbol, Sorts]:
+        """Those of each symbol of a statement."""
         return {
             symbol: formula.declared.get(symbol, (REAL,) * (symbol[1] + 1))
             for claim in Shipped.claims()[name]
             for formula in _formulas(claim)
-            for symbol in formula.free
-            if symbol[0] == variable
+            for symbol in sorted(formula.free)
         }
 
     def interprets(self, problem: Problem) -> bool:

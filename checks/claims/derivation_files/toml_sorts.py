@@ -21,6 +21,8 @@ def with_sorts(group: Sequence[Entry], shipped: Shipped) -> Sequence[Entry]:
     for entry in group:
         with located(f"line {entry.line}, {entry.id}"):
             _learn(reader, entry, own)
+    for name in outside:
+        reader.prefer(Shipped.sorts_in(name))
     return [_read(reader, entry) for entry in group]
 
 
@@ -38,8 +40,9 @@ def _learn(reader: BracketReader, entry: Entry, own: dict[str, Entry]) -> None:
                 for symbol in (each for each in own[reference.id].problem.free if each[0] == name):
                     reader.learn_value(value, symbol)
             else:
-                for symbol, sorts in Shipped.sorts_of(reference.id, name).items():
-                    reader.learn_value(value, symbol, sorts)
+                stated = Shipped.sorts_in(reference.id)
+                for symbol in (each for each in stated if each[0] == name):
+                    reader.learn_value(value, symbol, stated[symbol])
 
 
 def _read(reader: BracketReader, entry: Entry) -> Entry:

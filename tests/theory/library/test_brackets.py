@@ -25,10 +25,11 @@ VOCABULARY = {symbol: SORTS.get(symbol) for symbol in cited_symbols(steps())}
 VOCABULARY |= {symbol: abbreviation.sorts for symbol, abbreviation in ABBREVIATED.items()}
 
 
-def read(*formulas):
+def read(*formulas, declared=None):
     reader = BracketReader(VOCABULARY)
     for formula in formulas:
         reader.learn(formula)
+    reader.prefer(declared or {})
     return [reader.read(formula) for formula in formulas]
 
 
@@ -41,7 +42,8 @@ def test_every_claim_can_be_written_in_brackets_and_read_back():
         formulas = [claim.conclusion, *claim.problem.assume]
         written = list(map(in_brackets, formulas))
         assert all(map(is_scalar, written)), claim.name
-        assert read(*written) == formulas, claim.name
+        declared = {symbol: sorts for formula in formulas for symbol, sorts in formula.declared.items()}
+        assert read(*written, declared=declared) == formulas, claim.name
 
 
 @pytest.mark.parametrize(
