@@ -15,7 +15,7 @@ _KEYWORDS = """
 """
 # A variable hides a global of its name, so it must avoid every global that exported text mentions.
 _MENTIONED = """
-    R vector matrix set law expected conj proj1 proj2 block conclude every_theorem
+    R vector matrix reals vectors matrices set law expected conj proj1 proj2 block conclude every_theorem
     by_cases by_cases_strict by_absurdity by_induction by_literal by_combination computed true false
     Atom Lit Neg Add Sub Mul Div Pow Whole Ratio Le Lt Eq Nothing Weight TimesGap Multiple Summed Step
     NoAtoms Given NoFacts

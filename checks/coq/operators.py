@@ -3,6 +3,7 @@
 from specbound.theory.logic.sorts import FORMULA, MATRIX, REAL, VECTOR
 
 TYPES = {REAL: "R", VECTOR: "vector", MATRIX: "matrix", FORMULA: "Prop"}
+SPACES = {REAL: "reals", VECTOR: "vectors", MATRIX: "matrices"}
 
 # Coq's levels of precedence: a lower one binds more tightly.
 ATOM, APPLICATION, NEGATION, PRODUCT, RELATION, NOT, LOOSEST = 0, 10, 35, 40, 70, 75, 200

@@ -45,6 +45,11 @@ class _SharingPrinter(Printer):
             self._define(f"({self.defined[term]} := {text})")
         return self.defined[term], ATOM
 
+    def _head(self, term: Term) -> str:
+        # Among the many definitions of a proof, inferring one such argument can take a second.
+        head, implicit = super()._head(term), self.implicit_arguments(term)
+        return " ".join([f"@{head}", *implicit]) if implicit else head
+
     def _under(self, bound: list[Symbol], body: Term) -> str:
         outer = self._bound
         self._bound = [*outer, *bound]

@@ -19,11 +19,12 @@ from specbound.checks.coq.operators import (
     NOT,
     PRODUCT,
     RELATION,
+    SPACES,
     TYPES,
 )
 from specbound.theory.logic.objects import is_scalar
-from specbound.theory.logic.signature import sort_of
-from specbound.theory.logic.sorts import REAL, Sort, Sorts
+from specbound.theory.logic.signature import SIGNATURE, sort_of
+from specbound.theory.logic.sorts import ANY, LINEAR, OTHER, REAL, THIRD, Sort, Sorts, fits
 from specbound.theory.logic.terms import Symbol, Term
 
 
@@ -127,6 +128,19 @@ class Printer:
         if term.op == "expectation" and not _is_real(term):
             return "expected"
         return FUNCTIONS[term.op]
+
+    def implicit_arguments(self, term: Term) -> list[str]:
+        """The types and spaces that Coq infers for an operator: one for each variable of its signature."""
+        if term.op == "sym" or is_scalar(term):
+            return []
+        chosen: dict[Sort, Sort] = {}
+        for pattern, argument in zip(SIGNATURE[term.op].arguments, term.args, strict=False):
+            fits(pattern, sort_of(argument), chosen)
+        if chosen.get(LINEAR) == REAL:
+            del chosen[LINEAR]  # The expectation of a number has a definition of its own.
+        return [
+            self.type(sort) if name in (ANY, OTHER, THIRD) else SPACES[sort] for name, sort in chosen.items()
+        ]
 
     def _binding(self, term: Term) -> str:
         bound, body = [], term

@@ -76,7 +76,7 @@ class Writer:
         )
         binders = self._printer.binders(bound, bound)
         statement = self._statement(binders, self._premises(premises), [self._printer.text(formula)])
-        return f"{head} : Prop :=\n{statement}.\n"
+        return f"{_indented([head]).lstrip()} : Prop :=\n{statement}.\n"
 
     def _identifiers(self, symbols: Iterable[Symbol]) -> list[str]:
         return [self._names.symbol(symbol) for symbol in symbols]

@@ -1,6 +1,6 @@
 (** The laws of equality, the connectives and indicators. *)
 
-From Specbound Require Import Chance.
+From Specbound Require Import Chance Language Elementary.
 
 Lemma reflexivity {X} (x : X) : x = x.
 Proof. easy. Qed.
@@ -47,6 +47,9 @@ Proof. apply indicator_range. Qed.
 
 Lemma indicator_iff p q : (p <-> q) -> indicator p = indicator q.
 Proof. by_indicators; tauto. Qed.
+
+Lemma indicator_square p : indicator p ^ 2 = indicator p.
+Proof. rewrite power_two. by_indicators; lra. Qed.
 
 Lemma indicator_not p : indicator (~ p) = 1 - indicator p.
 Proof. by_indicators; tauto || lra. Qed.

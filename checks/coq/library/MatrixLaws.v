@@ -11,6 +11,7 @@ Definition matrix_inner_minus := @inner_minus matrices _.
 Definition matrix_inner_scale := @inner_scale matrices _.
 Definition matrix_inner_total := @inner_total matrices _.
 Definition matrix_total_congruence := @total_congruence matrices _.
+Definition matrix_total_shift := @total_shift matrices _.
 
 (** * Transposes *)
 
@@ -82,6 +83,12 @@ Proof. linear. rewrite !matvec_inner. now bilinear. Qed.
 
 Lemma matvec_of_scale c A x : matvec A (scale c x) = scale c (matvec A x).
 Proof. linear. rewrite !matvec_adjoint. now bilinear. Qed.
+
+Lemma total_matvec A a b (f : R -> vector) : total (fun k => matvec A (f k)) a b = matvec A (total f a b).
+Proof.
+  linear. rewrite matvec_adjoint, !vector_inner_total, !sum_as_Sum. apply Sum_ext. intros k _.
+  apply matvec_adjoint.
+Qed.
 
 Lemma row_matmul A B i : row_at (matmul A B) i = matvec (transpose B) (row_at A i).
 Proof. now rewrite <- !column_transpose, transpose_matmul, column_matmul. Qed.

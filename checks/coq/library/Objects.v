@@ -93,8 +93,8 @@ Definition total {E : space} (f : R -> E) (a b : R) : E :=
 Definition fits (n : nat) (f : nat -> R) : Prop := forall i, (n <= i)%nat -> f i = 0.
 Record vector := { coordinates :> nat -> R; vector_ends : exists n, fits n coordinates }.
 
-Definition zero_vector : vector := {| coordinates := fun _ => 0; vector_ends :=
-  ex_intro _ O (fun _ _ => eq_refl) |}.
+Definition zero_vector : vector :=
+  {| coordinates := fun _ => 0; vector_ends := ex_intro _ O (fun _ _ => eq_refl) |}.
 
 (** A sequence that is zero from some place on, as a vector, and the sum of all its terms. *)
 Definition as_vector (f : nat -> R) : vector :=
@@ -129,8 +129,8 @@ Definition inside (m d : nat) (f : nat -> nat -> R) : Prop :=
   forall i j, (m <= i)%nat \/ (d <= j)%nat -> f i j = 0.
 Record matrix := { cells :> nat -> nat -> R; matrix_ends : exists n, inside n n cells }.
 
-Definition zero_matrix : matrix := {| cells := fun _ _ => 0; matrix_ends :=
-  ex_intro _ O (fun _ _ _ => eq_refl) |}.
+Definition zero_matrix : matrix :=
+  {| cells := fun _ _ => 0; matrix_ends := ex_intro _ O (fun _ _ _ => eq_refl) |}.
 Definition as_matrix (f : nat -> nat -> R) : matrix :=
   match decide (exists n, inside n n f) with left ends => Build_matrix f ends | right _ => zero_matrix end.
 
@@ -161,6 +161,8 @@ Definition semidefinite (A : matrix) : Prop := transpose A = A /\ forall x, 0 <=
 
 Definition spectral_norm (A : matrix) : R :=
   supremum (fun x : vector => norm x <= 1) (fun x => norm (matvec A x)).
+
+(** The sum of the columns' norms, that of all absolute values, and the largest norm of a row. *)
 Definition norm_2_1 (A : matrix) : R := Sum_all (fun j => norm (column_at A j)).
 Definition norm_1_1 (A : matrix) : R := Sum_all (fun j => norm_1 (column_at A j)).
 Definition norm_2_inf (A : matrix) : R := supremum everything (fun i => norm (row_at A i)).
@@ -182,9 +184,11 @@ Record decomposes (A : matrix) (r : nat) (s : nat -> R) (u v : nat -> vector) : 
 
 Definition singular_value (A : matrix) (i : R) : R :=
   the (fun c => exists r s u v, decomposes A r s u v /\ c = if lt_dec (place i) r then s (place i) else 0).
+
+(** The sum of the [p]-th powers of the singular values that are not zero. No root is taken. *)
 Definition schatten (A : matrix) (p : R) : R := sum (fun k => singular_value A k ^ p) 1 (rank A).
 
-(** * Laws: finitely many outcomes, with weights that are not negative and add up to 1 *)
+(** * Probability laws: finitely many outcomes, with weights that are not negative and add up to 1 *)
 
 Record law (X : Type) := { outcomes : list (R * X); weights_proper : proper outcomes }.
 Arguments outcomes {X}.
@@ -193,21 +197,21 @@ Fixpoint weighted {X} {E : space} (l : list (R * X)) (f : X -> E) : E :=
   match l with nil => origin | a :: rest => plus (scale (fst a) (f (snd a))) (weighted rest f) end.
 
 Section Chance.
-Context {X : Type} (P : law X).
+Context {X Y Z : Type} {E : space} (P : law X).
 
 (** The expectation of a number, and that of a vector or a matrix. *)
 Definition expectation (f : X -> R) : R := mean (outcomes P) f.
-Definition expected {E : space} (f : X -> E) : E := weighted (outcomes P) f.
+Definition expected (f : X -> E) : E := weighted (outcomes P) f.
 
 Definition probability (A : X -> Prop) : R := expectation (fun w => indicator (A w)).
 Definition covariance (f g : X -> R) : R :=
   expectation (fun w => (f w - expectation f) * (g w - expectation g)).
 Definition variance (f : X -> R) : R := covariance f f.
 
-Definition independent {Y Z} (U : X -> Y) (V : X -> Z) : Prop := forall (A : Y -> Prop) (B : Z -> Prop),
+Definition independent (U : X -> Y) (V : X -> Z) : Prop := forall (A : Y -> Prop) (B : Z -> Prop),
   probability (fun w => A (U w) /\ B (V w)) = probability (fun w => A (U w)) * probability (fun w => B (V w)).
 
-Definition independent_family {Y} (U : R -> X -> Y) (a b : R) : Prop := forall A : R -> Y -> Prop,
+Definition independent_family (U : R -> X -> Y) (a b : R) : Prop := forall A : R -> Y -> Prop,
   probability (fun w => forall k, range a b k -> A k (U k w))
   = product (fun k => probability (fun w => A k (U k w))) a b.
 End Chance.

@@ -85,6 +85,14 @@ Proof.
   intros Ia Ib Same. linear. rewrite !inner_total. apply sum_congruence; auto. intros. now rewrite Same.
 Qed.
 
+Lemma total_shift a b (f : R -> E) : integer a -> integer b -> a <= b + 1 ->
+  total (fun k => f (k + 1)) a b = plus (total f a b) (minus (f (b + 1)) (f a)).
+Proof.
+  intros Ia Ib Le. apply extensionality. intros z. bilinear.
+  rewrite !inner_total, <- (sum_telescope a b (fun k => inner (f k) z)), <- sum_add by easy.
+  apply sum_congruence; auto. intros. ring.
+Qed.
+
 Lemma norm_nonnegative x : 0 <= norm x.
 Proof. rewrite norm_root. apply sqrt_pos. Qed.
 

@@ -3,6 +3,7 @@
 From Specbound Require Export Coordinates.
 
 Definition abs_mul := Rabs_mult.
+Definition abs_triangle := Rabs_triang.
 
 Lemma abs_square c : Rabs c ^ 2 = c ^ 2.
 Proof. rewrite !power_two. symmetry. apply Rsqr_abs. Qed.
@@ -15,6 +16,7 @@ Definition vector_inner_minus := @inner_minus vectors _.
 Definition vector_inner_scale := @inner_scale vectors _.
 Definition vector_inner_total := @inner_total vectors _.
 Definition vector_total_congruence := @total_congruence vectors _.
+Definition vector_total_shift := @total_shift vectors _.
 Definition vector_norm_square := @norm_square vectors _.
 Definition vector_norm_definite := @norm_definite vectors _.
 Definition vector_cauchy_schwarz := @cauchy_schwarz vectors _.

@@ -22,7 +22,7 @@ from specbound.checks.tactics import find_proof
 from specbound.theory.logic.objects import matmul, norm, transpose
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.signature import SIGNATURE
-from specbound.theory.logic.sorts import ANY, MATRIX, OTHER, REAL
+from specbound.theory.logic.sorts import ANY, MATRIX, OTHER, REAL, THIRD
 from specbound.theory.logic.terms import Family, eq, forall, function, node, var, variables
 from specbound.theory.syntax.reading import read_claim as formula
 from specbound.theory.syntax.reading import read_problem
@@ -301,7 +301,9 @@ def test_the_export_has_every_row_of_the_signature():
 
 
 def recall_at(name, *sorts):
-    return Line("recall", at_sorts(AXIOMS[name], dict(zip((ANY, OTHER), sorts, strict=False))), name=name)
+    return Line(
+        "recall", at_sorts(AXIOMS[name], dict(zip((ANY, OTHER, THIRD), sorts, strict=False))), name=name
+    )
 
 
 def same_size(name, sort):
@@ -351,11 +353,35 @@ def test_a_project_holds_only_the_library_files_that_it_needs():
 
 def test_every_law_is_proved_from_the_allowed_assumptions(compiler):
     assert AXIOMS.keys() - REAL_AXIOMS.keys() - law_files().keys() == set(), "no library/*Laws.v has these"
-    exported = Project([], every_law=True)
-    report = judge(exported, compiler)
-    assert report.errors == {} and set(report.assumptions) == ALLOWED_ASSUMPTIONS
-    audited = re.findall(r"let _ := \w+\.(\w+) in", exported.modules()["Theorems"])
+    audited = re.findall(r"let _ := \w+\.(\w+) in", Project([], every_law=True).modules()["Theorems"])
     assert audited == list(AXIOMS)
+    # A proof spells operators otherwise than a statement does, so each law is also restated in one.
+    restated = []
+    for name in AXIOMS:
+        law = recall_at(name, "set of vector", "point", "real")
+        restated += [law, Line("instantiate", law.formula, (len(restated),))]
+    report = accepted_by_kernel_and_coq(
+        [proof("restated", "0 <= 0", [], *restated, combine("0 <= 0"))], compiler
+    )
+    assert set(report.assumptions) == ALLOWED_ASSUMPTIONS
+
+
+OBJECT_CLAIMS = [
+    (r"\|x + y\|_2^2 \le 2\|x\|_2^2 + 2\|y\|_2^2", [r"x, y \in \mathbb{R}^d"]),
+    (r"\|AB\|_F \le \|A\|_2 \|B\|_F", [r"A, B \in \mathbb{R}^{d \times d}"]),
+    (r"\mathbb{P}(X \ge t) \le e^{-st} \mathbb{E}[e^{sX}]", ["random(X)", "s > 0"]),
+    (r"\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]", ["random(X, Y)", "independent(X, Y)"]),
+    (r"\sup_{h \in H} (f(h) + g(h)) \le (\sup_{h \in H} f(h)) + \sup_{h \in H} g(h)", []),
+]
+
+
+def test_the_provers_certificates_about_objects_are_accepted(compiler):
+    proofs = [
+        find_proof(read_problem(claim, assume), time.monotonic() + 30, name=f"claim {number}").proof
+        for number, (claim, assume) in enumerate(OBJECT_CLAIMS)
+    ]
+    assert None not in proofs
+    accepted_by_kernel_and_coq(proofs, compiler)
 
 
 A, B = variables("A B", MATRIX)
