@@ -36,7 +36,13 @@ def _against(ctx: Context, atom: Atom, level: int, law: str, value: str) -> Poly
 
 
 def _from_axiom(poly: Poly, ctx: Context, fact: Fact) -> PolyBound:
-    return PolyBound(poly, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula))
+    return PolyBound(poly, matching.rising(fact.formula).op, lambda formula: ring.restate(ctx, fact, formula))
+
+
+def _stated_sign(ctx: Context, atom: Atom, strict: bool) -> Fact | None:
+    """From a hypothesis such as `forall k, s[k] > 0`, without the others, which may need this sign."""
+    positive = matching.backwards(ctx, node("lt", 0, atom.term))
+    return positive if positive or strict else matching.backwards(ctx, node("le", 0, atom.term))
 
 
 def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> PolyBound | None:
@@ -52,6 +58,8 @@ def evident_sign(ctx: Context, atom: Atom, poly: Poly, strict: bool) -> PolyBoun
     elif atom.kind in BIG_OPERATORS and upward:
         fact = sum_forms.sign(ctx, atom.term, strict)
         result = _from_axiom(poly, ctx, fact) if fact else None
+    elif atom.kind == "sym" and atom.args and upward and (fact := _stated_sign(ctx, atom, strict)):
+        result = _from_axiom(poly, ctx, fact)
     elif atom.kind == "sym" and (equation := matching.unfolding(ctx, atom.term)):
         value = equation.formula.args[1]
         signed = signs.compare(ctx, node(relation_for(strict), *[as_term(0), value][:: 1 if upward else -1]))

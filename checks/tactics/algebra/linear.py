@@ -20,6 +20,7 @@ PLAIN, SHORT, LINEAR, PRODUCTS, WIDE = range(5)
 _MAX_COLUMNS = {PLAIN: 60, SHORT: 40, LINEAR: 300, PRODUCTS: 120, WIDE: 220}
 _ROUNDS = {PLAIN: 6, SHORT: 3, LINEAR: 16, PRODUCTS: 4, WIDE: 5}
 _SHORT_ATOMS = 4
+_MAX_NESTING = 2
 
 # A monomial, and whether a column should have it with a positive coefficient.
 Need = tuple[Monomial, bool]
@@ -151,6 +152,16 @@ class _Program:
                     if other is not None and (coefficient * other > 0) == positive:
                         yield _Column((first.poly * second.poly).tidy, (first, second))
 
+    def _sign_of(self, monomial: Monomial) -> signs.Signed | None:
+        effort = self.ctx.effort
+        if not any(atom.kind == "sym" and atom.args for atom, _ in monomial):
+            return signs.monomial_sign(self.ctx, monomial)
+        # Under a recurrence, the sign of each member asks for that of the next.
+        if effort.nested_signs >= _MAX_NESTING:
+            return None
+        with effort.setting(nested_signs=effort.nested_signs + 1):
+            return signs.monomial_sign(self.ctx, monomial)
+
     def grow(self) -> bool:
         """One round of columns for the open needs. Returns whether there were any."""
         waiting, self._waiting, before = self._waiting, [], len(self.columns)
@@ -158,7 +169,7 @@ class _Program:
             lone = (
                 len(monomial) == 1 and monomial[0][1] == 1 and monomial[0][0].kind in ("sym", "floor", "ceil")
             )
-            signed = None if self.level == PLAIN and lone else signs.monomial_sign(self.ctx, monomial)
+            signed = None if self.level == PLAIN and lone else self._sign_of(monomial)
             if signed and (signed[0] > 0) == positive:
                 self.columns.setdefault(
                     (signed[1].poly, signed[1].strict), _Column(signed[1].poly.tidy, signed[1:])

@@ -24,6 +24,8 @@ from specbound.checks.tactics.core.polynomials import (
 )
 from specbound.theory.logic.terms import Term, alike, as_term, canonical, eq, exp, log, node
 
+_LONGEST_SQUARED = 100
+
 # A sign, and the bound on the quantity times that sign.
 Signed = tuple[int, PolyBound]
 
@@ -113,7 +115,10 @@ def _by_factors(ctx: Context, poly: Poly, strict: bool) -> PolyBound | None:
     scale, content, sums = poly.factors
     if not scale:
         return None if strict else ring.derived(ctx, poly, [])
-    if not content and len(sums) == 1 and sums[0][1] == 1:
+    is_irreducible = not content and len(sums) == 1 and sums[0][1] == 1
+    if is_irreducible or any(
+        len(part) > _LONGEST_SQUARED and multiplicity > 1 for part, multiplicity in sums
+    ):
         return None
     signed = [monomial_sign(ctx, content)] if content else []
     for part, multiplicity in sums:

@@ -58,6 +58,10 @@ class Suggestion:
     # A premise that holds only in part of the region.
     condition: Term | None = None
 
+    @property
+    def is_lemma(self) -> bool:
+        return self.note.startswith("by ")
+
 
 def _outermost(term: Term) -> Iterator[Term]:
     """The subterms that are under no binder."""
@@ -98,7 +102,9 @@ class Surroundings:
                 for term in terms
                 if name in ("", term.name) and term.args and term.free <= self.ctx.symbols
             ]
-            distinct = {canonical(term): term for term in terms}.values()
+            # Of the terms with one normal form, the first as written shows the most structure.
+            by_value = {normal_form.normalize(self.ctx, term): term for term in reversed(terms)}
+            distinct = [term for term in dict.fromkeys(terms) if term in by_value.values()]
             self._by_head[op, name] = list(islice(filter(self.has, distinct), _MAX_TERMS))
         return self._by_head[op, name]
 

@@ -54,7 +54,9 @@ class Effort:
     # A frugal search looks for no instances, sums of squares or induction. An outline's hints do that.
     frugal: bool = False
     may_induct: bool = True
+    # How deep the search is in questions about one member of a family that arose from another.
     nested_instances: int = 0
+    nested_signs: int = 0
     # The formulas that are being proved, as they were written, which normal forms forget.
     written: list[Term] = field(default_factory=list)
     opening: set[Term] = field(default_factory=set)

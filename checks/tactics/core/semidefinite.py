@@ -54,7 +54,7 @@ def _size(poly: fmpq_mpoly) -> fmpq:
 def cost(blocks: Sequence[Block]) -> int:
     """About the units of work that the solver takes."""
     entries = [len(block.basis) * (len(block.basis) + 1) // 2 for block in blocks]
-    return 100 + sum(count + count**2 // 40 + count**3 // 20_000 for count in entries)
+    return 100 + sum(count + count**2 // 100 + count**3 // 50_000 for count in entries)
 
 
 class GramSystem:

@@ -52,6 +52,8 @@ def _choices(goal: Goal, offered: list[Suggestion]) -> Iterator[Sequence[Suggest
     if equations or not failing.any():
         yield [*equations, *chosen]
         yield [*equations, *chosen, *useful][:_MAX_TOGETHER]
+    # What the hypotheses give may bring in new sums, which a lemma can then relate.
+    yield [each for each in inequalities if not each.is_lemma and excluded[each].any()][:_MAX_TOGETHER]
 
 
 def _case_for(goal: Goal, suggestion: Suggestion) -> Term:

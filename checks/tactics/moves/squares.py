@@ -32,7 +32,7 @@ _MAX_WEIGHTS = 70
 _MAX_BASIS = 70
 _MAX_EXTRA_DEGREE = 4
 # The most work that one program may take: for a first try, and once the search has gone deeper.
-_SMALL, _LARGE = 1_500, 40_000
+_SMALL, _LARGE = 1_000, 25_000
 
 
 def _is_polynomial(poly: Poly) -> bool:
@@ -221,9 +221,10 @@ def _by_squares(goal: Goal, least_cost: int, most_cost: int) -> Iterator[Reducti
     start = max(refutation.least_degree, 2)
     for degree in range(start, max(start + _MAX_EXTRA_DEGREE, min(max(degrees), 6) + 2) + 1):
         blocks = refutation.blocks(degree)
-        if not blocks or semidefinite.cost(blocks) > 8 * most_cost:
+        setting_up = sum(len(block.basis) ** 2 for block in blocks) // 3
+        if not blocks or setting_up > most_cost // 3:
             return
-        effort.spend(sum(len(block.basis) ** 2 for block in blocks) // 3)
+        effort.spend(setting_up)
         system = GramSystem(blocks, refutation.reduced).pruned()
         if semidefinite.cost(system.blocks) > most_cost:
             return

@@ -6,13 +6,14 @@ that speak of it, such as a recurrence for k < n, remain in force.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from specbound.checks.tactics.algebra import hypotheses, integers, normal_form, ring, scopes, signs
 from specbound.checks.tactics.core.context import Context, remembered
-from specbound.checks.tactics.core.facts import Fact, combine, instantiate, noted
+from specbound.checks.tactics.core.facts import Fact, combine, instantiate, noted, prefix
 from specbound.checks.tactics.core.operands import equates_objects
 from specbound.checks.tactics.core.polynomials import Atom
 from specbound.theory.logic.terms import Term, forall, implies, integer, substitute, subterms, var
@@ -109,6 +110,8 @@ def _plans(ctx: Context, formula: Term) -> Iterator[_Plan]:
         if (atom := normal_form.normalize(ctx, variable).atom) is not None
         for start in _starts(ctx, atom)
     ]
+    # Between two integers of the claim, as in a monotonicity, the way is from the one to the other.
+    pairs.sort(key=lambda pair: pair[1].free.isdisjoint(formula.free))
     return (_plan(ctx, formula, *pair) for pair in pairs[:_MAX_PLANS])
 
 
@@ -127,19 +130,36 @@ def _follow(ctx: Context, plan: _Plan, depth: float) -> Fact | None:
     return noted(result, f"by induction on {n.name} from {show(plan.start)}")
 
 
-def is_recursive(formula: Term) -> bool:
-    """Whether it has a family or a factorial, for which induction is often the only way."""
-    return any(term.op in _RECURSIVE and term.args for term in subterms(formula))
+def _has_recurrence(ctx: Context, formula: Term) -> bool:
+    """Whether a hypothesis relates two members of one of the formula's families."""
+    for fact in ctx.universals:
+        bound, _, conclusion = prefix(fact.formula)
+        members = Counter(
+            term.symbol
+            for term in subterms(conclusion)
+            if term.op == "sym" and term.args and term.free & {*bound}
+        )
+        if len(bound) == 1 and any(members[symbol] > 1 for symbol in formula.free):
+            return True
+    return False
+
+
+def cost(ctx: Context, formula: Term) -> float:
+    """The depth that an induction takes. On explicit sums and powers the moves get a head start."""
+    if _has_recurrence(ctx, formula):
+        return 0
+    return (
+        _COST
+        if any(term.op in _RECURSIVE and term.args for term in subterms(formula))
+        else _COST + _HEAD_START
+    )
 
 
 def induct(ctx: Context, formula: Term, depth: float) -> Fact | None:
     if ctx.effort.frugal or not ctx.effort.may_induct or equates_objects(formula):
         return None
-    # The moves know explicit sums and powers well, so there they get a head start.
-    depth -= _COST if is_recursive(formula) else _COST + _HEAD_START
-    if depth < 0.5:
-        return None
-    for plan in _plans(ctx, formula):
+    depth -= cost(ctx, formula)
+    for plan in _plans(ctx, formula) if depth >= 0.5 else ():
         label = f"induction on {plan.variable.name} from {show(plan.start)}"
         if fact := ctx.effort.traced(label, partial(_follow, ctx, plan, depth)):
             return fact

@@ -7,6 +7,7 @@ from specbound.theory.library.lemmas.entry import (
     COUNTED,
     NONEMPTY,
     Lemma,
+    a,
     b,
     c,
     count,
@@ -225,6 +226,35 @@ LEMMAS = (
                         Use("exp_tangent", x=f[k] * count / F - 1),
                     ),
                     Use("product-below-exponential", g=of_k(log(F / count) + f[k] * count / F - 1)),
+                ),
+            ),
+        ),
+    ),
+    Lemma(
+        "geometric-mean",
+        _MEANS,
+        (*NONEMPTY, _NONNEGATIVE),
+        product(f[k]) ** (1 / count) <= F / count,
+        triggers=((product(f[k]), F),),
+        proof=(
+            Use("means"),
+            Use("power_le", x=product(f[k]), y=(F / count) ** count, z=1 / count),
+            Use("root-of-power", x=F / count, p=count),
+        ),
+    ),
+    Lemma(
+        "means-above-one",
+        _MEANS,
+        (*COUNTED, _NONNEGATIVE, 1 <= product(f[k])),
+        count <= F,
+        triggers=((product(f[k]), F),),
+        proof=(
+            Cases(
+                b < a,
+                otherwise=(
+                    Use("geometric-mean"),
+                    Have(1 <= product(f[k]) ** (1 / count)),
+                    Have(1 <= F / count),
                 ),
             ),
         ),
