@@ -1,5 +1,6 @@
 """`specbound prove`: decide one claim, or a file of them."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterable
 
@@ -75,7 +76,12 @@ def command(
     shared_worker().start()
     if batch is not None:
         return _run_batch(batch, timeout, as_json)
-    from specbound.checks.claims.api import prove
+    # Loading makes many objects and no garbage.
+    gc.disable()
+    try:
+        from specbound.checks.claims.api import prove
+    finally:
+        gc.enable()
 
     verdict = prove(claim, assume, constant, timeout, trace)
     if verdict.certificate is None and (certificate or coq_dir):

@@ -2,18 +2,22 @@
 
 import math
 import time
+from dataclasses import replace
 from typing import Any
 
 from specbound import InputError
 from specbound.checks.claims.task import ProofTask
 from specbound.checks.claims.verdict import Status, Verdict
-from specbound.checks.claims.worker import Crash, OutOfMemory, Overrun, Worker, shared_worker
+from specbound.checks.claims.worker import START_SECONDS, Crash, OutOfMemory, Overrun, Worker, shared_worker
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.reading.problems import reading_warnings
 
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 86_400
 _SEARCHES = "specbound.checks.claims.searches"
+_REFUTATION = "specbound.checks.refutation"
+# Units of work for a first search for a proof: enough for most true claims, or too little for samples.
+_SHORT_PROOF, _GLANCE = 2_500, 39
 _REPAIR_SECONDS = 0.35
 # A claim that is undefined somewhere already has a useful answer, so its user is not kept waiting.
 _UNDEFINED_SECONDS = 1.5
@@ -43,6 +47,16 @@ def decide(task: ProofTask, timeout: float = DEFAULT_TIMEOUT, repair: bool = Tru
     worker = shared_worker()
     with worker.lock:
         worker.await_ready()
+        if not worker.is_warm:
+            # A claim that is plain at a glance need not wait for the other searches to load.
+            if (
+                not task.region.assume
+                and not task.support
+                and (verdict := _Decision(task, worker, timeout, repair).at_a_glance())
+            ):
+                return verdict
+            worker.call(f"{_SEARCHES}:warm_up", (), time.monotonic() + START_SECONDS)
+            worker.is_warm = True
         if task.support:
             worker.call(f"{_SEARCHES}:load", (task.support,), time.monotonic() + _SUPPORT_SECONDS)
         return _Decision(task, worker, timeout, repair).run()
@@ -59,16 +73,39 @@ class _Decision:
         self.trace: tuple[str, ...] = ()
         self.cut_short: set[str] = set()
 
+    def _short_proof(self, work: int) -> Any:
+        """An attempt that has succeeded, or None. A failure here is left for the full search to report."""
+        if self.task.hints:
+            return None
+        attempt = self._search("short proof", 0.1, f"{_SEARCHES}:prove", replace(self.task, work=work))
+        self.tried.pop("short proof", None)
+        self.trace = attempt.trace if attempt is not None and attempt.certificate is not None else ()
+        return attempt if attempt is not None and attempt.certificate is not None else None
+
+    def at_a_glance(self) -> Verdict | None:
+        attempt = self._short_proof(_GLANCE)
+        return attempt and self._proved(attempt, has_point=True)
+
     def run(self) -> Verdict:
-        region = self.task.region
-        if (found := self._counterexample(0.2, quick=True)) is not None:
+        region, attempt = self.task.region, self._short_proof(_SHORT_PROOF)
+        if attempt is None and (found := self._counterexample(0.2, quick=True)) is not None:
             return self._refuted(found)
-        has_point = not region.assume or self._search("region", 0.15, "find_point", region) is not None
-        if not has_point and self._search("contradiction", 0.25, "is_contradictory", region.assume):
+        has_point = (
+            not region.assume or self._search("region", 0.15, f"{_REFUTATION}:find_point", region) is not None
+        )
+        if not has_point and self._search(
+            "contradiction", 0.25, f"{_SEARCHES}:is_contradictory", region.assume
+        ):
             listed = ", ".join(map(show, region.assume))
             raise InputError(f"the assumptions contradict each other, so any claim would follow: {listed}")
-        undefined = self._search("domain", 0.1, "find_undefined", region) if self.task.refutable else None
-        attempt = None if undefined else self._search("proof", 0.75, "prove", self.task)
+        if attempt is not None:
+            return self._proved(attempt, has_point)
+        undefined = (
+            self._search("domain", 0.1, f"{_REFUTATION}:find_undefined", region)
+            if self.task.refutable
+            else None
+        )
+        attempt = None if undefined else self._search("proof", 0.75, f"{_SEARCHES}:prove", self.task)
         self.trace = attempt.trace if attempt is not None else ()
         if attempt is not None and attempt.certificate is not None:
             return self._proved(attempt, has_point)
@@ -86,7 +123,7 @@ class _Decision:
             return None
         kill_at = min(now + 1.5 * seconds + 4 * margin, self.end)
         try:
-            return self.worker.call(f"{_SEARCHES}:{function}", (*arguments, now + seconds), kill_at)
+            return self.worker.call(function, (*arguments, now + seconds), kill_at)
         except Overrun:
             self.tried[label] = "stopped at its time limit"
         except OutOfMemory:
@@ -102,7 +139,7 @@ class _Decision:
         if not self.task.refutable:
             return None
         label = "quick counterexample" if quick else "counterexample"
-        found = self._search(label, share, "refute", self.task.region, quick, most=most)
+        found = self._search(label, share, f"{_SEARCHES}:refute", self.task.region, quick, most=most)
         if not quick:
             self.tried.setdefault(label, _GAVE_UP if label in self.cut_short else "none found")
         return found
@@ -116,7 +153,9 @@ class _Decision:
     def _refuted(self, found: Any) -> Verdict:
         repair = None
         if self.wants_repair:
-            repair = self._search("repair", 0.5, "repair", self.task.region, found, most=_REPAIR_SECONDS)
+            repair = self._search(
+                "repair", 0.5, f"{_SEARCHES}:repair", self.task.region, found, most=_REPAIR_SECONDS
+            )
         return self._verdict("refuted", witness=found.witness, detail=found.explanation, repair=repair)
 
     def _proved(self, attempt: Any, has_point: bool) -> Verdict:
@@ -133,7 +172,10 @@ class _Decision:
         )
 
     def _has_room_to_move(self) -> bool:
-        return self._search("pair", 0.5, "find_point", self.task.region_of_pairs, most=1) is not None
+        return (
+            self._search("pair", 0.5, f"{_REFUTATION}:find_point", self.task.region_of_pairs, most=1)
+            is not None
+        )
 
     def _unknown(self, undefined: Any, attempt: Any) -> Verdict:
         findings: dict[str, Any] = {

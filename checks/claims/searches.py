@@ -1,28 +1,33 @@
 """What the worker process does. Each function ends by its `deadline`, a value of `time.monotonic`."""
 
+from __future__ import annotations
+
 import contextlib
+import gc
 import time
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from specbound.checks import refutation, tactics
+from specbound.checks import tactics
 from specbound.checks.claims.task import Attempt, ProofTask
 from specbound.checks.kernel import Certificate, Citation, Ledger, Proof, replay
-from specbound.checks.refutation import Counterexample, find_point, find_undefined
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, as_term, log, var
 
-__all__ = ["find_point", "find_undefined", "is_contradictory", "load", "prove", "refute", "repair", "warm_up"]
+if TYPE_CHECKING:
+    from specbound.checks.refutation import Counterexample
 
 # The ledger of the derivation being checked, which grows by a step at a time.
 _loaded: list[Ledger] = [Ledger()]
 
 
 def warm_up() -> None:
-    """Decide a small claim, so that late imports and the lemma library are not charged to a user's."""
+    """Decide a small claim, so that late imports are not charged to a user's."""
     x = var("x")
     problem = Problem(log(x) <= x, (x >= 1,))
     refute(problem, True, time.monotonic() + 5)
     prove(ProofTask(problem), time.monotonic() + 5)
+    gc.freeze()
 
 
 def load(support: tuple[Citation | Proof, ...]) -> Ledger:
@@ -35,10 +40,14 @@ def load(support: tuple[Citation | Proof, ...]) -> Ledger:
 
 
 def refute(problem: Problem, quick: bool, deadline: float) -> Counterexample | None:
+    from specbound.checks import refutation
+
     return refutation.refute(problem, deadline, quick=quick)
 
 
 def repair(problem: Problem, counterexample: Counterexample, deadline: float) -> str | None:
+    from specbound.checks import refutation
+
     found = refutation.find_repair(problem, counterexample, deadline)
     return None if found is None else found.text
 
@@ -57,7 +66,9 @@ def prove(task: ProofTask, deadline: float) -> Attempt:
         with contextlib.suppress(tactics.ProofFailed):
             proof = tactics.follow_outline(task.name, task.problem, task.hints, ledger)
     if proof is None:
-        search = tactics.find_proof(task.problem, deadline, ledger, task.uses, task.name, trace=task.trace)
+        search = tactics.find_proof(
+            task.problem, deadline, ledger, task.uses, task.name, task.work, task.trace
+        )
         if search.proof is None:
             return Attempt(
                 undefined=search.undefined, timed_out=search.timed_out, tried=search.tried, trace=search.trace

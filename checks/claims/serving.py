@@ -53,8 +53,11 @@ def serve() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit_memory()
-    _answer(replies, _run, "specbound.checks.claims.searches:warm_up", ())
+    # Loading makes many objects and no garbage.
+    gc.disable()
+    _answer(replies, lambda: bool(import_module("specbound.checks.claims.searches")))
     gc.freeze()
+    gc.enable()
     for task, arguments, seconds in messages(sys.stdin.buffer):
         _alarm(int(seconds) + _ORPHAN_SECONDS)
         _answer(replies, _run, task, arguments)

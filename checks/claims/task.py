@@ -25,6 +25,8 @@ class ProofTask:
     cited: tuple[Term, ...] = ()
     refutable: bool = True
     trace: bool = False
+    # The most units of work that the proof search may spend.
+    work: float = float("inf")
 
     @property
     def region(self) -> Problem:

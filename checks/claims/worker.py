@@ -62,6 +62,8 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._is_ready = False
+        # Whether the process has loaded what its searches import late.
+        self.is_warm = False
 
     def start(self) -> None:
         """Begin to start, without waiting."""
@@ -123,6 +125,7 @@ class Worker:
     def stop(self, patience: float = 0) -> int | None:
         """Kill the process, if there is one, and return its exit code."""
         process, self._process, self._is_ready = self._process, None, False
+        self.is_warm = False
         if process is None:
             return None
         with contextlib.suppress(subprocess.TimeoutExpired):

@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import cache
+from typing import Any, TypeAlias
 
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, integers, normal_form, signs
+from specbound.checks.tactics.core.arrays import Array, np
 from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.facts import assumed
 from specbound.checks.tactics.core.polynomials import Atom, Monomial, Poly
 
-Array: TypeAlias = NDArray[np.float64]
 # Values, with an estimate of their rounding error.
 Estimate: TypeAlias = tuple[Array, Array]
 
+# The least work that drawing samples counts for. A search that is allowed less never loads numpy.
+SETTING_UP = 40
 _POINTS = 320
 _ROUNDING = 4e-16
 _SAFETY = 200
 _MAX_LEAVES = 40
 _LONGEST_SUM = 48
-_STEPS = np.arange(-32, 21) / 7
-_NODES = 1 / (1 + np.exp(-np.pi * np.sinh(_STEPS)))
-_WEIGHTS = np.pi * np.cosh(_STEPS) * _NODES / (1 + np.exp(np.pi * np.sinh(_STEPS))) / 7
+
+
+@cache
+def _quadrature() -> tuple[Array, Array]:
+    """The nodes in (0, 1) and the weights of the tanh-sinh rule."""
+    steps = np.arange(-32, 21) / 7
+    nodes = 1 / (1 + np.exp(-np.pi * np.sinh(steps)))
+    return nodes, np.pi * np.cosh(steps) * nodes / (1 + np.exp(np.pi * np.sinh(steps))) / 7
 
 
 def _as_float(value: object) -> float:
@@ -52,13 +57,14 @@ class SamplePoints:
     def _big_operator(self, atom: Atom, index: Atom, body: Poly) -> Estimate:
         """Short sums and products term by term, and integrals by the tanh-sinh rule. Others are NaN."""
         low, high = (self.estimate(limit)[0][:, None] for limit in atom.args)
-        nodes = low + (high - low) * _NODES if atom.kind == "integral" else low + np.arange(_LONGEST_SUM)
+        places, weights = _quadrature()
+        nodes = low + (high - low) * places if atom.kind == "integral" else low + np.arange(_LONGEST_SUM)
         count = nodes.shape[1]
         leaves = {leaf: (np.repeat(v, count), np.repeat(e, count)) for leaf, (v, e) in self.leaves.items()}
         inner = SamplePoints({**leaves, index: (nodes.ravel(), abs(nodes.ravel()) * _ROUNDING)}, nodes.size)
         values, errors = (part.reshape(nodes.shape) for part in inner.estimate(body))
         if atom.kind == "integral":
-            parts = np.where(nodes > low, values, 0) * _WEIGHTS * (high - low)
+            parts = np.where(nodes > low, values, 0) * weights * (high - low)
             coarse, result = 2 * parts[:, ::2].sum(axis=1), parts.sum(axis=1)
             error = abs(result - coarse) + abs(parts[:, 0]) + 1e-12 * abs(parts).sum(axis=1)
             return np.where(error < 1e-4 * abs(result), result, np.nan), error
@@ -139,7 +145,7 @@ class SamplePoints:
         found = self.signs(poly)
         return -1 if not (found > 0).any() and (found < 0).any() else 0 if (found < 0).any() else 1
 
-    def inside(self, constraints: Sequence[PolyBound]) -> NDArray[np.bool_]:
+    def inside(self, constraints: Sequence[PolyBound]) -> Any:
         kept = np.ones(self.size, dtype=bool)
         for known in constraints:
             value, error = self.estimate(known.poly)
@@ -219,6 +225,7 @@ def samples(ctx: Context, *polys: Poly) -> SamplePoints:
     wanted = {leaf for poly in polys for leaf in _leaves(poly)}
     known = ctx.passing.get(samples)
     if known is None or not wanted <= known.leaves.keys():
+        ctx.effort.spend(SETTING_UP)
         constraints = hypotheses.bounds(ctx)
         wanted |= set(
             known.leaves if known else [leaf for bound in constraints for leaf in _leaves(bound.poly)]

@@ -14,11 +14,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, log2, sqrt
 
-import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_mpoly
-from numpy.typing import NDArray
 
-Matrix = NDArray[np.float64]
+from specbound.checks.tactics.core.arrays import Array, np
+
 Exponents = tuple[int, ...]
 # A block's position, and a row and a column of its Gram matrix.
 Entry = tuple[int, int, int]
@@ -93,7 +92,7 @@ class GramSystem:
         ]
         return GramSystem(kept, self.reduced) if dead else self
 
-    def matrix(self) -> tuple[Matrix, list[Exponents]]:
+    def matrix(self) -> tuple[Array, list[Exponents]]:
         """In the solver's layout, where an entry off the diagonal is scaled by the root of 2."""
         rows = {monomial: None for column in self.columns.values() for monomial in column}
         place = {monomial: position for position, monomial in enumerate(rows)}
@@ -103,7 +102,7 @@ class GramSystem:
                 dense[place[monomial], position] = float(coefficient) * (1 if row == column else sqrt(2))
         return dense, list(rows)
 
-    def unpacked(self, values: Matrix) -> list[Matrix]:
+    def unpacked(self, values: Array) -> list[Array]:
         matrices = [np.zeros((len(block.basis),) * 2) for block in self.blocks]
         for (position, row, column), value in zip(self.columns, values, strict=True):
             matrices[position][row, column] = matrices[position][column, row] = value / (
@@ -112,7 +111,7 @@ class GramSystem:
         return matrices
 
 
-def _solved(system: GramSystem, seconds: float) -> tuple[float, list[Matrix], list[Matrix]] | None:
+def _solved(system: GramSystem, seconds: float) -> tuple[float, list[Array], list[Array]] | None:
     """The largest least eigenvalue of Gram matrices with trace 1, those matrices, and their duals."""
     import clarabel
     from scipy import sparse
@@ -150,7 +149,7 @@ def _simplest(value: float, tolerance: float) -> fmpq:
     return fmpq(fraction.numerator, fraction.denominator)
 
 
-def _without_kernel(block: Block, gram: Matrix, dual: Matrix, tolerance: float) -> Block:
+def _without_kernel(block: Block, gram: Array, dual: Array, tolerance: float) -> Block:
     from scipy.linalg import qr
 
     values, vectors = np.linalg.eigh(dual)
@@ -187,12 +186,12 @@ def _corrections(system: GramSystem, error: fmpq_mpoly) -> dict[Entry, fmpq] | N
     return {entry: echelon[row, rank] for row, entry in enumerate(chosen)}
 
 
-def _cholesky_squares(block: Block, gram: Matrix, bits: int) -> Iterator[fmpq_mpoly]:
+def _cholesky_squares(block: Block, gram: Array, bits: int) -> Iterator[fmpq_mpoly]:
     for column in np.round(np.linalg.cholesky(gram).T * 2**bits):
         yield sum(fmpq(int(value), 2**bits) * each for value, each in zip(column, block.basis, strict=True))
 
 
-def _rounded(system: GramSystem, grams: list[Matrix]) -> list[Square] | None:
+def _rounded(system: GramSystem, grams: list[Array]) -> list[Square] | None:
     least = min(np.linalg.eigvalsh(gram)[0] for gram in grams)
     if least < _ROOM / 2:
         return None

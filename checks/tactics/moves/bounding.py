@@ -7,11 +7,10 @@ from fractions import Fraction
 from itertools import product
 from math import gcd, lcm
 
-import numpy as np
-
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, lemmas, linear, normal_form, ring, signs
 from specbound.checks.tactics.algebra.sampling import SamplePoints
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
+from specbound.checks.tactics.core.arrays import np
 from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.polynomials import ZERO, Atom, Poly, power, raised, single, times, total
 from specbound.checks.tactics.core.readable import readable

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-import numpy as np
-
 from specbound.checks.tactics.algebra import hypotheses, normal_form, ring, sampling, scopes, signs, sum_forms
 from specbound.checks.tactics.analysis import calculus
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction, complexity
 from specbound.checks.tactics.core import subgoals
+from specbound.checks.tactics.core.arrays import np
 from specbound.checks.tactics.core.context import Context, PolyBound, relation_for
 from specbound.checks.tactics.core.facts import Fact, axiom, by_cases
 from specbound.checks.tactics.core.polynomials import ONE, ZERO, Atom, Poly, raised, single, times
