@@ -1,10 +1,10 @@
-"""How many labelled claims specbound, sympy and z3 decide, side by side, as a Markdown table.
+"""How many labelled claims specbound, sympy, z3 and cvc5 decide, side by side, as a Markdown table.
 
     python benchmarks/claims.py
     python benchmarks/claims.py tests/data/held_out_claims.jsonl --solvers specbound --verbose
 
 It needs the `benchmarks` extra and a Unix system. It exits 1 if specbound gives a wrong verdict, decides
-less than 90% of a file, or has a median of 0.5 s or more. baselines.py says how the others are asked.
+less than 90% of a file, or has a median above 0.1 s. baselines.py says how the others are asked.
 """
 
 import argparse
@@ -19,15 +19,15 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from baselines import ask_sympy, ask_z3
+from baselines import ask_cvc5, ask_sympy, ask_z3
 
 from specbound.checks.claims.api import prove
 from specbound.theory.logic.problem import Problem
 from specbound.theory.syntax.reading import read_problem
 
 CLAIMS = Path(__file__).parents[1] / "tests" / "data" / "claims.jsonl"
-BASELINES = {"sympy": ask_sympy, "z3": ask_z3}
-LEAST_SHARE, LONGEST_MEDIAN = 0.9, 0.5
+BASELINES = {"sympy": ask_sympy, "z3": ask_z3, "cvc5": ask_cvc5}
+LEAST_SHARE, LONGEST_MEDIAN = 0.9, 0.1
 
 
 class Answer(NamedTuple):
@@ -43,12 +43,12 @@ def ask_specbound(row: dict[str, Any], timeout: float) -> bool | None:
 def _reply(ask: Callable[[Problem], bool | None], problem: Problem, pipe: Connection) -> None:
     try:
         pipe.send(ask(problem))
-    except Exception:  # Either library raises all sorts of errors on what it cannot do.
+    except Exception:  # Each library raises all sorts of errors on what it cannot do.
         pipe.send(None)
 
 
 def ask_baseline(solver: str, row: dict[str, Any], timeout: float) -> bool | None:
-    """In a forked process, since neither library can be trusted to stop."""
+    """In a forked process, since no library can be trusted to stop."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     problem = read_problem(row["claim"], row["assume"], row.get("constants", ()))
@@ -64,7 +64,7 @@ def ask_baseline(solver: str, row: dict[str, Any], timeout: float) -> bool | Non
 def run(solver: str, rows: list[dict[str, Any]], timeout: float, verbose: bool) -> list[Answer]:
     # Starting up is not charged to the first claim, for any solver.
     if solver == "specbound":
-        prove("1 <= 2")
+        prove("1 <= 2 + x", "x >= 0")
     else:
         import_module(solver)
         import_module("specbound.theory.syntax.sympy_bridge")
@@ -87,9 +87,9 @@ def report(path: Path, solver: str, rows: list[dict[str, Any]], answers: list[An
     true, share = sum(row["truth"] for row in rows), (proved + refuted) / len(rows)
     median = statistics.median(answer.seconds for answer in answers)
     cells = [path.name, solver, f"{proved + refuted} of {len(rows)} ({share:.0%})", f"{proved} of {true}"]
-    cells += [f"{refuted} of {len(rows) - true}", str(wrong), f"{median:.2f} s"]
+    cells += [f"{refuted} of {len(rows) - true}", str(wrong), f"{median:.3f} s"]
     print(f"| {' | '.join(cells)} |", flush=True)
-    return not wrong and share >= LEAST_SHARE and median < LONGEST_MEDIAN
+    return not wrong and share >= LEAST_SHARE and median <= LONGEST_MEDIAN
 
 
 def main() -> int:

@@ -193,6 +193,9 @@ class _Rewriter:
     def cancels(self, rest: Poly) -> bool:
         current: Poly | None = self.open_letters(rest) if self.opens else rest
         while current:
+            if (lowered := self.lower_a_large_power(current)) is not None:
+                current = lowered
+                continue
             current = self.merge_powers(current)
             lowered = self.lower_a_base(current) if current else ZERO
             current = self.lower_a_large_power(current) if lowered is None else lowered

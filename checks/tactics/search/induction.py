@@ -20,7 +20,7 @@ from specbound.theory.logic.terms import Term, forall, implies, integer, substit
 from specbound.theory.syntax.printing import show
 
 _MAX_PLANS = 3
-_COST, _HEAD_START = 0.3, 1.1
+COST, _HEAD_START = 0.3, 1.1
 _RECURSIVE = ("sym", "factorial", "binomial")
 
 
@@ -149,9 +149,7 @@ def cost(ctx: Context, formula: Term) -> float:
     if _has_recurrence(ctx, formula):
         return 0
     return (
-        _COST
-        if any(term.op in _RECURSIVE and term.args for term in subterms(formula))
-        else _COST + _HEAD_START
+        COST if any(term.op in _RECURSIVE and term.args for term in subterms(formula)) else COST + _HEAD_START
     )
 
 

@@ -77,9 +77,10 @@ def test_an_ordinary_monotonicity_draws_no_warning():
     assert verdict and not verdict.warnings
 
 
-def test_a_member_of_a_family_is_no_variable_to_be_monotone_in():
-    with pytest.raises(InputError, match="variable"):
-        assert_monotone("-x_{t+1} - x_t", "x_t", "increasing")
+def test_monotonicity_in_a_member_of_a_family_moves_that_member_alone():
+    assert_monotone("x[t+1] - x[t]", "x[t]", "decreasing", timeout=120)
+    with pytest.raises(AssertionError):
+        assert_monotone("-x_{t+1} - x_t", "x_t", "increasing", timeout=2)
 
 
 def test_what_a_sympy_symbol_declares_is_assumed_or_refused():
