@@ -136,7 +136,7 @@ def _gradient(at: Evaluator, function: Function, x: Linear) -> Linear:
     # An author's function lives on the space of its argument, and so does its gradient.
     if isinstance(x, tuple) and not at.equal(found[len(as_vector(x)) :], ()):
         raise Undecided
-    return found
+    return found[: len(as_vector(x))] if isinstance(x, tuple) else found
 
 
 ON_VALUES: dict[str, Callable[..., Any]] = {

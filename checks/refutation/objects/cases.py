@@ -133,7 +133,7 @@ def in_every_case(run: Callable[[Case], bool], proving: Budget) -> bool:
         case = Case(answers)
         try:
             holds = run(case)
-        except (Undecided, Undefined):
+        except (Undecided, Undefined, RecursionError):
             holds = False
         if not holds and not case.is_impossible(proving):
             return False

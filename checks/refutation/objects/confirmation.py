@@ -41,7 +41,7 @@ def confirmed(
         if cells_read != model.cells.keys():
             model = model.restricted(cells_read)
         elif model.extent == extent:
-            return model
+            return None if model.has_strays() else model
     return None
 
 

@@ -14,7 +14,7 @@ from specbound.numerics.terms.objects import arrays
 from specbound.numerics.terms.objects.arrays import Matrix, Vector
 from specbound.numerics.terms.objects.functions import PROFILES, Curve, Layer
 from specbound.numerics.terms.objects.numbers import ONE, ZERO
-from specbound.numerics.terms.rigorous import balls
+from specbound.numerics.terms.rigorous import Undecided, balls
 from specbound.numerics.terms.rigorous.formulas import SIGNS
 from specbound.theory.logic.sorts import FORMULA, MATRIX, REAL, VECTOR, Sort
 
@@ -24,9 +24,9 @@ def fractions(text: str) -> list[fmpq]:
 
 
 # Each list has one entry for each degree of boldness.
-_SIZES = [fractions("1 2 2 2"), fractions("1 2 2 3 3"), fractions("1 2 2 3 3 4 4 5 6 9")]
+_SIZES = [fractions("1 2 2 2 2 2 2"), fractions("1 2 2 3 3"), fractions("1 2 2 3 3 4 4 5 6 9")]
 _NUMBERS = [
-    fractions("1 1 1 2 2 0 0 -1 -1 1/2 3"),
+    fractions("1 1 2 2 0 -1 -1 1/2 1/2 1/4 3"),
     fractions("1 1 2 0 -1 1/2 1/2 3 -2 4 1/4 -1/2 3/2 3/4 1/10"),
     fractions("1 2 0 -1 1/2 3 -3 5 10 -10 100 1/3 1/4 1/10 -1/10 1/100 9/10 11/10"),
 ]
@@ -67,7 +67,7 @@ class Drawer:
             for symbol, place in (optional | plan.analytic).items()
             if symbol in plan.sorts and symbol not in plan.independent and symbol not in plan.rules
         }
-        self._alike = {symbol for symbol in plan.sorts if random.random() < 0.3}
+        self._alike = {symbol for symbol in plan.sorts if random.random() < 0.15 + 0.1 * boldness}
         self._mirrored = {
             symbol
             for symbol in plan.sorts
@@ -157,6 +157,8 @@ class Drawer:
         kind, _, element = sort.partition(" of ")
         if kind == "law" and is_abstract(element):
             return self._odds(self.sides)
+        if "law of" in element or (kind == "law" and " of " in element):
+            raise Undecided
         count = random.choice([1, 2, 2, 3, 4, 5][: 4 + self.boldness])
         members = distinct([self._of_sort(element, shape, model) for _ in range(count)])
         if kind == "set":

@@ -38,7 +38,7 @@ def evaluated(at: Evaluator, compute: Callable[[Evaluator], Result]) -> Result |
             return compute(at)
         except NewCoin:
             at.remembered.clear()
-        except (Undecided, Undefined):
+        except (Undecided, Undefined, RecursionError):
             return None
 
 
@@ -47,11 +47,9 @@ def value_at(place: Place, at: Evaluator) -> Any:
 
 
 def satisfied(
-    model: Model, subject: Callable[[Evaluator], Any], budget: Budget, repairs: int
-) -> Model | None:
-    """The model, or one near it, in which every check seems to hold. `subject` fills its own cells."""
-    if not model.plan.screened:
-        return model
+    model: Model, subject: Callable[[Evaluator], Result], budget: Budget, repairs: int
+) -> tuple[Result | None, Model] | None:
+    """The subject's value in this model, or in one near it, where every check seems to hold; and that model."""
     for _ in range(_PASSES):
         for check in model.plan.screened:
             while not _still_holds(model, check):
@@ -63,9 +61,9 @@ def satisfied(
                 if repairs < 0 or budget.left <= 0:
                     return None
                 model = _mended(model, at.unmet or Place(check, {}, False), budget)
-        evaluated(Evaluator(model, budget), subject)
+        value = evaluated(Evaluator(model, budget), subject)
         if all(_still_holds(model, check) for check in model.plan.screened):
-            return model
+            return value, model
     return None
 
 

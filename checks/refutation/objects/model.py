@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq
 
+from specbound.checks.refutation.objects.plan import is_abstract
 from specbound.numerics.terms.objects import arrays
 from specbound.numerics.terms.objects.functions import Curve, Layer
 from specbound.numerics.terms.objects.numbers import to_value
@@ -106,6 +107,16 @@ class Model:
 
     def members(self, sort: Sort) -> range:
         return range(self.sides ** self.coin_count(sort))
+
+    def has_strays(self) -> bool:
+        """Whether a cell names a point that its sort has lost, by having fewer coins."""
+        for cell, content in self.cells.items():
+            sort = self.plan.sorts[cell.symbol][-1]
+            element = sort.rpartition(" ")[2]
+            holds_points = is_abstract(element) and sort != f"law of {element}"
+            if holds_points and not set(arrays.entries(content)) <= set(self.members(element)):
+                return True
+        return False
 
     def face(self, member: int, coin: int) -> int:
         return int(member // self.sides**coin % self.sides)

@@ -29,7 +29,7 @@ _NOWHERE = -math.inf
 _PLAIN_NUMBERS = fractions("1 0 2 -1 1/2 3 4 1/4 10 1/10")
 _PLAIN_ENTRIES = fractions("0 1 -1 2 1/2 -2 3")
 _FINISHING_SECONDS = 0.25
-_PLAINING_SECONDS = 0.08
+_PLAINING_SECONDS = 0.2
 _FIRST_PAUSE_SECONDS = 0.1
 
 
@@ -81,15 +81,14 @@ class ModelSearch:
         mended = satisfied(model, self._height, budget, repairs)
         if mended is None:
             return None
-        at = Evaluator(mended, budget)
-        height = evaluated(at, self._height)
-        return _NOWHERE if height is None else height, mended
+        height, model = mended
+        return _NOWHERE if height is None else height, model
 
     def _attempt(self, budget: Budget) -> Iterator[Model]:
         """Early attempts are timid and short. Every few of the later ones climbs for long."""
         attempt = next(self._attempts)
         boldness = 0 if attempt < 8 else self.random.choice([0, 1, 1] if attempt < 40 else [0, 1, 1, 2, 2])
-        patience = 2 if attempt < 24 else self.random.choice([0, 0, 3, 3, 10, 20, 60])
+        patience = attempt // 6 if attempt < 24 else self.random.choice([0, 0, 3, 3, 10, 20, 60])
         best = self._measured(Model(Drawer(self.plan, self.random, boldness)), budget, self._repairs)
         if best is not None:
             self._feasible.append(best)
