@@ -9,6 +9,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from flint import fmpq
+
 from specbound.checks.refutation.objects import symbols
 from specbound.checks.refutation.objects.plan import PROPERTIES
 from specbound.numerics.terms.objects import arrays, numbers
@@ -85,6 +87,17 @@ def affine_parts(function: Function, dimension: int | None) -> tuple[Vector, Mat
     if expanded.is_open_ended and not all(row[-1] == 0 for row in expanded.jacobian):
         raise Undecided
     return expanded.at(expanded.values, ()), expanded.jacobian
+
+
+def integral(integrand: Function, low: Number, high: Number) -> Number:
+    """Exactly, of a polynomial."""
+    (value,) = Expanded(integrand).values
+    coefficients = value.coefficients if isinstance(value, Polynomial) else {(): value}
+    total = ZERO
+    for monomial, factor in coefficients.items():
+        degree = fmpq(len(monomial) + 1)
+        total += factor / degree * (numbers.power(high, degree) - numbers.power(low, degree))
+    return total
 
 
 def _understood(function: Function) -> Curve | Layer | Expanded:

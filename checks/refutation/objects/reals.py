@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import ctx, fmpq
 
+from specbound.checks.refutation.objects import analysis
 from specbound.numerics.terms.objects import arrays, numbers
 from specbound.numerics.terms.objects.numbers import ONE, ZERO, Number, from_value, to_integer, to_value
 from specbound.numerics.terms.objects.polynomials import Polynomial
@@ -108,7 +109,9 @@ def _by_hoeffding(at: Evaluator, term: Term, bound: Bound) -> bool:
 def _scalar_limit(at: Evaluator, term: Term, bound: Bound) -> Any:
     """Integrals and series of real variables alone go to the evaluator for numbers."""
     if not is_scalar(term) or any(arity for _, arity in term.free):
-        raise Undecided
+        if term.op != "integral":
+            raise Undecided
+        return analysis.integral(*[at.value(argument, bound) for argument in term.args])
     point = {name: to_value(at.value(var(name), bound)) for name, _ in sorted(term.free)}
     limit = Term("series", term.args) if term.op == "summable" else term
     value = enclose(limit, point, min(ctx.prec, 64), at.budget.wall_end)

@@ -35,6 +35,7 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.sorts import FORMULA, MATRIX, POINT, REAL, VECTOR, law_of, set_of
 from specbound.theory.logic.terms import (
     Family,
+    Integral,
     Sum,
     eq,
     exp,
@@ -160,6 +161,10 @@ STEPS = {
     "least squares": (
         [*squares, *vectors, forall([z], [], eq(F[z], norm(residual) ** 2))],
         lambda c: eq(slope(x, function(z, F[z])), scale(2 * c, matvec(transpose(A), minus(matvec(A, x), y)))),
+    ),
+    "along a segment": (
+        smooth,
+        lambda c: eq(f[x] - f[scale(0, x)], c * Integral(inner(slope(scale(t, x)), x), t, 0, 1)),
     ),
     "monotone": (
         [forall([s, t], [s <= t], phi[s] <= phi[t]), a <= b],
