@@ -49,7 +49,7 @@ def value_at(place: Place, at: Evaluator) -> Any:
 def satisfied(
     model: Model, subject: Callable[[Evaluator], Result], budget: Budget, repairs: int
 ) -> tuple[Result | None, Model] | None:
-    """The subject's value in this model, or in one near it, where every check seems to hold; and that model."""
+    """A model near this one in which every check seems to hold, after the subject's value there."""
     for _ in range(_PASSES):
         for check in model.plan.screened:
             while not _still_holds(model, check):
