@@ -17,7 +17,7 @@ from specbound.checks.claims.papers.premises import Premises
 from specbound.checks.claims.worker import Crash, OutOfMemory, Overrun
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context import Fact, Paper, Step
-from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings
+from specbound.theory.syntax.documents.context.meanings import Meanings
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.source import ReadError
 
@@ -30,7 +30,6 @@ _LEAST_SHARE = 0.1
 @dataclass
 class _Entry:
     step: Step
-    meaning: Meaning
     premises: Premises
     plan: Plan
     key: str = ""
@@ -58,11 +57,11 @@ class Checker:
             if isinstance(meaning, ReadError):
                 raise meaning
             premises = Premises(step, meaning, self.meanings)
-            self.entries[step.claim] = _Entry(step, meaning, premises, self._plan(step, meaning, premises))
+            self.entries[step.claim] = _Entry(step, premises, self._plan(step, premises))
         except ReadError as error:
             self.refusals[step] = error
 
-    def _plan(self, step: Step, meaning: Meaning, premises: Premises) -> Plan:
+    def _plan(self, step: Step, premises: Premises) -> Plan:
         earlier = premises.earlier(self._withdrawn, self._particular)
         named = [
             fact.latex.split(",") for fact in step.claim.given if fact.is_comment and fact.role == "condition"
@@ -89,15 +88,13 @@ class Checker:
                 entry.judgement = judge(
                     cache.get(entry.key) or Outcome(),
                     entry.plan,
-                    entry.premises,
-                    entry.meaning,
-                    assume_defined,
+                    entry.premises, assume_defined,
                 )
             if not (waiting := self._next_round()):
                 return
         for entry in (entry for entry in waiting if entry.judgement):
             entry.judgement = judge(
-                Outcome(timed_out=True), entry.plan, entry.premises, entry.meaning, assume_defined
+                Outcome(timed_out=True), entry.plan, entry.premises, assume_defined
             )
 
     @staticmethod
@@ -106,7 +103,7 @@ class Checker:
         for entry in entries:
             entry.key = key_of(entry.plan.job)
             outcome = cache.get(entry.key)
-            if outcome is None or outcome.certificate and replayed(outcome, entry.plan) is None:
+            if outcome is None or outcome.claims_a_proof and replayed(outcome, entry.plan) is None:
                 jobs[entry.key] = entry.plan.job
         return jobs
 
@@ -136,7 +133,7 @@ class Checker:
             if judgement.standing != "flagged" and any(
                 part in changed for fact in offered for part in fact.parts or (fact,)
             ):
-                fresh = self._plan(entry.step, entry.meaning, entry.premises)
+                fresh = self._plan(entry.step, entry.premises)
                 if fresh.job != entry.plan.job:
                     entry.plan = fresh
                     waiting.append(entry)

@@ -43,3 +43,7 @@ class Outcome:
     timed_out: bool = False
     fault: str | None = None
     seconds: float = 0.0
+
+    @property
+    def claims_a_proof(self) -> bool:
+        return self.kind == "proved" or bool(self.certificate)

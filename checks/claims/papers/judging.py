@@ -1,21 +1,21 @@
 """What an outcome allows one to tell an author: proved, refuted, suspect, or nothing."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from specbound import InputError
 from specbound.checks.claims.certificate_file import loads
 from specbound.checks.claims.papers.jobs import Outcome
 from specbound.checks.claims.papers.planning import Plan
-from specbound.checks.claims.papers.premises import Premises, stem_of, stems
+from specbound.checks.claims.papers.premises import Premises
+from specbound.checks.claims.papers.suspicion import missing_context, way_out
 from specbound.checks.claims.verdict import Verdict
 from specbound.checks.kernel import Certificate, Rejected, replay, used_assumptions
-from specbound.theory.logic.conventions import conclusion_of
 from specbound.theory.logic.problem import Problem
-from specbound.theory.logic.terms import Symbol, Term
+from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context import Fact
-from specbound.theory.syntax.documents.context.meanings import Meaning, condition_on_sign
 from specbound.theory.syntax.meaning import Guess
 from specbound.theory.syntax.printing import show
 
@@ -36,7 +36,15 @@ class Judgement:
     provided: tuple[Term, ...] = ()
     suggested: tuple[Term, ...] = ()
     guesses: tuple[str, ...] = ()
-    doubts: tuple[Fact, ...] = field(default=(), repr=False)
+
+
+@lru_cache(maxsize=1 << 12)
+def _accepted(text: str) -> Certificate | None:
+    try:
+        certificate = loads(text)
+        return None if replay(certificate).assumes else certificate
+    except (InputError, Rejected):
+        return None
 
 
 def replayed(outcome: Outcome, plan: Plan) -> Certificate | None:
@@ -44,22 +52,18 @@ def replayed(outcome: Outcome, plan: Plan) -> Certificate | None:
     if not 0 <= outcome.candidate < len(plan.job.candidates):
         return None
     candidate = plan.job.candidates[outcome.candidate]
-    try:
-        certificate = loads(outcome.certificate)
-        theorem = replay(certificate)
-    except (InputError, Rejected):
+    if (certificate := _accepted(outcome.certificate)) is None:
         return None
     found, asked = certificate.proof.problem, candidate.problem
     is_asked = found.claim is asked.claim and found.constants == asked.constants
     has_only_allowed = set(found.assume) <= {*asked.assume, *candidate.granted, *candidate.signs}
-    return certificate if is_asked and has_only_allowed and not theorem.assumes else None
+    return certificate if is_asked and has_only_allowed else None
 
 
 def judge(
-    outcome: Outcome, plan: Plan, premises: Premises, meaning: Meaning, assume_defined: bool
-) -> Judgement:
+    outcome: Outcome, plan: Plan, premises: Premises, assume_defined: bool) -> Judgement:
     problem = plan.job.candidates[0].problem
-    guesses = tuple(dict.fromkeys(guess.text for guess in meaning.guesses))
+    guesses = tuple(dict.fromkeys(guess.text for guess in premises.meaning.guesses))
     verdict = Verdict("unknown", problem, outcome.seconds, reason="unsupported", fault=outcome.fault)
     judgement = Judgement(
         replace(verdict, detail="no proof and no counterexample was found"), guesses=guesses
@@ -68,9 +72,9 @@ def judge(
         judgement = _unknown(judgement, "not decided within its share of the time", reason="timeout")
     certificate = replayed(outcome, plan) if outcome.certificate else None
     if certificate is not None:
-        judgement = _with_proof(judgement, certificate, outcome, plan, premises, meaning, assume_defined)
+        judgement = _with_proof(judgement, certificate, outcome, plan, premises, assume_defined)
     if outcome.kind == "witness":
-        judgement = _with_witness(judgement, outcome, plan, premises, meaning)
+        judgement = _with_witness(judgement, outcome, plan, premises)
     return judgement
 
 
@@ -84,10 +88,7 @@ def _with_proof(
     certificate: Certificate,
     outcome: Outcome,
     plan: Plan,
-    premises: Premises,
-    meaning: Meaning,
-    assume_defined: bool,
-) -> Judgement:
+    premises: Premises, assume_defined: bool) -> Judgement:
     candidate, choice, proof = (
         plan.job.candidates[outcome.candidate],
         plan.choices[outcome.candidate],
@@ -102,7 +103,7 @@ def _with_proof(
         return _unknown(judgement, f"its premises contradict each other: {_listed(assumed)}")
     if not set(extra).isdisjoint(candidate.signs):
         return replace(_unknown(judgement, f"it holds if {_listed(extra)}"), suggested=extra)
-    readings = [meaning, *(premises.readings[fact] for fact in used if fact in premises.readings)]
+    readings = [premises.meaning, *(premises.readings[fact] for fact in used if fact in premises.readings)]
     if unsafe := _unsafe_guess([guess for reading in readings for guess in reading.guesses], premises.unread):
         guess, doubt = unsafe
         detail = f"it holds as read, but {guess.text}, and {doubt.place} says something of it that was not understood"
@@ -133,86 +134,14 @@ def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[Fact]) -> tuple[G
     return None
 
 
-def _with_witness(
-    judgement: Judgement, outcome: Outcome, plan: Plan, premises: Premises, meaning: Meaning
-) -> Judgement:
-    step, region = premises.step, plan.region
-    names = {
-        stem_of(name)
-        for formula in (premises.claim, region.claim, *region.formulas)
-        for name, _ in formula.free
-    }
-    mentioned = names | stems(step.claim.mentions)
-    doubts = tuple(fact for fact in premises.unread if not mentioned.isdisjoint(stems(fact.mentions)))
+def _with_witness(judgement: Judgement, outcome: Outcome, plan: Plan, premises: Premises) -> Judgement:
+    region = plan.region
     problem = Problem(region.claim, region.formulas, plan.job.candidates[0].problem.constants)
-    found = Verdict(
-        "refuted", problem, outcome.seconds, outcome.witness, detail=outcome.detail, repair=outcome.repair
-    )
-    way_out = _way_out(premises, plan, meaning, doubts)
-    if not way_out:
+    found = Verdict("refuted", problem, outcome.seconds, outcome.witness, detail=outcome.detail, repair=outcome.repair)
+    if not (reason := way_out(premises, plan)):
         return replace(judgement, verdict=found, standing="flagged", used=())
-    missing = _missing_context(outcome, plan, premises, doubts)
-    if missing and judgement.suggested:
-        return replace(judgement, standing="particular")
-    if missing:
-        return replace(
-            _unknown(judgement, f"it does not follow from what was read: {missing}"), standing="particular"
-        )
-    suspect = replace(found, status="unknown", reason="context", detail=f"{outcome.detail}; but {way_out}")
-    return replace(judgement, verdict=suspect, standing="flagged", used=(), doubts=doubts)
-
-
-def _way_out(premises: Premises, plan: Plan, meaning: Meaning, doubts: tuple[Fact, ...]) -> str:
-    """Why a witness may not be the author's case. Empty if the text leaves no such reason."""
-    step = premises.step
-    is_commented = any(fact.is_comment for fact in step.claim.given)
-    readings = [meaning, *(premises.readings[fact] for fact in plan.region.facts if fact in premises.readings)]
-    reasons = [
-        (
-            step.claim.stance != "asserted",
-            "the text does not assert it as it stands, or has a condition that was not read",
-        ),
-        (
-            bool(doubts),
-            f"{', '.join(dict.fromkeys(str(doubt.place) for doubt in doubts[-3:]))} was not understood",
-        ),
-        (bool(step.unsure), step.unsure),
-        (condition_on_sign(step.claim.links[0]), "its sign bears a condition"),
-        (any(each.opaque or any(guess.kind != "norm" for guess in each.guesses) for each in readings), "its reading is a guess"),
-        (step.appeals and not is_commented, "the text appeals to something else"),
-        (any(premise.is_cited for premise in plan.left_out), "it cites a display that was left out"),
-        (not step.claim.mentions.isdisjoint(step.changing), "one of its constants may change"),
-        (
-            premises.claim.op == "lesssim" and r"\lesssim" not in step.claim.latex,
-            "its constant may depend on some symbols",
-        ),
-        (bool(plan.left_out) and not is_commented, "earlier displays may exclude that"),
-    ]
-    return next((reason for applies, reason in reasons if applies), "")
-
-
-def _missing_context(outcome: Outcome, plan: Plan, premises: Premises, doubts: tuple[Fact, ...]) -> str:
-    """Why a witness is no cause for suspicion: the step plainly draws on more than was read."""
-    step, region = premises.step, plan.region
-    relation = conclusion_of(region.claim)
-    if step.claim.stance in ("qualified", "supposed") or condition_on_sign(step.claim.links[0]):
-        return "it has a condition that was not read"
-    if relation.op == "lesssim" or len(relation.args) != 2:
-        return "it is no plain comparison"
-    if not outcome.is_plausible:
-        return "it fails only where some symbol is not positive"
-    left, right = (side.free for side in relation.args)
-    tied = _tied_to(left, region.formulas)
-    if loose := sorted(name for name, _ in right - tied):
-        return f"nothing ties {', '.join(loose)} to the left side"
-    if unread := [fact for fact in doubts if fact.role != "doubt"]:
-        return f"{unread[-1].place} could not be read"
-    return ""
-
-
-def _tied_to(symbols: frozenset[Symbol], formulas: Collection[Term]) -> frozenset[Symbol]:
-    for _ in formulas:
-        symbols = symbols.union(
-            *[formula.free for formula in formulas if not symbols.isdisjoint(formula.free)]
-        )
-    return symbols
+    if missing := missing_context(outcome, plan, premises):
+        kept = judgement if judgement.suggested else _unknown(judgement, f"it does not follow from what was read: {missing}")
+        return replace(kept, standing="particular")
+    suspect = replace(found, status="unknown", reason="context", detail=f"{outcome.detail}; but {reason}")
+    return replace(judgement, verdict=suspect, standing="flagged", used=())

@@ -180,16 +180,22 @@ def _most_relevant(claim: Term, unfolded: Term, earlier: Sequence[Premise]) -> l
 
 
 def _without_idle(choice: Choice) -> tuple[Choice, tuple[Premise, ...]]:
-    """An earlier claim with a symbol of its own can mostly be met by that symbol, and only slows the search."""
-    kept, left_out = list(choice.premises), []
-    while True:
-        held = [premise for premise in kept if not any(fact.role == "claim" for fact in premise.facts)]
-        symbols = choice.claim.free.union(*[premise.formula.free for premise in held])
-        idle = [premise for premise in kept if not premise.formula.free <= symbols]
-        if not idle:
-            return replace(choice, premises=_connected(choice.claim, kept)), tuple(left_out)
-        left_out += idle
-        kept = [premise for premise in kept if premise not in idle]
+    """A premise with a function or, if it is a claim, any symbol of its own can mostly be met by that symbol.
+
+    It only slows the search for a witness. What the comments assume is always kept.
+    """
+
+    def has_other_function(premise: Premise) -> bool:
+        is_comment = any(fact.is_comment for fact in premise.facts[:1])
+        return not is_comment and any(arity for _, arity in premise.formula.free - choice.claim.free)
+
+    simple = [premise for premise in choice.premises if not has_other_function(premise)]
+    held = _connected(choice.claim, [each for each in simple if not any(fact.role == "claim" for fact in each.facts)])
+    symbols = choice.claim.free.union(*[premise.formula.free for premise in held])
+    ties = [each for each in simple if each.formula.op == "eq" and not each.formula.free.isdisjoint(choice.claim.free)]
+    kept = _connected(choice.claim, [each for each in simple if each in held or each in ties or each.formula.free <= symbols])
+    left_out = tuple(premise for premise in choice.premises if premise.facts and premise not in kept)
+    return replace(choice, premises=kept), left_out
 
 
 def _candidate(choice: Choice, constants: tuple[str, ...]) -> Candidate:

@@ -24,7 +24,10 @@ _GLANCE = 0.12
 _QUICK_WITNESS = 0.1
 _LONGEST_WITNESS = 1.5
 _REPAIR, _LEAST_FOR_A_REPAIR = 0.35, 2
-_WITNESS_SHARE = 0.2
+_WITNESS_SHARE = 0.25
+_LEAST = 0.02
+# A job that has found a proof may take this many times its share to tidy it.
+_OVERTIME = 4
 
 
 def settle(job: Job, deadline: float) -> Outcome:
@@ -49,7 +52,7 @@ def _interrupt(number: int, frame: object) -> None:
 def _set_timer(seconds: float) -> None:
     if sys.platform != "win32":
         signal.signal(signal.SIGVTALRM, _interrupt)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds and _GLANCE)
 
 
 class _Settling:
@@ -83,9 +86,10 @@ class _Settling:
     @contextmanager
     def _searching(self, label: str, seconds: float) -> Iterator[None]:
         """Ends a search on time. A defect in one is reported, and leaves the others their turn."""
+        left = _OVERTIME * self.job.seconds - (time.process_time() - self.start)
         try:
             try:
-                _set_timer(seconds)
+                _set_timer(max(min(seconds, left), _LEAST))
                 yield
             finally:
                 _set_timer(0)
@@ -104,7 +108,7 @@ class _Settling:
             search = tactics.find_proof(problem, deadline)
             self.timed_out |= search.timed_out
             proof = search.proof
-        with self._searching("proof", 0):
+        with self._searching("proof", self.job.seconds + _GLANCE):
             if proof is not None:
                 Ledger([proof])
                 return proof

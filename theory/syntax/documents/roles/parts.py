@@ -176,8 +176,18 @@ def _weigh_existential(part: Part, governed: list[Part]) -> None:
     if is_constant and governed and governed[-1].mood in ("let", "suppose", "if"):
         part.mood = governed[-1].mood
         return
+    variable = re.escape(subject_of(part.math) or part.math.latex)
+    if len(governed) == 1 and _names_a_witness(governed[0].math, variable):
+        part.mood = "where"
+        return
     for other in governed:
         other.is_qualified = True
+
+
+def _names_a_witness(math: Math, variable: str) -> bool:
+    """As in "g = 1 - 2λ for some λ", after which the text goes on with that λ."""
+    is_equation = [link.sign for link in math.links] == ["="] and not math.is_displayed
+    return is_equation and not re.search(rf"[_^]\{{?{variable}", math.latex)
 
 
 def _varies_with(part: Part, variables: frozenset[str]) -> bool:

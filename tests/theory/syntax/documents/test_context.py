@@ -1,0 +1,69 @@
+import pytest
+
+from specbound.theory.syntax.documents.context import paper_of
+from specbound.theory.syntax.documents.structure import document_of
+
+STEP = r"\[ x^2 \le x \]"
+
+
+@pytest.fixture
+def paper(project):
+    return lambda latex: paper_of(document_of(project(latex)))
+
+
+def lemma(text, label="a"):
+    return rf"\begin{{lemma}}\label{{{label}}} {text} \end{{lemma}}"
+
+
+def proof(text, title=""):
+    return rf"\begin{{proof}}{title} {text} \end{{proof}}"
+
+
+@pytest.mark.parametrize(
+    ("latex", "expected"),
+    [
+        (lemma("Let $x<1$.") + proof(STEP), ["x<1"]),
+        (lemma("Let $x<1$.") + proof("") + STEP, []),
+        (lemma("Let $x<1$.") + lemma("Let $x<2$.", "b") + proof(STEP, r"[Proof of \ref{a}]"), ["x<1"]),
+        (lemma("Let $x<1$.") + r"\section{Proof of Lemma \ref{a}} " + STEP, ["x<1"]),
+        (lemma("Let $x<1$.") + lemma(r"Under the assumptions of Lemma \ref{a}, " + STEP, "b"), ["x<1"]),
+        (lemma("If $x<1$, then $y>0$. If $x>2$, then $y<0$.") + proof(STEP), []),
+        ("Let $x<1$. " + lemma("Let $x>0$. " + STEP), ["x>0"]),
+        ("Let $x<1$. " + lemma("Let $x>0$.") + STEP, ["x<1"]),
+        (r"\section{A} Let $x<1$. \section{B} " + STEP, []),
+        (r"\section{A} Throughout, $x<1$. \section{B} " + STEP, ["x<1"]),
+        ("Suppose $x<1$.\n\nNext, " + STEP, []),
+        (proof("Suppose $x<1$. This is easy. Otherwise, " + STEP), []),
+        (proof("Suppose $x<1$. This is easy. Suppose $x>1$. " + STEP), ["x>1"]),
+        (proof("If $x<1$, this is easy. We have " + STEP), []),
+        (r"Let $x<1$. \[ x^2 \le x \quad \forall x \]", []),
+        (r"\ifunknown Let $x<1$. \fi " + STEP, []),
+        (r"\begin{remark} Let $x<1$. \end{remark}" + STEP, []),
+    ],
+)
+def test_how_long_a_hypothesis_lasts(paper, latex, expected):
+    given = paper(latex).steps[-1].claim.given
+    assert [fact.latex for fact in given if fact.role == "hypothesis"] == expected
+
+
+@pytest.mark.parametrize(
+    ("latex", "steps"),
+    [
+        (r"\[ y = x^2 \]", 0),
+        (r"\[ f(x) = x^2 \le 1 \]", 1),
+        (r"\[ y = x^2 \] \[ y = 2 \]", 1),
+        (r"Let $y>0$. \[ y = x^2 \]", 1),
+        (r"\[ y = y^2 \]", 1),
+        (r"\[ a \le b =: c \]", 1),
+        (lemma(r"Then \[ y = x^2 \]"), 1),
+        (r"Let $x>0$, \[ x \le 1 \]", 1),
+        (r"Suppose that \[ x \le 1 \]", 0),
+    ],
+)
+def test_definitions_and_hypotheses_are_no_steps_and_claims_are(paper, latex, steps):
+    assert len(paper(latex).steps) == steps
+
+
+def test_a_statement_rests_on_its_proof_and_not_the_other_way(paper):
+    statement, step = paper(lemma(STEP) + proof(r"By \ref{a}, \[ x^2 \le 2x \]")).steps
+    assert [earlier.claim for earlier in statement.earlier] == [step.claim] and not step.earlier

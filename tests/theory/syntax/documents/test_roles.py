@@ -1,0 +1,59 @@
+import pytest
+
+from specbound.theory.syntax.documents.roles import reading_of
+from specbound.theory.syntax.documents.source.tokens import tokenize
+from specbound.theory.syntax.documents.structure.prose import phrase_of
+
+
+def hypotheses(sentence):
+    reading = reading_of(phrase_of(list(tokenize(sentence, ""))), "statement")
+    found = (each for each in reading.utterances if each.role in ("hypothesis", "definition"))
+    listed = [" | ".join([each.latex, *(math.latex for math in each.conditions)]) for each in found]
+    return [text.replace(r"\operatorname", "") for text in listed]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Let $a>0$ and suppose that $b<a$.", ["a>0", "b<a"]),
+        ("If $a>0$, $b>0$, then $ab>0$.", ["a>0", "b>0"]),
+        ("If $a>0$, $a^3>0$.", ["a>0"]),
+        ("Let $a$ and $b$ be positive reals.", ["a > 0", "b > 0"]),
+        ("Suppose that $a<b$, and $T$ is an integer.", ["a<b", r"T \in \mathbb{Z}"]),
+        ("Assume $w_i>0$ for all $i<n$.", ["w_i>0 | i<n"]),
+        ("Suppose that for every $t>1$ we have $a_t<1$.", ["a_t<1 | t>1"]),
+        ("Let $f$ be convex and $L$-Lipschitz.", ["{convex}(f)", r"L \ge 0", "{lipschitz}(f, L)"]),
+        (r"Assume that $\nabla f$ is $L$-Lipschitz.", ["{smooth}(f, L)", r"L \ge 0"]),
+        ("Let $X$ and $Y$ be independent.", ["{independent}(X, Y)"]),
+        ("Let $w$ be a vector of norm at most $B$.", [r"\|w\| \le B"]),
+        ("Suppose $a<Cb$ for some constant $C>0$.", ["a<Cb", "C>0"]),
+        ("Whenever $n>8$, with probability $p$ the error is small.", ["n>8"]),
+    ],
+)
+def test_frames(sentence, expected):
+    assert hypotheses(sentence) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We do not assume that $a<1$.",
+        "One might suppose that $a<1$.",
+        "Suppose that $a<1$ or $b<1$.",
+        "Suppose for contradiction that $a<1$.",
+        "Assume that $a_i<1$ for some $i$.",
+        "Assume that $a^2<1$ holds in expectation.",
+        "Suppose that $Z<1$ with high probability.",
+        "Suppose that $a_n<1$ for sufficiently large $n$.",
+        "We want to show that $a<1$.",
+        "Let $f$ be quasi-convex.",
+        "Let $f$ be non-convex.",
+        "Let $f$ be convex on $[0,1]$.",
+        "Let $f$ be $L$-Lipschitz with respect to the maximum norm.",
+        "Let $X$ and $Y$ be conditionally independent.",
+        "Let $A$ be a positive definite matrix.",
+        "Let $K$ be a convex set.",
+    ],
+)
+def test_what_gives_no_hypothesis(sentence):
+    assert hypotheses(sentence) == []
