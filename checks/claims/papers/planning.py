@@ -1,6 +1,6 @@
 """From a step's premises to a job: which sets of them to try, and where a witness would mean something."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,10 +10,11 @@ from specbound.theory.logic.conventions import conclusion_of, presumptions
 from specbound.theory.logic.domains import obligations
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import (
-    Symbol,
+    COMPARISONS,
     Term,
     canonical,
     forall,
+    fresh_name,
     function,
     integer,
     node,
@@ -106,7 +107,7 @@ def _searchable(region: Choice, premises: Premises, constants: tuple[str, ...]) 
     """
     readings = [premises.meaning, *(premises.readings[fact] for fact in region.definitions)]
     opaque = {name for reading in readings for name in reading.opaque}
-    if opaque - {_GAMMA[0]}:
+    if opaque - {"the function Gamma"}:
         return None
     searched, defined = _candidate(region, constants), obligations(region.claim)
     ranges = [each for each in searched.granted if each.op == "integer" or each not in defined]
@@ -182,17 +183,23 @@ def _most_relevant(claim: Term, unfolded: Term, earlier: Sequence[Premise]) -> l
 def _without_idle(choice: Choice) -> tuple[Choice, tuple[Premise, ...]]:
     """A premise with a function or, if it is a claim, any symbol of its own can mostly be met by that symbol.
 
-    It only slows the search for a witness. What the comments assume is always kept.
+    It only slows the search for a witness, as does an earlier line of algebra.
+    What the comments assume is always kept.
     """
 
     def has_other_function(premise: Premise) -> bool:
         is_comment = any(fact.is_comment for fact in premise.facts[:1])
         return not is_comment and any(arity for _, arity in premise.formula.free - choice.claim.free)
 
-    simple = [premise for premise in choice.premises if not has_other_function(premise)]
+    def is_identity(premise: Premise) -> bool:
+        formula, is_claim = premise.formula, any(fact.role == "claim" for fact in premise.facts)
+        is_compound = formula.op == "eq" and all(side.op != "sym" for side in formula.args)
+        return is_claim and is_compound and not any(arity for _, arity in formula.free)
+
+    simple = [each for each in choice.premises if not has_other_function(each) and not is_identity(each)]
     held = _connected(choice.claim, [each for each in simple if not any(fact.role == "claim" for fact in each.facts)])
     symbols = choice.claim.free.union(*[premise.formula.free for premise in held])
-    ties = [each for each in simple if each.formula.op == "eq" and not each.formula.free.isdisjoint(choice.claim.free)]
+    ties = [each for each in simple if each.formula.op == "eq" and each.formula.args[0].op == "sym" and not each.formula.free.isdisjoint(choice.claim.free)]
     kept = _connected(choice.claim, [each for each in simple if each in held or each in ties or each.formula.free <= symbols])
     left_out = tuple(premise for premise in choice.premises if premise.facts and premise not in kept)
     return replace(choice, premises=kept), left_out
@@ -259,38 +266,16 @@ def _guards(formula: Term) -> Iterable[Term]:
         formula = formula.args[1]
 
 
-def unconstrained(choice: Choice) -> Collection[Symbol]:
-    """The symbols of the claim about which no premise says anything."""
-    return choice.claim.free.difference(
-        *[premise.formula.free for premise in choice.premises if premise.facts]
-    )
-
-
 def _positive(choice: Choice, families: bool = False) -> tuple[Term, ...]:
     """That the numbers whose sign no hypothesis gives are positive, as most of a paper's constants are."""
-    signed = frozenset().union(
-        *[
-            each.formula.free
-            for each in choice.premises
-            if each.facts
-            and len(each.formula.free) <= 2
-            and each.formula.op in ("le", "lt", "ge", "gt", "eq")
-        ]
-    )
-    real = sorted(symbol for symbol in choice.claim.free - signed if symbol not in choice.claim.declared)
-    found = [var(name) > 0 for name, arity in real if not arity]
-    index = var("i")
-    summed = {
-        part.symbol
-        for whole in subterms(choice.claim)
-        if whole.op in _SUMS
-        for part in subterms(whole)
-        if part.op == "sym"
-    }
-    for name, _ in (
-        symbol
-        for symbol in real
-        if families and symbol[1] == 1 and symbol in summed and symbol in unconstrained(choice)
-    ):
-        found.append(forall([index], [integer(index)], Term("sym", (index,), name) > 0))
-    return tuple(found)
+    stated = [conclusion_of(each.formula) for each in choice.premises if each.facts]
+    signed = {side.symbol for each in stated if each.op in COMPARISONS for side in each.args if side.op == "sym"}
+    signed.update(*[each.free for each in stated if each.op in COMPARISONS and len(each.free) == 1])
+    real = choice.claim.free - signed - choice.claim.declared.keys()
+    found = [var(name) > 0 for name, arity in sorted(real) if not arity]
+    for whole in subterms(choice.claim) if families else ():
+        if whole.op in ("sum", "product") and whole.free <= choice.claim.free:
+            index, (_, low, high) = var(fresh_name("i", choice.claim.free)), whole.args
+            members = (Term("sym", (index,), name) for name, arity in sorted(whole.free & real) if arity == 1)
+            found += [forall([index], [integer(index), low <= index, index <= high], each > 0) for each in members]
+    return tuple(dict.fromkeys(found))

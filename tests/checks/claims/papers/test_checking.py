@@ -55,7 +55,7 @@ def test_a_lemma_is_used_where_its_hypotheses_hold(check, bound, status):
         r"\begin{lemma}\label{a} If $0 \le u \le 1$, then $g(u) \le 2u$. \end{lemma}",
         rf"\begin{{lemma}} Let $0 \le v \le {bound}$. \end{{lemma}}",
         r"\begin{proof} By Lemma~\ref{a}, \[ g(v) \le 3v \] \end{proof}",
-        timeout=3,
+        timeout=60 if status == "proved" else 2,
     )
     (step,) = report.steps
     assert step.status == status

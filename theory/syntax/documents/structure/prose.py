@@ -97,6 +97,10 @@ class PhraseBuilder:
         if shown and shown[0].text in signs.CONNECTIVES:
             self.add_phrase(Phrase(signs.CONNECTIVES[shown[0].text]))
             tokens = tokens[tokens.index(shown[0]) + 1 :]
+            if (end := _end_of_quantifier(tokens)) is not None:
+                self._add_inline(tokens[:end])
+                self.add_word(":")
+                tokens = tokens[end + 1 :]
         outer = {id(token) for token in signs.outside_brackets(tokens)}
         cut = next(
             (at for at, token in enumerate(tokens) if token.text == r"\forall" and id(token) in outer), None
@@ -120,6 +124,17 @@ def _inline(stream: Stream, closer: str) -> list[Token] | None:
         stream.put_back([*inside, Token(closer, inside[-1].place)])
         return None
     return inside
+
+
+def _end_of_quantifier(tokens: Sequence[Token]) -> int | None:
+    """The comma or colon of `\\forall i, |x_i| \\le 1`, but not that of `\\forall i, j \\in S`."""
+    outer = {id(token) for token in signs.outside_brackets(tokens)}
+    for at, token in enumerate(tokens):
+        if id(token) in outer and token.text in (",", ":", r"\colon") and signs.has_relation(tokens[at + 1 :]):
+            goes_on = re.match(r"(\\[,; ]|~| )*(\\?[A-Za-z]+'?|\\[lc]?dots|\d+) ?(,|\\in\b)", spelled(tokens[at + 1 :]))
+            if token.text != "," or not goes_on or signs.has_relation(tokens[:at]) and "dots" not in spelled(tokens):
+                return at
+    return None
 
 
 def _trimmed(tokens: Sequence[Token]) -> list[Token]:
