@@ -7,6 +7,7 @@ remains becomes a variable of that name. `C[else]` is the value at every index n
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from specbound.theory.logic.terms import Term, apply, as_term, fresh_name, gener
 
 _SIZES = (1, 2, 3, 0, 5)
 _MOST_INSTANCES = 12
+# What stops this many sizes that the assumptions allow is most likely no matter of size.
+_MOST_FAILURES = 40
 _LONGEST = 40
 _ELSE = var("else")
 
@@ -40,8 +43,23 @@ def instances(problem: Problem) -> list[Instance]:
     choices = sorted(
         islice(product(_SIZES, repeat=len(names)), 4000), key=lambda c: sum(map(_SIZES.index, c))
     )
-    found = (_instance(problem, dict(zip(names, map(as_term, sizes), strict=True))) for sizes in choices)
-    return list(islice((instance for instance in found if instance is not None), _MOST_INSTANCES))
+    on_sizes = [each for each in problem.assume if each.free <= {(name, 0) for name in names}]
+    found: list[Instance] = []
+    failures = 0
+    for sizes in choices:
+        fixed = dict(zip(names, map(as_term, sizes), strict=True))
+        if all(_may_hold(each, *[(name, fixed[name]) for name, _ in each.free]) for each in on_sizes):
+            instance = _instance(problem, fixed)
+            found += [] if instance is None else [instance]
+            failures += instance is None
+        if len(found) == _MOST_INSTANCES or failures == _MOST_FAILURES:
+            break
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _may_hold(formula: Term, *sizes: tuple[str, Term]) -> bool:
+    return truth(at(formula, dict(sizes)), {}) is not Truth.FALSE
 
 
 def _opened(problem: Problem) -> Problem:

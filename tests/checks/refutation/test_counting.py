@@ -2,7 +2,7 @@
 
 import time
 
-from specbound.checks.refutation import find_undefined, refute
+from specbound.checks.refutation import families, find_undefined, refute
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Family, Sum, eq, forall, function, integer, node, variables
 
@@ -38,3 +38,11 @@ def test_one_member_of_a_family_moves():
     assert len(witness(node("increasing", Sum(1 / s[k], k, 1, n), s[1]), *given)["s[1]"]) == 2
     assert witness(node("increasing", Sum(s[k], k, 1, n), s[1]), *given, quick=True) is None
     assert witness(node("decreasing", s[1], s[1]), forall([k], [], eq(s[k], r)), quick=True) is None
+
+
+def test_nested_families_are_given_up_after_few_sizes(monkeypatch):
+    tried, write_out = [], families._instance
+    monkeypatch.setattr(families, "_instance", lambda *given: tried.append(given) or write_out(*given))
+    nested = s[Family("g")[variables("a b c d e")]]
+    assert families.instances(Problem(nested <= 1)) == []
+    assert 0 < len(tried) <= 50
