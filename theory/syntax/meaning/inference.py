@@ -83,6 +83,9 @@ class Inference:
         self._letters: dict[str, Sort] = {}
         self._changed: list[Slot] = []
         self._known: dict[int, Sort | None] = {}
+        # The expressions in which every symbol has its sorts, so that they have nothing more to show.
+        self._settled: set[int] = set()
+        self._is_settled = True
 
     def solve(
         self, expressions: Sequence[Node], hints: Mapping[Slot, Sort], most: Evidence = Evidence.NONE
@@ -113,14 +116,19 @@ class Inference:
                 self._visit(expressions[place], Evidence.RULES)
 
     def _visit(self, expression: Node, evidence: Evidence) -> None:
-        self._evidence, self._known = evidence, {}
-        self._push(expression, None)
+        if id(expression) not in self._settled:
+            self._evidence, self._known = evidence, {}
+            self._is_settled = True
+            self._push(expression, None)
+            if self._is_settled:
+                self._settled.add(id(expression))
 
     def _sort(self, slot: Slot) -> Sort | None:
         return self.sorts.get(slot) or self.given.get(slot)
 
     def _assign(self, symbol: Node, sort: Sort | None, place: int = VALUE) -> None:
         slot = slot_of(symbol, place)
+        self._is_settled &= bool(self._sort(slot))
         if sort and sort != ROW and "->" not in sort and not self._sort(slot):
             self.sorts[slot] = sort
             self._changed.append(slot)
