@@ -44,7 +44,9 @@ def show(term: Term) -> str:
 
 
 def is_outcome(term: Term) -> bool:
-    """Whether this names or binds the outcome that the reader gives to random values, and which goes unwritten."""
+    """Whether this names or binds the outcome that the reader gives to random values, and which goes
+    unwritten.
+    """
     return term.sorts == (POINT,) and term.symbol[1] == 0 and term.name.partition("_")[0] == "omega"
 
 

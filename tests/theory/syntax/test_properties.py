@@ -17,8 +17,11 @@ from specbound.theory.syntax.reading.texts import Texts
 from tests.theory.syntax.spelled_terms import DECLARATIONS, Speller
 
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
-MEANINGFUL = r"""z 7 - ' ! ^2 _j ^* \hat \bar \mathbf \mathcal \sqrt \log \nabla \top \infty \dots \pm \circ \otimes / | \|
-    ( ) [ ] , ; : = \le \in \sim \mid \foo \text{always} \mathrm{Reg} \sum \mathbb{E} \prime \dagger \not \% ? @""".split()
+_MEANINGFUL = r"""z 7 - ' ! ^2 _j ^* \hat \bar \mathbf \mathcal \sqrt \log \nabla \top \infty \dots \pm \circ
+    \otimes / | \| ( ) [ ] , ; : = \le \in \sim \mid \foo \text{always} \mathrm{Reg} \sum \mathbb{E} \prime
+    \dagger \not \% ? @"""
+MEANINGFUL = _MEANINGFUL.split()
+CONSTANTS = r"\hat a, a^*, \sigma_{\max}, c_k, g, f, A, B, x, y, \mathbf{x}"
 LAYOUT = [r"\displaystyle ", r"\nonumber ", r"\label{eq:a}", r"\!", " "]
 
 
@@ -40,7 +43,7 @@ def in_a_paper(text):
     )
     for hypothesis in given:
         environment = read_hypothesis(hypothesis, environment).environment
-    environment = environment.declaring(r"\hat a, a^*, \sigma_{\max}, c_k, g, f, A, B, x, y, \mathbf{x}", random=False)
+    environment = environment.declaring(CONSTANTS, random=False)
     formulas = read_hypothesis(formula, environment.inferring([formula])).formulas
     return formulas[0] if len(formulas) == 1 else formulas
 

@@ -1,7 +1,8 @@
 """How operators on vectors, matrices, sets and random values are typeset.
 
 `as_written` rewrites a term into one that has only the shapes of print: a matrix product becomes a product,
-and the outcome of a random value disappears. The result is for typesetting alone, and need not be well sorted.
+and the outcome of a random value disappears. The result is for typesetting alone, and need not be well
+sorted.
 """
 
 from functools import lru_cache, reduce
@@ -22,7 +23,8 @@ ENCLOSED = {
     **{
         name: ("", r"\lVert", r"\rVert", f"_{{{subscript}}}")
         for name, subscript in {
-            "norm_2": "2", "norm_F": "F", "norm_1": "1", "norm_inf": r"\infty", "norm_p": "#2", "norm_1_1": "1,1",
+            "norm_2": "2", "norm_F": "F", "norm_1": "1",
+            "norm_inf": r"\infty", "norm_p": "#2", "norm_1_1": "1,1",
             "spectral_norm": r"\mathrm{op}", "norm_2_1": "2,1", "norm_2_inf": r"2 \to \infty",
         }.items()
     },

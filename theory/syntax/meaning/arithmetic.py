@@ -110,7 +110,10 @@ def multiplied(first: Term, second: Term, is_dotted: bool = False) -> Term:
 
 
 def product(factors: Sequence[tuple[str, Term]]) -> Term:
-    """Each factor has its kind: "divisor", "dotted" or any other. `x^T A y` is the inner product of x and `A y`."""
+    """Each factor has its kind: "divisor", "dotted" or any other.
+
+    `x^T A y` is the inner product of x and `A y`.
+    """
     result, rest = factors[0][1], list(factors[1:])
     while rest:
         kind, factor = rest.pop(0)

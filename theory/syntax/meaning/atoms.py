@@ -1,6 +1,8 @@
-"""In a paper, a part whose notation has no reading is kept whole, as an unknown quantity named by its spelling.
+"""In a paper, a part whose notation has no reading is kept whole, as an unknown quantity named by its
+spelling.
 
-The rest of its formula can then still be checked. The part counts as opaque, so it supports no counterexample.
+The rest of its formula can then still be checked. The part counts as opaque, so it supports no
+counterexample.
 """
 
 from zlib import crc32
@@ -17,10 +19,13 @@ ATOM = "#"
 # O-notation and an infinity are not here: two of them that look alike need not be equal, or be numbers.
 _NAMES = {
     "an ellipsis with": "dots", "an ellipsis whose": "dots", "an ellipsis among": "dots", "a limit": "limit",
-    "derivative": "derivative", "a gradient": "gradient", "a matrix written out": "array", "compound function": "value",
+    "derivative": "derivative", "a gradient": "gradient",
+    "a matrix written out": "array", "compound function": "value",
     "a dot in place": "function", "with an arrow": "function", "a function with a superscript": "value",
-    "a bound variable with": "bound", "a condition in": "given", "a minimizer": "minimizer", "a collection": "list",
-    "this number of arguments": "mean", "on the sign of": "mean", "an integral": "integral", "a mark on": "marked",
+    "a bound variable with": "bound", "a condition in": "given",
+    "a minimizer": "minimizer", "a collection": "list",
+    "this number of arguments": "mean", "on the sign of": "mean",
+    "an integral": "integral", "a mark on": "marked",
     "an indicator as": "indicator", "a range that is not": "extreme",
     "a power of this set": "space", "a tensor": "space", "a named quantity": "quantity",
 }  # fmt: skip

@@ -10,7 +10,7 @@ from specbound.theory.logic import objects
 from specbound.theory.logic.sorts import MATRIX, POINT, REAL, VECTOR, Sort, law_of, set_of
 from specbound.theory.logic.terms import Term, apply, as_term, eq, function, integer, node, subterms, var
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, quotient, sort
-from specbound.theory.syntax.meaning.inference import slot_of
+from specbound.theory.syntax.meaning.known_sorts import slot_of
 from specbound.theory.syntax.meaning.symbols import LAW, PARTIAL_OUTCOME, Symbols
 from specbound.theory.syntax.parsing.tree import Node, walk
 

@@ -22,14 +22,16 @@ from specbound.theory.logic.terms import (
 from specbound.theory.syntax.meaning import arithmetic, binders
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, alike, fitted, sort
 from specbound.theory.syntax.meaning.facts import Guess
-from specbound.theory.syntax.meaning.inference import element_of, slot_of
-from specbound.theory.syntax.meaning.products import ROW, leading_symbol
+from specbound.theory.syntax.meaning.known_sorts import element_of, slot_of
+from specbound.theory.syntax.meaning.products import ROW, first_letter, leading_symbol
 from specbound.theory.syntax.meaning.symbols import Symbols, entry
 from specbound.theory.syntax.parsing.tree import Node
 
 _LISTS = ("all", "implies", "forall", "within", "sorted", "random", "declares", "takes")
 _TRUE = eq(0, 0)
 _MAX_MATRIX_POWER = 8
+# Some authors number these above, as in x^{t+1}.
+_ITERATES = (*"uvwxyz", "theta")
 
 
 class Builder(Symbols):
@@ -266,6 +268,13 @@ class Builder(Symbols):
             if expression.label and not self.facts.is_strict and symbol.kind == "sym":
                 self.guesses.append(
                     Guess(symbol.label, "power", f"the T above {symbol.text} is read as a power")
+                )
+            counts_steps = (
+                any(name in ("t", "k") for name, _ in exponent.free) and first_letter(symbol) in _ITERATES
+            )
+            if counts_steps and written.kind == "sym" and not self.facts.is_strict:
+                self.guesses.append(
+                    Guess(symbol.label, "power", f"what stands above {symbol.text} is read as a power")
                 )
             return base**exponent
         is_small = exponent.op == "num" and exponent.value in range(1, _MAX_MATRIX_POWER + 1)

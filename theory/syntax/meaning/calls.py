@@ -15,7 +15,8 @@ from specbound.theory.syntax.parsing.spellings import OPAQUE_PREFIXES
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable
 
 _ALIASES = {
-    "ln": "log", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil", "grad": "gradient", "tr": "trace",
+    "ln": "log", "Abs": "abs", "Min": "min", "Max": "max",
+    "ceiling": "ceil", "grad": "gradient", "tr": "trace",
     "dot": "inner", "Var": "variance", "Cov": "covariance", "Pr": "probability", "sup": "supremum",
     "inf": "infimum", "card": "cardinality",
 }  # fmt: skip

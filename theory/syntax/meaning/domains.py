@@ -13,7 +13,8 @@ from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_vari
 INDEX_LETTERS = ("i", "j", "k", "l", "m", "n", "ell")
 _COUNTING = ("sum", "product", "union", "intersection")
 _OPERATORS = {
-    "sum": "sum", "product": "product", "sup": "supremum", "max": "supremum", "inf": "infimum", "min": "infimum",
+    "sum": "sum", "product": "product", "sup": "supremum",
+    "max": "supremum", "inf": "infimum", "min": "infimum",
     "argmin": "argmin", "argmax": "argmax", "union": "exists", "intersection": "every", "exists": "exists",
 }  # fmt: skip
 
@@ -129,7 +130,9 @@ class _Conditions:
     def _range(
         self, variables: Sequence[Node], low: Node, high: Node | None, is_listed: bool = False
     ) -> None:
-        """Under a quantifier, `[n]` and `1, \\dots, n` take for granted that n is a whole number, as a run does."""
+        """Under a quantifier, `[n]` and `1, \\dots, n` take for granted that n is a whole number, as a run
+        does.
+        """
         kind = "run" * (is_listed and high is not None and self.operator.text in ("forall", "exists"))
         for variable in variables:
             self.elements[variable.label] = Node(
@@ -276,7 +279,10 @@ class _Conditions:
         return domains[::-1]
 
     def _unwritten(self, variable: Node) -> Node:
-        """The range that other sums give the letter. Failing that, the builder looks at the entries in the body."""
+        """The range that other sums give the letter.
+
+        Failing that, the builder looks at the entries in the body.
+        """
         known = list(self.scope.usage.ranges.get(variable.text, {}).values())
         if len(known) == 1 and not any(
             self.scope.is_bound(node) and node.label != variable.text

@@ -208,7 +208,9 @@ def _indices(listed: Node, scope: Scope) -> list[Node]:
 
 
 def covering_number(name: str, inside: Node, scope: Scope) -> Node | None:
-    """`N(S, \\|\\cdot\\|, \\epsilon)` with its arguments in any order, if the set and the distance can be told."""
+    """`N(S, \\|\\cdot\\|, \\epsilon)` with its arguments in any order, if the set and the distance can be
+    told.
+    """
     parts = [bare(part) for part in inside.args] if inside.kind == "list" else []
     norms = [part for part in parts if _is_norm_of_a_dot(part)]
     named = [

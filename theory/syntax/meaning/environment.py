@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from specbound.theory.logic.sorts import FORMULA, POINT, REAL, Sort, law_of, set_of
+from specbound.theory.logic.sorts import REAL, Sort
 from specbound.theory.logic.terms import Symbol
+from specbound.theory.syntax.meaning import declarations
 from specbound.theory.syntax.meaning.building import Builder
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
-from specbound.theory.syntax.meaning.facts import APPLIED, VALUE, Facts, Slot
-from specbound.theory.syntax.meaning.inference import Evidence, Inference, slot_of
+from specbound.theory.syntax.meaning.facts import Facts, Slot
+from specbound.theory.syntax.meaning.inference import Inference
 from specbound.theory.syntax.meaning.names import Names, family_in_a_document, variants_beside_their_letters
 from specbound.theory.syntax.meaning.randomness import random_stems
 from specbound.theory.syntax.meaning.resolving import Resolver
@@ -25,9 +25,6 @@ from specbound.theory.syntax.parsing import Formula, Parsed, parse
 from specbound.theory.syntax.parsing.tree import Node, letter, walk
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.source import ReadError
-
-_SORTS = {"set": set_of(POINT), "event": FORMULA, "law": law_of(POINT)}
-_DECLARING = ("in_space", "has_shape")
 
 
 class Resolved(NamedTuple):
@@ -207,7 +204,10 @@ class Environment:
             return None
 
     def inferring(self, formulas: Iterable[Parsed], nearby: Iterable[Parsed] = ()) -> Environment:
-        """With the sorts, functions and random symbols that the notation shows. Earlier inferences are dropped."""
+        """With the sorts, functions and random symbols that the notation shows.
+
+        Earlier inferences are dropped.
+        """
         formulas = list(formulas)
         usage, around = Usage(trees_of(formulas)), _around(self.facts.names, tuple(nearby))
         usage.borrow(around.usage)
@@ -232,79 +232,8 @@ class Environment:
         )
 
     def learning(self, hypothesis: Resolved) -> Environment:
-        """With what the hypothesis declares."""
-        facts, nodes = self.facts, list(_asserted(hypothesis.expression))
-        declarations = [
-            node for node in nodes if node.kind in ("sorted", "declares") or node.text in _DECLARING
-        ]
-        functions = {node.args[0].args[0].label for node in nodes if node.kind == "declares"}
-        functions |= {node.args[0].label for node in nodes if node.kind == "sorted" and "->" in node.text}
-        properties = (
-            node.args[0].args[1]
-            for node in nodes
-            if node.kind == "operation" and node.args and node.args[0].kind == "lambda"
-        )
-        functions |= {value.args[0].label for value in properties if value.kind == "applied"}
-        subjects = [
-            _symbol_of(node.args[0])
-            for node in nodes
-            if node.args and (node.kind in ("sorted", "compare") or node.text in (*_DECLARING, "integer"))
-        ]
-        values = {
-            subject.label
-            for subject in subjects
-            if subject.kind == "sym" and not subject.args and subject.text == subject.label
-        }
-        random = {
-            name
-            for node in nodes
-            if node.kind == "random"
-            for value in node.args
-            for name in _random_names(value)
-        }
-        inference = Inference(facts, hypothesis.resolver.usage, {})
-        inference.solve(declarations, {}, Evidence.RULES)
-        named = {slot_of(subject)[:2] for subject in subjects} | {
-            slot[:2]
-            for slot in inference.sorts
-            if slot[0] in functions or slot[0].partition("_of")[0] in functions
-        }
-        stated = {
-            slot: sort for slot, sort in inference.sorts.items() if slot[:2] in named and slot[0][0] != "#"
-        }
-        stated = {
-            slot: sort
-            for slot, sort in stated.items()
-            if slot[2] == VALUE or slot[0].partition("_of")[0] in functions
-        }
-        declared = {**stated, **facts.declared} if facts.is_strict else {**facts.declared, **stated}
-        dimensions = dict(facts.dimensions)
-        for node in declarations:
-            if (
-                node.text == "in_space"
-                and (vector := _symbol_of(node.args[0])).kind == "sym"
-                and all(part.kind != "bound" for part in walk(node.args[1]))
-            ):
-                dimensions[vector.text] = Builder(hypothesis.resolver.source, facts, {}).term(node.args[1])
-        domains = dict(facts.domains)
-        for node in (
-            node for node in declarations if node.kind == "declares" and len(node.args[0].args) == 2
-        ):
-            for premise in (part.args[0] for part in walk(node) if part.kind == "takes"):
-                if premise.text == "in_space" and all(part.kind != "bound" for part in walk(premise.args[1])):
-                    domains[node.args[0].text] = Builder(hypothesis.resolver.source, facts, {}).term(
-                        premise.args[1]
-                    )
-        return self._changed(
-            declared=declared,
-            domains=domains,
-            dimensions=dimensions,
-            functions=facts.functions | functions,
-            values=facts.values | values - functions,
-            random=facts.random | random,
-            constant=facts.constant - random,
-            seems_random=facts.seems_random - random,
-        )
+        """With what a hypothesis that was resolved here declares."""
+        return Environment(declarations.after_hypothesis(*hypothesis))
 
     def declaring(
         self,
@@ -315,109 +244,13 @@ class Environment:
     ) -> Environment:
         """From words such as "a random vector". For a function, `sort` is that of its value."""
         text = parse(names) if isinstance(names, str) else names
-        resolver, facts = self.resolver(text), self.facts
-        declared, stems = dict(facts.declared), set()
-        for part in with_runs(text.tree.args, resolver):
-            with resolver.binding([part.index] if isinstance(part, Run) else []):
-                symbol = _symbol_of(resolver.expression(part.pattern if isinstance(part, Run) else part))
-            head = symbol.args[0] if symbol.kind == "applied" else symbol
-            if symbol.text in ("pi", "exp") and symbol.kind == "operation":
-                head = symbol = Node("sym", 0, text=symbol.label or "pi", label=symbol.label or "pi")
-            if head.kind != "sym":
-                raise text.source.error("expected the names of symbols", symbol.position)
-            stems.add(head.label)
-            if sort:
-                declared[(head.text, APPLIED, VALUE) if function else slot_of(symbol)] = _SORTS.get(
-                    sort, sort
-                )
-        if sort in ("set", "law"):
-            # What its elements are is left to the notation.
-            declared = dict(facts.declared)
-        return self._changed(
-            declared=declared,
-            functions=facts.functions | stems
-            if function
-            else facts.functions - stems
-            if function is False
-            else facts.functions,
-            values=facts.values - stems
-            if function
-            else facts.values | stems
-            if sort or function is False
-            else facts.values,
-            random=facts.random | stems
-            if random
-            else facts.random - stems
-            if random is False
-            else facts.random,
-            constant=facts.constant - stems
-            if random
-            else facts.constant | stems
-            if random is False
-            else facts.constant,
-            seems_random=facts.seems_random - stems if random is not None else facts.seems_random,
-        )
+        return Environment(declarations.after_words(text.tree, self.resolver(text), sort, random, function))
 
     def forgetting(self, stem: str) -> Environment:
-        """Without anything that was stated or inferred of the symbol, with or without indices."""
-        facts, name = self.facts, self.facts.names.spelled(stem)
-        related = {name, f"{name}_up", f"{name}_of"} | {
-            facts.names.spelled(label)
-            for form, labels in facts.names.usage.subscripts.items()
-            if form.stem == stem
-            for label in labels
-        }
-
-        def kept(sorts: Mapping[Slot, Sort]) -> dict[Slot, Sort]:
-            return {slot: sort for slot, sort in sorts.items() if slot[0] not in related}
-
-        return self._changed(
-            declared=kept(facts.declared),
-            sorts=kept(facts.sorts),
-            domains={
-                function: size
-                for function, size in facts.domains.items()
-                if function not in related and (name, 0) not in size.free
-            },
-            dimensions={
-                vector: size
-                for vector, size in facts.dimensions.items()
-                if vector not in related and (name, 0) not in size.free
-            },
-            **{
-                field: getattr(facts, field) - {stem, *related}
-                for field in ("functions", "values", "random", "constant")
-            },
-        )
+        """For a symbol that is introduced again."""
+        return Environment(declarations.without(stem, self.facts))
 
 
 @lru_cache(maxsize=8)
 def _around(names: Names, nearby: tuple[Parsed, ...]) -> Facts:
     return Environment(Facts(is_strict=False, names=names)).inferring(nearby).facts if nearby else Facts()
-
-
-def _asserted(statement: Node) -> Iterator[Node]:
-    """The parts of a statement that it asserts, if only under conditions."""
-    if statement.kind in ("all", "forall", "implies"):
-        for part in statement.args if statement.kind == "all" else statement.args[1:]:
-            yield from _asserted(part)
-    else:
-        yield statement
-
-
-def _symbol_of(node: Node) -> Node:
-    return node.args[0] if node.kind == "component" else node
-
-
-def _random_names(value: Node) -> list[str]:
-    symbol = _symbol_of(value.args[2] if value.kind == "over" else value)
-    symbol = symbol.args[0] if symbol.kind == "applied" else symbol
-    if symbol.kind == "opaque" and symbol.text == "tuple":
-        return [name for part in symbol.args for name in _random_names(part)]
-    if symbol.kind != "sym":
-        return []
-    return (
-        [symbol.label]
-        if symbol.args or symbol.text == symbol.label or "epsilon" in symbol.label
-        else [symbol.text]
-    )

@@ -11,7 +11,8 @@ from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.meaning.names import Names
 from specbound.theory.syntax.meaning.usage import Usage
 
-# A place that has a sort: a symbol's name, its number of indices, and the number of one of them or else VALUE.
+# A place that has a sort: a symbol's name, its number of indices, and the number of one of them or else
+# VALUE.
 Slot: TypeAlias = tuple[str, int, int]
 VALUE = -1
 # In place of a number of indices: however many arguments the function is given.
@@ -19,7 +20,9 @@ APPLIED = -1
 
 
 class Guess(NamedTuple):
-    """`kind` is function, factor, index, power, sort, random, constant, reach or norm, and `text` says it in words."""
+    """`kind` is function, factor, index, power, sort, random, constant, reach or norm, and `text` says it in
+    words.
+    """
 
     stem: str
     kind: str
@@ -30,7 +33,8 @@ class Guess(NamedTuple):
 class Facts:
     """With `is_strict`, which is for a claim that a user states, most of what would be a guess is refused.
 
-    `declared`, `functions`, `values`, `random`, `constant` and `dimensions` were stated. The rest is inferred:
+    `declared`, `functions`, `values`, `random`, `constant` and `dimensions` were stated. The rest is
+    inferred:
     `sorts`, of which the `guessed` ones follow from no rule; `seems_random`; and `drawn`, the subjects of
     partial means.
     """

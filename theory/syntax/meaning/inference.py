@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 
-from specbound.theory.logic.signature import SIGNATURE
 from specbound.theory.logic.sorts import (
     FORMULA,
     MATRIX,
@@ -19,12 +18,20 @@ from specbound.theory.logic.sorts import (
     VECTOR,
     Sort,
     filled,
-    fits,
     law_of,
     set_of,
 )
 from specbound.theory.syntax.meaning import products
-from specbound.theory.syntax.meaning.facts import APPLIED, VALUE, Facts, Slot
+from specbound.theory.syntax.meaning.facts import VALUE, Facts, Slot
+from specbound.theory.syntax.meaning.known_sorts import (
+    SYMBOLS,
+    KnownSorts,
+    element_of,
+    indices_of,
+    may_transpose,
+    slot_of,
+    sorts_in,
+)
 from specbound.theory.syntax.meaning.products import (
     ARRAYS,
     ROW,
@@ -36,8 +43,6 @@ from specbound.theory.syntax.meaning.products import (
 from specbound.theory.syntax.meaning.usage import Form, Usage
 from specbound.theory.syntax.parsing.tree import Node, walk
 
-SYMBOLS = ("sym", "bound", "applied")
-_STATEMENTS = ("compare", "all", "implies", "forall", "within", "sorted", "random", "declares", "takes")
 _MATRIX_NORMS = ("frobenius", "spectral", "nuclear", "schatten", "norm_2_1", "norm_1_1", "norm_2_inf")
 _ORDERED_MATRICES = ("succeq", "preceq", "succ", "prec")
 
@@ -53,36 +58,16 @@ class Evidence(IntEnum):
     NONE = 7
 
 
-def indices_of(symbol: Node) -> tuple[Node, ...]:
-    return (*symbol.args[0].args, *symbol.args[1:]) if symbol.kind == "applied" else symbol.args
-
-
-def slot_of(symbol: Node, place: int = VALUE) -> Slot:
-    return symbol.label if symbol.kind == "bound" else symbol.text, len(indices_of(symbol)), place
-
-
-def element_of(sort: Sort | None, wrapper: str = "set of ") -> Sort | None:
-    return sort.removeprefix(wrapper) if sort and sort.startswith(wrapper) else None
-
-
-def sorts_in(annotation: str) -> list[Sort]:
-    """The sorts of the arguments and of the value, in `(real, vector) -> real`."""
-    arguments, _, value = annotation.rpartition("->")
-    parts = [*arguments.strip(" ()").split(","), value] if arguments else [value]
-    return [" ".join(part.split()).replace("event", FORMULA) for part in parts]
-
-
-class Inference:
+class Inference(KnownSorts):
     """`sorts` grows from what is `given`. `guessed` holds the slots whose sort another reader might doubt."""
 
     def __init__(self, facts: Facts, usage: Usage, given: Mapping[Slot, Sort]) -> None:
-        self.facts, self.usage, self.given = facts, usage, given
-        self.sorts: dict[Slot, Sort] = {}
+        super().__init__(given)
+        self.facts, self.usage = facts, usage
         self.guessed: set[Slot] = set()
         self._evidence = Evidence.RULES
         self._letters: dict[str, Sort] = {}
         self._changed: list[Slot] = []
-        self._known: dict[int, Sort | None] = {}
         # The expressions in which every symbol has its sorts, so that they have nothing more to show.
         self._settled: set[int] = set()
         self._is_settled = True
@@ -123,9 +108,6 @@ class Inference:
             if self._is_settled:
                 self._settled.add(id(expression))
 
-    def _sort(self, slot: Slot) -> Sort | None:
-        return self.sorts.get(slot) or self.given.get(slot)
-
     def _assign(self, symbol: Node, sort: Sort | None, place: int = VALUE) -> None:
         slot = slot_of(symbol, place)
         self._is_settled &= bool(self._sort(slot))
@@ -141,102 +123,6 @@ class Inference:
             if place == VALUE and is_doubtful and is_capital(symbol) and sort in (REAL, MATRIX):
                 self.guessed.add(slot)
 
-    def known(self, node: Node) -> Sort | None:
-        if id(node) not in self._known:
-            sort = self._computed(node)
-            self._known[id(node)] = sort
-            return sort
-        return self._known[id(node)]
-
-    def _computed(self, node: Node) -> Sort | None:
-        kind, args = node.kind, node.args
-        if kind in SYMBOLS:
-            return self._sort(slot_of(node)) or (
-                self.given.get((args[0].text, APPLIED, VALUE)) if kind == "applied" else None
-            )
-        if kind == "sorted" and args[0].kind == "bound" and node.label:
-            return sorts_in(node.text)[-1]
-        if kind == "number":
-            return None if node.text == "0" else REAL
-        if kind in ("add", "sub", "combined"):
-            return self.known(args[0]) or self.known(args[1])
-        if kind in ("negative", "quotient", "component", "dotted"):
-            return self.known(args[0])
-        if kind == "power":
-            base = self.known(args[0])
-            return TRANSPOSED.get(base, base) if base and args[1].text == "T" else base
-        if kind == "transposed":
-            return TRANSPOSED.get(self.known(args[0]) or "")
-        if kind == "product":
-            return self._product_of(args, [self.known(factor) for factor in args])
-        if kind == "operation":
-            result = filled(SIGNATURE[node.text].result, self._chosen(node, None))
-            return None if "'" in result else result
-        if kind == "over":
-            fixed = {"exists": FORMULA, "every": FORMULA, "independent_family": FORMULA}
-            if node.text == "sequence":
-                return {REAL: VECTOR, None: None}.get(self.known(args[2]), POINT)
-            return (
-                self.known(args[2])
-                if node.text in ("sum", "product")
-                else self.known(args[0])
-                if "arg" in node.text
-                else fixed.get(node.text, REAL)
-            )
-        if kind == "mean":
-            return (
-                self.known(args[2])
-                if node.text == "expectation"
-                else FORMULA
-                if node.text == "independent"
-                else REAL
-            )
-        if kind == "opaque":
-            return node.label or (
-                self.known(args[0]) or self.known(args[1])
-                if node.text == "entrywise_product"
-                else POINT
-                if args
-                else None
-            )
-        if kind == "hessian":
-            return {VECTOR: MATRIX, REAL: REAL}.get(self.known(args[1]) or "")
-        return (
-            FORMULA if kind in _STATEMENTS else None if kind in ("lambda", "list", "range", "empty") else REAL
-        )
-
-    def _product_of(self, factors: Sequence[Node], sorts: Sequence[Sort | None]) -> Sort | None:
-        if None in sorts:
-            is_plain = (
-                not any(factor.kind == "dotted" or _may_transpose(factor) for factor in factors)
-                and ROW not in sorts
-            )
-            return VECTOR if is_plain and VECTOR in sorts else None
-        result: Sort | None = REAL
-        for factor, sort in zip(factors, sorts, strict=True):
-            result = result and sort and products.times(result, sort, factor.kind == "dotted")
-        return result
-
-    def _leaves(self, pattern: Sort, node: Node) -> Iterator[tuple[Sort, Node]]:
-        while node.kind == "lambda" and " -> " in pattern:
-            first, _, pattern = pattern.partition(" -> ")
-            yield first, node.args[0]
-            node = node.args[1]
-        yield pattern, node
-
-    def _arguments(self, node: Node) -> list[tuple[Sort, Node]]:
-        pairs = zip(SIGNATURE[node.text].arguments, node.args, strict=False)
-        return [leaf for pattern, argument in pairs for leaf in self._leaves(pattern, argument)]
-
-    def _chosen(self, node: Node, wanted: Sort | None) -> dict[Sort, Sort]:
-        chosen: dict[Sort, Sort] = {}
-        for pattern, argument in self._arguments(node):
-            if "'" in pattern and (sort := self.known(argument)):
-                fits(pattern, sort, chosen)
-        if wanted:
-            fits(SIGNATURE[node.text].result, wanted, chosen)
-        return chosen
-
     def _push(self, node: Node, wanted: Sort | None) -> None:
         """Use the fact that the node has the `wanted` sort, if that is known, and whatever its parts show."""
         wanted = self.known(node) or wanted
@@ -251,14 +137,9 @@ class Inference:
         if kind in ("add", "sub", "negative", "quotient", "power") and evidence >= Evidence.ARITHMETIC:
             wanted = wanted or REAL
         if kind in ("add", "sub", "negative", "dotted", "combined"):
-            yield from (
-                (
-                    part,
-                    wanted
-                    or (set_of(POINT) if kind == "combined" and evidence >= Evidence.MEMBERSHIP else None),
-                )
-                for part in args
-            )
+            if kind == "combined" and evidence >= Evidence.MEMBERSHIP:
+                wanted = wanted or set_of(POINT)
+            yield from ((part, wanted) for part in args)
         elif kind in ("quotient", "power"):
             is_transposed = kind == "power" and args[1].text == "T" and wanted in ARRAYS
             yield args[0], TRANSPOSED[wanted] if is_transposed and wanted else wanted
@@ -333,9 +214,9 @@ class Inference:
         evidence = self._evidence
         if evidence >= Evidence.BOLD_TYPE and products.is_bold(symbol):
             return MATRIX if is_capital(symbol) else VECTOR
-        if evidence >= Evidence.SAME_LETTER and symbol.kind != "applied" and not self.facts.is_strict:
-            if sort := self._letters.get(first_letter(symbol)):
-                return sort
+        follows_its_letter = evidence >= Evidence.SAME_LETTER and not self.facts.is_strict
+        if follows_its_letter and symbol.kind != "applied" and first_letter(symbol) in self._letters:
+            return self._letters[first_letter(symbol)]
         is_function = symbol.kind != "applied" and (
             Form(symbol.text, len(symbol.args)) in self.usage.functions or symbol.text in self.facts.functions
         )
@@ -349,7 +230,7 @@ class Inference:
 
     def _array(self, node: Node) -> Sort:
         symbol = leading_symbol(node)
-        ends_transposed = node.kind == "product" and _may_transpose(node.args[-1])
+        ends_transposed = node.kind == "product" and may_transpose(node.args[-1])
         is_random = symbol.label in self.facts.random
         return MATRIX if ends_transposed or is_capital(symbol) and not is_random else VECTOR
 
@@ -358,7 +239,7 @@ class Inference:
         open_places = [place for place, sort in enumerate(sorts) if sort is None]
         has_arrays = (
             any(sort in ARRAYS for sort in sorts)
-            or any(_may_transpose(factor) for factor in factors[:-1])
+            or any(may_transpose(factor) for factor in factors[:-1])
             or factors[-1].kind == "transposed"
         )
         is_dotted = (
@@ -367,12 +248,9 @@ class Inference:
         )
         if not open_places:
             return sorts
-        if not has_arrays and (
-            wanted == REAL
-            and not is_dotted
-            or wanted in (REAL, None)
-            and self._evidence >= Evidence.ARITHMETIC
-        ):
+        is_surely_real = wanted == REAL and not is_dotted
+        is_likely_real = wanted in (REAL, None) and self._evidence >= Evidence.ARITHMETIC
+        if not has_arrays and (is_surely_real or is_likely_real):
             return [REAL] * len(factors)
         if len(open_places) == 1 and wanted:
             fitting = [
@@ -391,11 +269,11 @@ class Inference:
         return sorts
 
     def _costs(self, factor: Node) -> products.Costs:
-        if not _may_transpose(factor):
+        if not may_transpose(factor):
             return products.costs_of(factor)
         symbol = leading_symbol(factor)
         costs = {ROW: 1.0, MATRIX: 0.0} if is_capital(symbol) else {ROW: 0.0, MATRIX: 4.0}
-        if factor.kind != "transposed" and _may_transpose(factor) == "power":
+        if factor.kind != "transposed" and may_transpose(factor) == "power":
             is_number = "T" in self.usage.alone and (
                 self.facts.is_strict or products.costs_of(factor)[VECTOR] > 0
             )
@@ -467,18 +345,11 @@ class Inference:
         variable, elements, *body = node.args
         if "arg" in node.text:
             yield variable, wanted
-        for part in body:
-            is_free = node.text in ("sequence", "independent_family")
-            yield (
-                part,
-                wanted
-                if node.text in ("sum", "product")
-                else FORMULA
-                if wanted == FORMULA and not is_free
-                else None
-                if is_free
-                else REAL,
-            )
+        if node.text in ("sequence", "independent_family"):
+            wanted = None
+        elif node.text not in ("sum", "product") and wanted != FORMULA:
+            wanted = REAL
+        yield from ((part, wanted) for part in body)
         element = (
             REAL if elements.kind == "range" else element_of(self.known(elements)) or self.known(variable)
         )
@@ -506,10 +377,3 @@ class Inference:
             yield law, law_of(outcome) if outcome else None
         else:
             yield from ((part, None) for part in subject.args)
-
-
-def _may_transpose(factor: Node) -> str:
-    """The kind of a factor that is, or may be, a transpose."""
-    while factor.kind in ("negative", "dotted"):
-        factor = factor.args[0]
-    return factor.kind if factor.kind == "transposed" or factor.kind == "power" and factor.label else ""

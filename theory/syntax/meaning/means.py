@@ -47,9 +47,9 @@ def mean(operator: Node, inside: Node, scope: Scope) -> Node:
         raise scope.source.unsupported("a condition in the subscript of a mean", position)
     inner = mentions(inside)
     draws = _draws(lower.args)
-    if draws and all(variable.text in inner for variables, _ in draws for variable in variables[:1]):
-        if len(draws) == 1 or name in ("expectation", "probability") and not given.args:
-            return _nested(draws, averaged_over, scope)
+    may_nest = len(draws) == 1 or name in ("expectation", "probability") and not given.args
+    if draws and may_nest and all(any(each.text in inner for each in variables) for variables, _ in draws):
+        return _nested(draws, averaged_over, scope)
     subjects = [bare(part).args[0] if bare(part).text == "sim" else part for part in lower.args]
     stems = sorted(_outer_stems(subjects) & inner)
     laws = [scope.expression(bare(part).args[1]) for part in lower.args if bare(part).text == "sim"]

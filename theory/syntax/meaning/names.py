@@ -28,7 +28,9 @@ class Names:
     apart: frozenset[str] = frozenset()
 
     def spelled(self, name: str) -> str:
-        """`\\varepsilon` is `epsilon`, `\\mathrm{L}` is `L` and `w_*` is `w^*`, unless the text uses both forms."""
+        """`\\varepsilon` is `epsilon`, `\\mathrm{L}` is `L` and `w_*` is `w^*`, unless the text uses both
+        forms.
+        """
         for variant, usual in _VARIANTS:
             if variant.search(name) and _first(name) not in self.apart:
                 name = variant.sub(usual, name)

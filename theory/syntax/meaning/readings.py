@@ -15,7 +15,7 @@ from specbound.theory.syntax.meaning.arithmetic import Misfit
 from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.environment import Environment, Resolved
 from specbound.theory.syntax.meaning.facts import VALUE, Guess
-from specbound.theory.syntax.meaning.inference import slot_of
+from specbound.theory.syntax.meaning.known_sorts import slot_of
 from specbound.theory.syntax.meaning.scope import Scope, compared
 from specbound.theory.syntax.parsing import Parsed, Side, parse
 from specbound.theory.syntax.parsing.tree import Node, bare, is_variable, items_of, letter

@@ -199,7 +199,10 @@ class Scope:
         return self._or_entry(Node("sym", position, tuple(indices), family, stem), family, indices, lower)
 
     def _or_entry(self, symbol: Node, family: str, indices: Sequence[Node], lower: int) -> Node:
-        """Whether `x_i` is an entry of `x` is settled by their sorts. Its parents have one and two indices fewer."""
+        """Whether `x_i` is an entry of `x` is settled by their sorts.
+
+        Its parents have one and two indices fewer.
+        """
         if not lower or not indices or (indices[-1].kind, indices[-1].text) == ("number", "0"):
             return symbol
         parents = []

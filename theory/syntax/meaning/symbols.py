@@ -10,7 +10,7 @@ from specbound.theory.logic.terms import Term, fresh_name, integer, node, var
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, fitted, sort
 from specbound.theory.syntax.meaning.atoms import ATOM
 from specbound.theory.syntax.meaning.facts import APPLIED, VALUE, Facts, Guess, Slot
-from specbound.theory.syntax.meaning.inference import indices_of, slot_of
+from specbound.theory.syntax.meaning.known_sorts import indices_of, slot_of
 from specbound.theory.syntax.meaning.scope import uses, without_laws
 from specbound.theory.syntax.parsing.tree import Node
 from specbound.theory.syntax.source import Source
@@ -155,7 +155,9 @@ class Symbols:
         )
 
     def _of_element(self, head: Node, arguments: Sequence[Term], value: Sort) -> Term | None:
-        """A function that is itself an element of a set is applied by `value`, and `p(i)` is an entry of a vector."""
+        """A function that is itself an element of a set is applied by `value`, and `p(i)` is an entry of a
+        vector.
+        """
         is_written_alone = (
             head.kind == "bound"
             or not head.args

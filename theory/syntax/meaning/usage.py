@@ -1,4 +1,7 @@
-"""How some formulas use their letters: as factors, as functions, with which indices. Nothing has a sort yet."""
+"""How some formulas use their letters: as factors, as functions, with which indices.
+
+Nothing has a sort yet.
+"""
 
 from __future__ import annotations
 
@@ -66,7 +69,8 @@ class Usage:
     """What the trees show.
 
     A form is in `factors` if it is calculated with, and in `functions` if it is applied where it cannot be a
-    factor. `bracketed` holds the distinct brackets that follow it. `ranges` has the limits given to each index.
+    factor. `bracketed` holds the distinct brackets that follow it. `ranges` has the limits given to each
+    index.
     """
 
     def __init__(self, trees: Iterable[Node] = ()) -> None:

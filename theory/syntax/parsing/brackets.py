@@ -47,7 +47,10 @@ def without_spaces(tokens: Sequence[Token]) -> list[Token]:
 
 
 def paired(tokens: Sequence[Token], source: Source) -> list[Token]:
-    """Left and right bars print alike, and authors mix them up. If they do not pair, they count as plain bars."""
+    """Left and right bars print alike, and authors mix them up.
+
+    If they do not pair, they count as plain bars.
+    """
     try:
         return _paired(tokens, source)
     except ReadError as error:

@@ -44,7 +44,10 @@ class Sign(NamedTuple):
 
 
 class Head(NamedTuple):
-    """A side that is one symbol. `is_pattern` says that each index and argument is a number or a distinct variable."""
+    """A side that is one symbol.
+
+    `is_pattern` says that each index and argument is a number or a distinct variable.
+    """
 
     stem: str
     parameters: tuple[str, ...]

@@ -49,11 +49,9 @@ class Grammar:
     def formula(self, tokens: Tokens, position: int) -> Node:
         """The tree of tokens as the lexer left them."""
         inside = paired(without_punctuation(tokens), self.source)
-        if len(inside) > 1 and inside[-1].space > 0 and inside[-1][:2] == ("BRACKETS", "()"):
-            if [token.kind for token in inside[-1].groups[0]] == ["NUMBER"] and inside[
-                -2
-            ].kind in ENDS_OPERAND:
-                raise self._gap(inside[-1])
+        ends_apart = len(inside) > 1 and inside[-1].space > 0 and inside[-2].kind in ENDS_OPERAND
+        if ends_apart and _is_equation_number(inside[-1]):
+            raise self._gap(inside[-1])
         return self.listed(inside, position)
 
     def _gap(self, token: Token) -> ReadError:
@@ -343,3 +341,7 @@ def _with_commas_at_ellipses(tokens: Tokens) -> list[Token]:
 
 def _is_spaced(tokens: Tokens, place: int) -> bool:
     return place >= len(tokens) or tokens[place].space > 0
+
+
+def _is_equation_number(token: Token) -> bool:
+    return token[:2] == ("BRACKETS", "()") and [inner.kind for inner in token.groups[0]] == ["NUMBER"]

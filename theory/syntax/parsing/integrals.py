@@ -9,7 +9,9 @@ from specbound.theory.syntax.source import MAX_NESTING, ReadError, Source
 
 
 def with_integrals(side: Sequence[Token], source: Source) -> list[Token]:
-    """Each integral is an INTEGRATED token: its text is the variable, and its groups the scripts and the body."""
+    """Each integral is an INTEGRATED token: its text is the variable, and its groups the scripts and the
+    body.
+    """
     tokens = list(side)
     starts = [place for place, token in enumerate(tokens) if token.kind == "INTEGRAL"]
     if len(starts) > MAX_NESTING:

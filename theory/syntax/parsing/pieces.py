@@ -1,4 +1,7 @@
-"""Text as TeX sees it: commands, characters and groups in braces. Unicode becomes the LaTeX that it stands for."""
+"""Text as TeX sees it: commands, characters and groups in braces.
+
+Unicode becomes the LaTeX that it stands for.
+"""
 
 from __future__ import annotations
 

@@ -60,11 +60,8 @@ def symbol(name: Token, scripts: Scripts, listed: Callable[[Sequence[Token], int
             suffix, scripts.upper = f"_up{word}{suffix}", None
         elif "COMMA" in _kinds(scripts.upper):
             upper, scripts.upper = listed(scripts.upper, first.start), None
-        elif _is_upper_index(first) and (
-            not rest or is_transpose(rest) or _kinds(rest) in (["NUMBER"], ["NAME"])
-        ):
-            if not rest or is_transpose(rest) or rest[0].kind == "NUMBER" or rest[0].text == "T":
-                upper, scripts.upper = listed(first.groups[0], first.start), rest or None
+        elif _is_upper_index(first) and (not rest or _may_follow_an_index(rest)):
+            upper, scripts.upper = listed(first.groups[0], first.start), rest or None
     if not scripts.lower:
         return Node(
             "symbol", position, (Node("list", position), upper), name.text + suffix, name.text + suffix
@@ -147,3 +144,8 @@ def _is_upper_index(token: Token) -> bool:
         return False
     kinds = [kind for kind in _kinds(token.groups[0]) if kind != "MARK"]
     return "COMMA" in kinds or kinds in (["NAME"], ["NUMBER"], ["NAME", "SIGN", "NUMBER"], ["NAME", "SCRIPT"])
+
+
+def _may_follow_an_index(rest: Sequence[Token]) -> bool:
+    """The transpose in `x^{(i)T}`, or the power in `x^{(i)2}`."""
+    return is_transpose(rest) or len(rest) == 1 and (rest[0].kind == "NUMBER" or rest[0].text == "T")

@@ -65,7 +65,7 @@ PREFIXES = ("log", "ln", "exp", "cosh", "sinh", "tanh")
 OPAQUE_PREFIXES = ("sin", "cos", "tan", "cot", "arcsin", "arccos", "arctan", "det", "dim", "deg", "lg")
 # Words that are operators when they are set upright or typed as plain text.
 OPERATOR_WORDS = {
-    **{word: word for word in (*PREFIXES, "min", "max", "sup", "inf", "sqrt", "abs", "ceil", "floor", "rank")},
+    **{word: word for word in (*PREFIXES, *_words("min max sup inf sqrt abs ceil floor rank"))},
     **dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace"),
     **dict.fromkeys(("Pr", "Prob"), "P"),
     **dict.fromkeys(("Var", "var"), "Var"),
@@ -99,8 +99,9 @@ VAGUE = (
     "so",
 )
 # In a subscript these are words even where one of their letters is an index.
-LABELS = _words("""min max opt init test train val loss out op tr sq avg lin pop emp est reg err new old obs eff ref
-    tot sym low high true std var lip sup inf log exp eps off diag rob adv pre post task base mix erm ERM""")
+LABELS = _words("""min max opt init test train val loss out op tr sq avg lin pop emp est reg err new old obs
+    eff ref tot sym low high true std var lip sup inf log exp eps off diag rob adv pre post task base mix erm
+    ERM""")
 
 _KINDS = {
     "RELATION": {
@@ -109,11 +110,14 @@ _KINDS = {
         "lesssim": r"<~ \lesssim", "gtrsim": r">~ \gtrsim",
         "defines": r":= \coloneqq \coloneq \triangleq \doteq \defeq \eqdef", "defined_by": r"=: \eqqcolon",
         "in": r"\in", "notin": r"\notin", "subset": r"\subset \subseteq", "supset": r"\supset \supseteq",
-        "succeq": r"\succeq \succcurlyeq", "preceq": r"\preceq \preccurlyeq", "succ": r"\succ", "prec": r"\prec",
-        "sim": r"\sim", "to": r"-> \to \rightarrow \longrightarrow \nearrow \searrow \uparrow \downarrow", "mapsto": r"\mapsto \longmapsto",
+        "succeq": r"\succeq \succcurlyeq",
+        "preceq": r"\preceq \preccurlyeq", "succ": r"\succ", "prec": r"\prec",
+        "sim": r"\sim",
+        "to": r"-> \to \rightarrow \longrightarrow \nearrow \searrow \uparrow \downarrow", "mapsto": r"\mapsto \longmapsto",
         "inexact": r"""\approx \asymp \simeq \ll \gg \propto \equiv \cong \lessapprox \gtrapprox \leftarrow
             \gets \nleq \ngeq \subsetneq \ni \approxeq""",
-        "implies": r"\implies \Rightarrow \Longrightarrow", "implied_by": r"\impliedby \Leftarrow \Longleftarrow",
+        "implies": r"\implies \Rightarrow \Longrightarrow",
+        "implied_by": r"\impliedby \Leftarrow \Longleftarrow",
         "iff": r"\iff \Leftrightarrow \Longleftrightarrow",
     },
     "COMMA": {",": ",", ";": ";"},
@@ -142,7 +146,8 @@ _KINDS = {
     "BAR": {"|": r"| \vert", "‖": r"\| \Vert \parallel"},
     "OPERATOR": {
         **{name: "\\" + name for name in (*PREFIXES, *OPAQUE_PREFIXES, "min", "max", "sup", "inf", "nabla")},
-        "sqrt": r"\surd", "sum": r"\sum", "product": r"\prod", "union": r"\bigcup", "intersection": r"\bigcap",
+        "sqrt": r"\surd", "sum": r"\sum", "product": r"\prod",
+        "union": r"\bigcup", "intersection": r"\bigcap",
         "P": r"\Pr", "arg": r"\arg", "argmin": r"\argmin", "argmax": r"\argmax", "partial": r"\partial",
         "lim": r"\lim \limsup \liminf",
     },
@@ -184,7 +189,8 @@ ENCLOSING = {r"\abs": "||", r"\ceil": "⌈⌉", r"\floor": "⌊⌋", r"\norm": "
 # Widths in eighteenths of a quad. From `GAP` on, a space between two factors ends a formula.
 GAP = 10
 SPACES = {
-    r"\,": 3, r"\thinspace": 3, r"\:": 4, r"\>": 4, r"\medspace": 4, r"\;": 5, r"\thickspace": 5, "\\ ": 6, "~": 6,
+    r"\,": 3, r"\thinspace": 3, r"\:": 4, r"\>": 4, r"\medspace": 4, r"\;": 5,
+    r"\thickspace": 5, "\\ ": 6, "~": 6,
     r"\enspace": 9, r"\!": -3, r"\negthinspace": -3, r"\negmedspace": -4, r"\negthickspace": -5,
     **dict.fromkeys((r"\quad", r"\qquad", "\\\\", "&", "$", r"\[", r"\]", r"\(", r"\)", r"\hfill"), 18),
 }  # fmt: skip
@@ -205,8 +211,7 @@ INVISIBLE_WITH_ARGUMENT = (
 TRANSPARENT = _words(r"""\ensuremath \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \boxed
     \smash \mathclap \mathllap \mathrlap \lefteqn""")
 STACKED = {r"\overset": "^", r"\stackrel": "^", r"\underset": "_"}
-ALIGNMENTS = ("aligned", "split", "gathered", "multlined", "align", "equation", "gather", "multline", "eqnarray",
-              "displaymath", "math")  # fmt: skip
+ALIGNMENTS = _words("aligned split gathered multlined align equation gather multline eqnarray displaymath")
 
 _UNSUPPORTED = {
     r"\mp": ("a choice of signs", "state each sign separately"),

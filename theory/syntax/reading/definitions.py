@@ -74,7 +74,7 @@ def _refuse_capture(name: Term, value: Term, term: Term) -> None:
         is_around = binder.op in ("lambda", "forall") and name.symbol in binder.free
         if is_around and binder.name in _depends_on(name, value):
             raise InputError(
-                f"ambiguous: {name.name} is defined in terms of {binder.name}, and is used where {binder.name} "
-                f"is bound; define {name.name}[{binder.name}] if it varies with {binder.name}, "
-                "or rename the bound variable"
+                f"ambiguous: {name.name} is defined in terms of {binder.name}, and is used where "
+                f"{binder.name} is bound; define {name.name}[{binder.name}] if it varies with "
+                f"{binder.name}, or rename the bound variable"
             )

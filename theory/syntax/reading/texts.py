@@ -22,9 +22,12 @@ _NOTED = ("factor", "sort", "norm", "index", "reach")
 
 
 class Texts:
-    """`texts` are all that will be read. Those in `assumptions` may declare sorts, functions and random values.
+    """`texts` are all that will be read.
 
-    `indices` has the variables that take all values in a text, and `equations` the texts that must have one sort.
+    Those in `assumptions` may declare sorts, functions and random values.
+
+    `indices` has the variables that take all values in a text, and `equations` the texts that must have one
+    sort.
     """
 
     def __init__(

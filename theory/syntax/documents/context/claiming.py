@@ -65,7 +65,9 @@ class Claims:
             declarations = list(self.in_force.declarations)
             self.memory.reintroduce(stems, keeping=declarations)
         role, introduces = ("condition", stems) if is_variable else ("hypothesis", frozenset[str]())
-        fact = self.memory.fact(role, condition.latex, condition.place, links=condition.links, introduces=introduces)  # type: ignore[arg-type]
+        fact = self.memory.fact(
+            role, condition.latex, condition.place, links=condition.links, introduces=introduces
+        )  # type: ignore[arg-type]
         self.in_force.add(fact, "scope")
         if condition.links and condition not in self._listed:
             self._listed.add(condition)
@@ -106,7 +108,9 @@ class Claims:
     def _cited(self, utterance: Utterance, around: Scope) -> list[Fact]:
         """A statement is never a premise of its own proof."""
         nearby = reversed(around.refs[-_RECENT_REFERENCES:]) if around.kind else ()
-        facts = [fact for name in dict.fromkeys([*utterance.refs, *nearby]) for fact in self.labelled.get(name, ())]
+        facts = [
+            fact for name in dict.fromkeys([*utterance.refs, *nearby]) for fact in self.labelled.get(name, ())
+        ]
         being_proved = [scope.statement for scope in self.in_force.scopes if scope.statement]
         return [fact for fact in dict.fromkeys(facts) if fact.statement not in being_proved]
 
@@ -120,12 +124,20 @@ class Claims:
             recent += [fact for lemma in reversed(before[-_RECENT_LEMMAS:]) for fact in lemma.claims]
         return recent
 
-    def as_premises(self, claims: Iterable[Fact], is_cited: bool = False, still: Collection[Fact] = ()) -> list[Earlier]:
+    def as_premises(
+        self, claims: Iterable[Fact], is_cited: bool = False, still: Collection[Fact] = ()
+    ) -> list[Earlier]:
         """The facts of `still` count as in force. A claim that rested on something unread is left out."""
         premises = []
         for claim in claims:
-            lapsed = tuple(fact for fact in claim.given if not self.in_force.holds(fact) and fact not in still)
-            unread = (fact for fact in lapsed if fact.role == "doubt" and fact.concern in ("description", "hypothesis"))
+            lapsed = tuple(
+                fact for fact in claim.given if not self.in_force.holds(fact) and fact not in still
+            )
+            unread = (
+                fact
+                for fact in lapsed
+                if fact.role == "doubt" and fact.concern in ("description", "hypothesis")
+            )
             if all(fact.mentions.isdisjoint(claim.mentions) for fact in unread):
                 about = (fact for stem in claim.mentions for fact in self.in_force.premises.about(stem))
                 anew = [fact.introduces | {fact.defines} for fact in about if fact.serial > claim.serial]
@@ -138,7 +150,9 @@ class Claims:
         if not named:
             return set()
         invoked = {fact for name in named for fact in self.assumptions[name]}
-        return {fact for facts in self.assumptions.values() for fact in facts if fact.role == "hypothesis"} - invoked
+        return {
+            fact for facts in self.assumptions.values() for fact in facts if fact.role == "hypothesis"
+        } - invoked
 
     def _keep(self, claim: Fact, label: str) -> None:
         scope = self.memory.scope
@@ -170,7 +184,9 @@ class Claims:
             mentions=mentions(link.latex),
             serial=self.memory.next_serial(),
             parts=parts,
-            given=tuple(sorted({fact for part in parts for fact in part.given}, key=lambda fact: fact.serial)),
+            given=tuple(
+                sorted({fact for part in parts for fact in part.given}, key=lambda fact: fact.serial)
+            ),
             general=mentions(link.latex) - fixed,
         )
         self._keep(whole, next((link.label for link in reversed(links) if link.label), ""))

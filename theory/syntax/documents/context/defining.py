@@ -37,7 +37,9 @@ def introduces_a_name(memory: Memory, utterance: Utterance, head: DefinedHead) -
     elif head.is_successor and utterance.is_rule or head.is_recursive:
         return head.is_member and (utterance.is_rule or not is_defined(memory, head))
     known = in_force.premises.about(head.stem) + in_force.claims.about(head.stem)
-    known += [claim for claim in scope.statement.claims if head.stem in claim.mentions] if scope.statement else []
+    known += (
+        [claim for claim in scope.statement.claims if head.stem in claim.mentions] if scope.statement else []
+    )
     return not any(map(_says_something, known)) and not is_defined(memory, head)
 
 
@@ -59,7 +61,9 @@ def define(memory: Memory, utterance: Utterance, head: DefinedHead) -> None:
         memory.declare(head.side, utterance.place, frozenset([head.stem]), words)
     fact = memory.uttered("definition", utterance, defines=head.stem, is_explicit=head.is_explicit)
     fact.mentions = (fact.mentions - frozenset(head.arguments)) | {head.stem}
-    indices = [] if head.is_recursive else [each for each in head.parameters if not _hides_in(memory, each, fact)]
+    indices = (
+        [] if head.is_recursive else [each for each in head.parameters if not _hides_in(memory, each, fact)]
+    )
     fact.general = memory.unfixed(fact.mentions - {head.stem}).union(head.arguments, indices)
     if head.is_recursive and (utterance.is_rule or utterance.reach == "scope"):
         fact.general |= {each for each in head.parameters if not _hides_in(memory, each, fact)}
@@ -78,7 +82,9 @@ def without_side_remarks(utterance: Utterance, head: DefinedHead) -> tuple[Utter
         return utterance, []
     plain = replace(utterance, role="hypothesis", conditions=())
     own = tuple(condition for condition in utterance.conditions if condition not in remarks)
-    return replace(utterance, conditions=own), [replace(plain, latex=each.latex, links=each.links) for each in remarks]
+    return replace(utterance, conditions=own), [
+        replace(plain, latex=each.latex, links=each.links) for each in remarks
+    ]
 
 
 def _replaces(new: DefinedHead, old: DefinedHead | None) -> bool:

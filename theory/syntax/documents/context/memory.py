@@ -42,7 +42,9 @@ class Memory:
             stems = mentions(utterance.latex).union(*map(mentions, conditions))
             fields |= {"conditions": conditions, "mentions": stems.difference(*subjects) or stems}
         fields |= {"last_line": utterance.last_line, "links": utterance.links}
-        return self.fact(role, utterance.latex, utterance.place, is_displayed=utterance.is_displayed, **fields)
+        return self.fact(
+            role, utterance.latex, utterance.place, is_displayed=utterance.is_displayed, **fields
+        )
 
     def doubt(
         self,
@@ -52,15 +54,23 @@ class Memory:
         concern: Concern = "mention",
     ) -> None:
         """Leave a trace of something that is not in force, but may be meant to be."""
-        doubt = self.fact("doubt", about.latex, about.place, mentions=stems or about.mentions, concern=concern)
+        doubt = self.fact(
+            "doubt", about.latex, about.place, mentions=stems or about.mentions, concern=concern
+        )
         self.in_force.add(doubt, reach)
 
-    def declare(self, latex: str, place: Place, stems: frozenset[str], words: Declaration | None = None) -> None:
+    def declare(
+        self, latex: str, place: Place, stems: frozenset[str], words: Declaration | None = None
+    ) -> None:
         """Without `words`, the LaTeX is a formula such as `x \\in \\mathbb{R}^d`."""
         known = self.in_force.premises.about(min(stems)) if stems else []
-        is_repeated = any(old.role == "declaration" and (old.latex, old.declaration) == (latex, words) for old in known)
+        is_repeated = any(
+            old.role == "declaration" and (old.latex, old.declaration) == (latex, words) for old in known
+        )
         if stems and not is_repeated:
-            self.in_force.add(self.fact("declaration", latex, place, mentions=stems, declaration=words), "scope")
+            self.in_force.add(
+                self.fact("declaration", latex, place, mentions=stems, declaration=words), "scope"
+            )
 
     def is_alongside(self, fact: Fact) -> bool:
         """Whether the fact is from the sentence, or the statement, that is being read."""
@@ -90,7 +100,9 @@ class Memory:
 
     def _is_fixed(self, stem: str, beside: frozenset[str]) -> bool:
         doubts, premises = self.in_force.doubts.about(stem), self.in_force.premises.about(stem)
-        is_described = any(each.concern == "description" and stem in subject_stems(each.latex) for each in doubts)
+        is_described = any(
+            each.concern == "description" and stem in subject_stems(each.latex) for each in doubts
+        )
         is_introduced = any(stem in fact.introduces or fact.defines == stem for fact in premises)
         is_hidden_in_a_name = any(fact.defines in beside and stem not in fact.general for fact in premises)
         return is_described or is_introduced or is_hidden_in_a_name

@@ -55,7 +55,9 @@ class Recording:
 
     def _is_passed_over(self, utterance: Utterance, skipped: Collection[Math]) -> bool:
         """A skipped definition still ends the old one."""
-        if not any(utterance.latex == math.latex or set(utterance.links) & set(math.links) for math in skipped):
+        if not any(
+            utterance.latex == math.latex or set(utterance.links) & set(math.links) for math in skipped
+        ):
             return False
         head = defining.head_of(utterance)
         if head is not None and utterance.role == "definition":
@@ -71,7 +73,9 @@ class Recording:
         if stems := frozenset().union(*map(subject_stems, reading.introduced)):
             memory.reintroduce(stems)
             names = ", ".join(reading.introduced)
-            self.in_force.add(memory.fact("condition", names, place, mentions=stems, introduces=stems), "scope")
+            self.in_force.add(
+                memory.fact("condition", names, place, mentions=stems, introduces=stems), "scope"
+            )
         for words in reading.declarations:
             memory.declare(words.latex, place, subject_stems(words.latex), words)
         for utterance in (each for each in reading.utterances if each.role != "doubt"):
@@ -84,7 +88,9 @@ class Recording:
             return
         passing = [each for each in self.reading.utterances if each.reach in ("supposition", "sentence")]
         supposed = [each for each in passing if each.links and each.role not in ("claim", "doubt")]
-        subjects = frozenset().union(*[subject_stems(each.links[0].left) or mentions(each.latex) for each in supposed])
+        subjects = frozenset().union(
+            *[subject_stems(each.links[0].left) or mentions(each.latex) for each in supposed]
+        )
         ends_paragraph = self.sentence.begins_paragraph and self.around.kind != "proof"
 
         def is_over(fact: Fact, reach: Reach) -> bool:
@@ -117,7 +123,9 @@ class Recording:
         has_rivals = len({fact.mentions for fact in relations}) < len({fact.latex for fact in relations})
         is_later = any(claim.serial < start for claim in statement.claims)
         if relations and (has_rivals or is_later):
-            statement.facts[:] = [replace(fact, role="doubt", defines="") for fact in statement.facts + conditions]
+            statement.facts[:] = [
+                replace(fact, role="doubt", defines="") for fact in statement.facts + conditions
+            ]
         else:
             statement.facts += conditions
 
@@ -142,7 +150,9 @@ class Recording:
             memory.doubt(fact, concern="hypothesis")
         else:
             fact = memory.uttered("hypothesis", utterance)
-            is_one_case = utterance.reach == "sentence" or utterance.reach != "scope" and self.around.kind == "proof"
+            is_one_case = (
+                utterance.reach == "sentence" or utterance.reach != "scope" and self.around.kind == "proof"
+            )
             fact.general = frozenset() if is_one_case else memory.unfixed(fact.mentions)
             memory.paper.context.append(fact)
             self.in_force.add(fact, utterance.reach)
@@ -154,7 +164,9 @@ class Recording:
         self._undefine(frozenset().union(*map(subject_stems, named_under_braces(utterance.latex))))
         head = defining.head_of(utterance)
         is_in_chain = self.claims.continues_chain(utterance)
-        may_define = head is not None and (not is_in_chain or head.is_explicit and not is_marked(utterance.links[0]))
+        may_define = head is not None and (
+            not is_in_chain or head.is_explicit and not is_marked(utterance.links[0])
+        )
         if head and may_define and defining.introduces_a_name(self.memory, utterance, head):
             self._lay_down(replace(utterance, role="definition", reach="scope"))
         else:

@@ -98,7 +98,10 @@ class _Walk:
         if kind == "statement":
             scope.statement = Statement(self.memory.next_serial(), scope.passage)
         if kind == "unsure":
-            scope.unsure, scope.withholds_claims = "it stands in a conditional whose outcome is not known", True
+            scope.unsure, scope.withholds_claims = (
+                "it stands in a conditional whose outcome is not known",
+                True,
+            )
         self.in_force.scopes.append(scope)
         if kind == "proof":
             self._open_proof(opening, scope, outer)
@@ -184,7 +187,9 @@ class _Walk:
         reach, is_in_proof = scope.facts[fact], self.in_force.innermost("proof") is not None
         if scope.kind in ("remark", "unsure") or scope.kind == "aside" and not fact.is_displayed:
             return False
-        is_listed_hypothesis = scope.kind == "item" and scope.statement and not is_in_proof and not scope.claims
+        is_listed_hypothesis = (
+            scope.kind == "item" and scope.statement and not is_in_proof and not scope.claims
+        )
         is_run_in_heading = scope.kind == "section" and scope.level == _PARAGRAPH_LEVEL and reach == "scope"
         if reach == "standing" or scope.kind == "list" or is_listed_hypothesis or is_run_in_heading:
             return not (is_in_proof and fact.role == "hypothesis" and scope.kind == "section")

@@ -78,7 +78,10 @@ _BOUNDS = [
     for words, formula in [
         (rf"{_VERB} {_AT_LEAST}", r"@ \ge #"),
         (rf"{_VERB} {_AT_MOST}", r"@ \le #"),
-        (rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)(?= [,.;]| and| from| $)", r"# \le @"),
+        (
+            rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)(?= [,.;]| and| from| $)",
+            r"# \le @",
+        ),
         (rf"{_HAVING} values in (§\d+)", r"@ \in #"),
         (rf"{_VERB} (?:{_WORD})*in (§\d+)", r"@ \in #"),
         (rf"{_HAVING} (?:euclidean )?(?:norm|length)(?: is)? {_AT_MOST}", r"\|@\| \le #"),
@@ -139,7 +142,9 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     words = (before[1] if before else "") + (predicate[1] if predicate else "")
     rest = after[predicate.end() :] if predicate else after
     description = Description(subject, _declaration(subject, words), has_predicate=predicate is not None)
-    description.is_a_number = bool(_NUMERICAL.search(words)) or bool(description.declaration and description.declaration.sort == "real")
+    description.is_a_number = bool(_NUMERICAL.search(words)) or bool(
+        description.declaration and description.declaration.sort == "real"
+    )
     unread = _add_properties(description, words, rest, phrase)
     is_bounded = _add_bounds(description, after, phrase)
     has_more = predicate is not None and re.match(
@@ -153,7 +158,9 @@ def _joins_clauses(math: Math, words: str, phrase: Phrase) -> bool:
     """In "a ≤ b, and T is an integer", the verb is not for both."""
     others = [phrase.maths[int(slot)] for slot in SLOT.findall(re.split(rf"\b{_VERB}\b", words)[0])]
     is_one_comma = len(others) == 1 and words.startswith(", and")
-    return is_one_comma or any(bool(other.links) != bool(math.links) or not subject_of(other) for other in others)
+    return is_one_comma or any(
+        bool(other.links) != bool(math.links) or not subject_of(other) for other in others
+    )
 
 
 def _smoothness(math: Math, before: str, after: str, phrase: Phrase) -> Description | None:
@@ -265,6 +272,8 @@ def _add_bounds(description: Description, after: str, phrase: Phrase) -> bool:
             ):
                 continue
             description.used_slots.update([int(slot[1])] if slot else [])
-            formula = formula.replace("#", value.latex if value else {"zero": "0", "one": "1"}.get(found[1], found[1]))
+            formula = formula.replace(
+                "#", value.latex if value else {"zero": "0", "one": "1"}.get(found[1], found[1])
+            )
             description.formulas += _for_each(description.subject, formula)
     return len(description.formulas) > count

@@ -60,9 +60,16 @@ def parts_of(phrase: Phrase, scope: ScopeKind) -> list[Part]:
             mood, clause = outer, position
         elif mood == "if" and has_begun and _leaves_condition(between, rest):
             mood, clause = "infer", position
-        elif mood in ASSUMING and scope != "assumption" and has_begun and _starts_afresh(parts[-1], between, math):
+        elif (
+            mood in ASSUMING
+            and scope != "assumption"
+            and has_begun
+            and _starts_afresh(parts[-1], between, math)
+        ):
             mood, clause = "none", position
-        parts.append(Part(math, slot, mood, outer, text[clause : slot.start()], clause, describe(phrase, slot)))
+        parts.append(
+            Part(math, slot, mood, outer, text[clause : slot.start()], clause, describe(phrase, slot))
+        )
         if scope == "statement" and mood == "none" and _is_in_apposition(parts[-1]):
             parts[-1].mood = "where"
         position = slot.end()
@@ -95,7 +102,9 @@ def _next_mood(mood: Mood, outer: Mood, cue: cues.Cue, text: str, scope: ScopeKi
         return "since" if before.endswith((", ", "and ")) else None
     if cue.mood == "infer" and scope == "assumption" and mood != "if":
         return "let"
-    is_in_supposition = mood == "for" and outer in ("let", "suppose") and re.search(r"that (, )?for\b", before)
+    is_in_supposition = (
+        mood == "for" and outer in ("let", "suppose") and re.search(r"that (, )?for\b", before)
+    )
     return outer if is_in_supposition and word in ("we", "it holds", "one has") else cue.mood
 
 
@@ -143,7 +152,9 @@ def attach_quantifiers(parts: list[Part], phrase: Phrase, scope: ScopeKind) -> N
             continue
         is_inside_hypothesis = part.mood == "for" and part.outer in ("let", "suppose", "if")
         if not governed and (is_inside_hypothesis or scope == "assumption"):
-            governed = [other for other in parts[index:] if other.states_something and other.mood == part.outer]
+            governed = [
+                other for other in parts[index:] if other.states_something and other.mood == part.outer
+            ]
         if part.mood == "for":
             variables = parse(subject_of(part.math) or part.math.latex).mentions
             governed = [other for other in governed if _varies_with(other, variables)]
@@ -156,7 +167,9 @@ def attach_quantifiers(parts: list[Part], phrase: Phrase, scope: ScopeKind) -> N
 def _trailed_by(part: Part, parts: list[Part], text: str) -> list[Part]:
     """The formulas of the clause that the part's phrase directly follows, as in "... for all i"."""
     before = [other for other in parts if other.slot.end() <= part.clause]
-    stated = [other for other in before if other.states_something and other.mood != "for" and not other.is_attached]
+    stated = [
+        other for other in before if other.states_something and other.mood != "for" and not other.is_attached
+    ]
     if not stated or before[-1] is not stated[-1] and not before[-1].is_attached:
         return []
     gap = text[before[-1].slot.end() : part.clause]
@@ -166,7 +179,9 @@ def _trailed_by(part: Part, parts: list[Part], text: str) -> list[Part]:
         return []
     last = stated[-1]
     if last.math.is_displayed:
-        return [other for other in stated if other.math.is_displayed and other.math.display == last.math.display]
+        return [
+            other for other in stated if other.math.is_displayed and other.math.display == last.math.display
+        ]
     return [other for other in stated if other.clause == last.clause]
 
 

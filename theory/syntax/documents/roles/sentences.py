@@ -32,7 +32,9 @@ _ANNOUNCES_A_DISPLAY = re.compile(
     r"(\b(that|if|let|where|suppose|assume|set|choose|take|satisf\w+|obeys?|when|whenever|provided|by|be|"
     r"setting|choosing|with|ie|is|in)|\bfor .*) (: |, )?$"
 )
-_SAYS_MORE_OF_ANOTHER = re.compile(r"\b(such that|satisf\w+|with|so that|of|on|in|from|to|at|by|where|that)\b")
+_SAYS_MORE_OF_ANOTHER = re.compile(
+    r"\b(such that|satisf\w+|with|so that|of|on|in|from|to|at|by|where|that)\b"
+)
 _WORDS_OF_A_CONDITION = re.compile(
     r"\b(for|all|any|every|each|and|if|when|whenever|provided|that|with|such|st|where|integers?|real|"
     r"positive|almost surely|as)\b|§\d+|\W"
@@ -58,12 +60,16 @@ class _SentenceReader:
     def __init__(self, phrase: Phrase, scope: ScopeKind, reading: SentenceReading) -> None:
         self.phrase, self.text, self.scope, self.reading = phrase, phrase.text, scope, reading
         self.parts = parts_of(phrase, scope)
-        self.defines_property = scope not in ("statement", "proof") and cues.DEFINES_A_PROPERTY.search(self.text)
+        self.defines_property = scope not in ("statement", "proof") and cues.DEFINES_A_PROPERTY.search(
+            self.text
+        )
         self.conclusions: set[Part] = set()
 
     def read(self) -> SentenceReading:
         if cues.CHANGING.search(self.text):
-            self.reading.changing_constants = [part.math.latex for part in self.parts if not part.math.is_displayed]
+            self.reading.changing_constants = [
+                part.math.latex for part in self.parts if not part.math.is_displayed
+            ]
         self._join_independent()
         if not self.defines_property:
             attach_quantifiers(self.parts, self.phrase, self.scope)
@@ -92,7 +98,9 @@ class _SentenceReader:
         end = part.slot.start()
         if part.mood in ASSUMING or not part.math.is_displayed:
             stop = re.compile(r" [,;] |$").search(self.text, part.slot.end())
-            end = min([other.clause for other in self.parts if other.clause > end] + [stop.start() if stop else end])
+            end = min(
+                [other.clause for other in self.parts if other.clause > end] + [stop.start() if stop else end]
+            )
         return bool(cues.DENIAL.search(self.text, 0, end))
 
     def _has_qualifier(self, part: Part) -> bool:
@@ -116,7 +124,9 @@ class _SentenceReader:
         if is_antecedent:
             return "supposed"
         wishes = list(cues.WISH.finditer(text, 0, start))
-        return "wished" if wishes and not cues.END_OF_WISH.search(text, wishes[-1].end(), start) else "asserted"
+        return (
+            "wished" if wishes and not cues.END_OF_WISH.search(text, wishes[-1].end(), start) else "asserted"
+        )
 
     def _reach(self, part: Part) -> Reach:
         if cues.EXAMPLE.search(self.text):
@@ -126,7 +136,11 @@ class _SentenceReader:
         is_standing = self.scope == "assumption" or self.scope != "proof" and cues.STANDING.search(self.text)
         if is_standing and part.mood != "if":
             return "standing"
-        return "scope" if part.math.is_displayed and part.lead.startswith("with") else _REACHES.get(part.mood, "scope")
+        return (
+            "scope"
+            if part.math.is_displayed and part.lead.startswith("with")
+            else _REACHES.get(part.mood, "scope")
+        )
 
     def _utter(self, role: Role, part: Part, **changes: Any) -> None:
         math = part.math
@@ -143,7 +157,9 @@ class _SentenceReader:
                 has_sort = description.declaration or description.is_a_number or links[0].sign == "="
                 concern = "mention" if has_sort else "name"
             is_named = description.has_predicate or part.mood in (*ASSUMING, "for")
-            self._utter("doubt", part, latex=description.subject, links=(), concern=concern if is_named else "mention")
+            self._utter(
+                "doubt", part, latex=description.subject, links=(), concern=concern if is_named else "mention"
+            )
 
     def _add(self, part: Part) -> None:
         stance = self._stance(part)
@@ -188,7 +204,9 @@ class _SentenceReader:
             return False
         if previous and previous.math.is_displayed and re.search(r"§\d+ (, )?(and )?$", part.lead):
             return previous in self.conclusions
-        is_announced = _ANNOUNCES_A_DISPLAY.search(part.lead) or not part.lead.strip(" ,:") and part.outer in ASSUMING
+        is_announced = (
+            _ANNOUNCES_A_DISPLAY.search(part.lead) or not part.lead.strip(" ,:") and part.outer in ASSUMING
+        )
         return part.mood == "for" or not is_announced
 
     def _introduce(self, part: Part) -> None:
@@ -198,7 +216,9 @@ class _SentenceReader:
         is_quantified = part.mood == "for" and _QUANTIFIER.search(part.lead)
         is_explained = part.mood in ("define", "where") and description.has_predicate
         own_words = re.split(" and | , ", part.lead)[-1].removeprefix("where")
-        if (part.mood == "let" or is_quantified or is_explained) and not _SAYS_MORE_OF_ANOTHER.search(own_words):
+        if (part.mood == "let" or is_quantified or is_explained) and not _SAYS_MORE_OF_ANOTHER.search(
+            own_words
+        ):
             self.reading.introduced.append(description.subject)
 
     def _beside(self, part: Part) -> tuple[tuple[Math, ...], bool]:
@@ -214,15 +234,21 @@ class _SentenceReader:
         if not others or not part.math.is_displayed and "," in first.right:
             self._utter(role, part, conditions=conditions)
             return
-        self._utter(role, part, latex=first.latex, links=(first,), conditions=conditions, last_line=first.place.line)
+        self._utter(
+            role, part, latex=first.latex, links=(first,), conditions=conditions, last_line=first.place.line
+        )
         self._claim(part, tuple(others), conditions, stance)
 
-    def _claim(self, part: Part, links: tuple[Link, ...], conditions: tuple[Math, ...], stance: Stance) -> None:
+    def _claim(
+        self, part: Part, links: tuple[Link, ...], conditions: tuple[Math, ...], stance: Stance
+    ) -> None:
         is_inferred = part.mood in ("infer", "since")
         if not part.math.is_displayed:
             self._claim_inline(part, links, conditions, stance)
             return
-        is_rule = len(part.math.links) == 1 and bool(cues.ALGORITHM.search(self.text) or self.scope == "algorithm")
+        is_rule = len(part.math.links) == 1 and bool(
+            cues.ALGORITHM.search(self.text) or self.scope == "algorithm"
+        )
         for link in links:
             self._add_reasons(link.remark, conditions)
             self._utter(
@@ -239,7 +265,9 @@ class _SentenceReader:
                 is_rule=is_rule,
             )
 
-    def _claim_inline(self, part: Part, links: tuple[Link, ...], conditions: tuple[Math, ...], stance: Stance) -> None:
+    def _claim_inline(
+        self, part: Part, links: tuple[Link, ...], conditions: tuple[Math, ...], stance: Stance
+    ) -> None:
         """The `s = 1` of "from s = 1" asserts nothing, and "the sum Z = ..." names something."""
         if not links:
             self._utter("doubt", part, concern="mention")
@@ -249,7 +277,15 @@ class _SentenceReader:
         is_inferred = part.mood in ("infer", "since") and not is_noun
         if _VALUE_OF_A_LETTER.fullmatch(part.math.latex) and not is_noun:
             stance = "qualified"
-        self._utter("claim", part, latex=latex, links=links, conditions=conditions, stance=stance, is_inferred=is_inferred)
+        self._utter(
+            "claim",
+            part,
+            latex=latex,
+            links=links,
+            conditions=conditions,
+            stance=stance,
+            is_inferred=is_inferred,
+        )
 
     def _add_reasons(self, remark: Phrase, conditions: tuple[Math, ...]) -> None:
         """The formulas of a remark such as "(since x > 0)"."""

@@ -74,7 +74,9 @@ class _Chain:
         for index, side in enumerate(self.sides[1:-1]):
             is_on_one_row = self.rows[index] == self.rows[index + 1]
             if is_on_one_row and any(token.text in signs.LATTICE for token in signs.outside_brackets(side)):
-                links[index : index + 2] = [replace(each, obstacle=_MAY_BE_LOGICAL) for each in links[index : index + 2]]
+                links[index : index + 2] = [
+                    replace(each, obstacle=_MAY_BE_LOGICAL) for each in links[index : index + 2]
+                ]
         latex = sides[0] + "".join(f" {link.sign} {link.right}" for link in links)
         whole = Math(latex, self.place, self.last_line, True, tuple(links), self.conditions)
         cases = _cases(self.sides[-1]) if links else None
