@@ -34,7 +34,7 @@ def _unwritten_count(variable: Node, body: Term | None, builder: Symbols) -> Ter
         if body is None
         else [term for term in subterms(body) if term.op == "entry" and term.args[1].name == variable.text]
     )
-    counts = {builder.facts.dimensions.get(term.args[0].name) for term in entries}
+    counts = {builder.facts.dimensions.get(term.args[0].name) for term in entries} - {None}
     if len(counts) == 1 and (count := counts.pop()) is not None:
         return count
     if builder.facts.is_strict:

@@ -7,7 +7,7 @@ from specbound.theory.syntax.parsing.tree import Node, bare, is_variable, walk
 
 
 def gradient(operator: Node, value: Node, scope: Scope) -> Node:
-    """`value` is the resolved operand of `\\nabla`: a function at its arguments, or what stood in brackets."""
+    """`value` is the operand of `\\nabla`: a function at its arguments, or what stood in brackets."""
     lower, upper = operator.args
     position = operator.position
     subject = bare(lower.args[0]) if lower.kind == "list" and len(lower.args) == 1 else None

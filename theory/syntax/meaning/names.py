@@ -69,7 +69,7 @@ def _first(name: str) -> str:
 
 
 def family_in_a_document(symbol: Node, usage: Usage) -> Symbol | None:
-    """A subscript counts where its letter is a variable of the paper, or where the stem has other subscripts."""
+    """A subscript is an index if its letter is a variable of the paper, or if the stem has others."""
     lower, upper = symbol.args
     form = form_of(symbol)
     letters = [index.text for index in lower.args if index.kind == "symbol"]

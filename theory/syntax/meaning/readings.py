@@ -202,7 +202,7 @@ def quantified(conditions: Parsed | str, formula: Parsed | str, environment: Env
 def read_definition(
     left: Side, right: Side, environment: Environment, over_indices: bool = False
 ) -> Hypothesis:
-    """The equation for all values of the left side's arguments, and with `over_indices` of its indices too."""
+    """The equation for all of the left side's arguments, and with `over_indices` for all its indices."""
     head = left.head
     if head is None:
         raise left.source.error("only a symbol can be defined", left.start, "not a definition")

@@ -228,8 +228,7 @@ def _with_declared_functions(given: Node, scope: Scope) -> list[Node]:
         raise scope.source.unsupported("a colon or a bar that declares no function", given.position)
     parts = with_runs(before.args, scope)
     count = len(parts)
-    while count and (isinstance(parts[count - 1], Run) or _may_be_subject(parts[count - 1])):  # type:
-    ignore[arg-type]
+    while count and (isinstance(last := parts[count - 1], Run) or _may_be_subject(last)):
         count -= 1
     if count == len(parts):
         raise scope.source.error("expected the name of a function before the colon", given.position)

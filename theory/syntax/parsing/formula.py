@@ -149,7 +149,7 @@ def _head(stem: str, parameters: Sequence[Node], is_applied: bool) -> Head:
 class Formula(Parsed):
     @cached_property
     def alternative(self) -> Formula | None:
-        """The same text as LaTeX that happens to need no command, such as `2ab`, if it has no other meaning."""
+        """The text as LaTeX that needs no command, such as `2ab`, in case it has no other meaning."""
         is_possible = self.notation != "latex" and not _NOT_LATEX.search(self.source.text)
         return _typeset(self.source, "latex", lines_matter=True) if is_possible else None
 
@@ -157,7 +157,9 @@ class Formula(Parsed):
     def _places(self) -> list[int]:
         places, depth = [], 0
         for place, token in enumerate(self.tokens):
-            depth = max(0, depth + (token.kind == "OPEN") - (token.kind == "CLOSE"))
+            # A left bar often stands for a plain one, and no relation stands directly between bars.
+            if token.text not in ("|", "‖"):
+                depth = max(0, depth + (token.kind == "OPEN") - (token.kind == "CLOSE"))
             if token.kind == "RELATION" and not depth:
                 places.append(place)
         return places

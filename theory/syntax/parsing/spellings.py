@@ -113,7 +113,8 @@ _KINDS = {
         "succeq": r"\succeq \succcurlyeq",
         "preceq": r"\preceq \preccurlyeq", "succ": r"\succ", "prec": r"\prec",
         "sim": r"\sim",
-        "to": r"-> \to \rightarrow \longrightarrow \nearrow \searrow \uparrow \downarrow", "mapsto": r"\mapsto \longmapsto",
+        "to": r"-> \to \rightarrow \longrightarrow \nearrow \searrow \uparrow \downarrow",
+        "mapsto": r"\mapsto \longmapsto",
         "inexact": r"""\approx \asymp \simeq \ll \gg \propto \equiv \cong \lessapprox \gtrapprox \leftarrow
             \gets \nleq \ngeq \subsetneq \ni \approxeq""",
         "implies": r"\implies \Rightarrow \Longrightarrow",

@@ -276,7 +276,7 @@ class Lexer:
             raise self.source.unsupported("an environment in a formula", self._start)
 
     def _group(self, piece: Piece) -> None:
-        """Braces around one token, with or without scripts, or around signs and spaces alone, mean nothing."""
+        """Braces around one token, or around an operator with its scripts, mean nothing."""
         tokens = self._lexed(piece.inside, self.is_subscript)
         shown = [token for token in tokens if token.kind not in ("SPACE", "NEWLINE")]
         is_scripted = self.cursor.peek(self.cursor.peek().isspace()) in ("^", "_")

@@ -14,7 +14,7 @@ from specbound.theory.logic.terms import COMPARISONS, Term, integer, node, subte
 from specbound.theory.syntax.meaning import Environment, Guess, read_hypothesis
 from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.readings import CLAIMS, checked, for_every_outcome, located
-from specbound.theory.syntax.parsing import Formula, parse_typed
+from specbound.theory.syntax.parsing import Formula, parse, parse_typed
 from specbound.theory.syntax.parsing.tree import Node, walk
 from specbound.theory.syntax.reading.problems import problem_of, show_briefly
 
@@ -122,6 +122,11 @@ class Texts:
     def _prepared(self, text: str) -> tuple[Formula, Node, Builder]:
         formula = parse_typed(text)
         expression, resolver = self.environment.resolved(formula)
+        for sign in formula.signs:
+            if sign.annotation and parse(sign.annotation).signs:
+                raise formula.source.error(
+                    "a condition stands on this sign; give it as an assumption", sign.start
+                )
         self._note_euler(text, expression)
         with located(formula.source, 0):
             builder = self.environment.builder(formula, [expression])
