@@ -111,7 +111,8 @@ def main() -> None:
         resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     ]
     print(
-        f"{total['read'] / max(total['relations'], 1):.0%} read, in {time.monotonic() - start:.0f} s; peak {megabytes[0]} MB, and {megabytes[1]} MB in a search process"
+        f"{total['read'] / max(total['relations'], 1):.0%} read, in {time.monotonic() - start:.0f} s; peak "
+        f"{megabytes[0]} MB, and {megabytes[1]} MB in a search process"
     )
 
 

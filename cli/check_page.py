@@ -32,12 +32,17 @@ td.place { overflow-wrap: normal; } table { border-collapse: collapse; display: 
 """
 _SECTIONS = [
     ("refuted", "refuted", "Refuted", "False at the witness, which meets everything that the text assumes."),
-    (SUSPECT, "suspect", "Suspect", "False at a point that meets what was read. Text that was not understood may exclude it."),
+    (
+        SUSPECT,
+        "suspect",
+        "Suspect",
+        "False at a point that meets what was read. Text that was not understood may exclude it.",
+    ),
     (WHERE_DEFINED, "defined", "Holds where defined", "Proved, given the listed conditions."),
     ("proved", "proved", "Proved", "The kernel accepted a proof from the listed premises."),
     ("cited", "unknown", "Cited", "Taken on trust."),
     ("unknown", "unknown", "Unknown", "Neither proved nor refuted, which says nothing against the step."),
-]  # fmt: skip
+]
 _SIGNS = {"le": "≤", "lt": "&lt;", "ge": "≥", "gt": "&gt;", "eq": "=", "ne": "≠", "lesssim": "≲"}
 
 
@@ -141,5 +146,6 @@ def page_of(report: FileReport, file: str) -> str:
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
         f'<meta name="viewport" content="width=device-width"><title>Steps of {_text(file)}</title>'
         f"<style>{_STYLE}</style></head><body><h1>Steps of {_text(file)}</h1><p>{_text(report.totals())}. "
-        f"Each step is shown as it was read, so compare it with what you meant.</p><nav>{links}</nav>{body}</body></html>\n"
+        f"Each step is shown as it was read, so compare it with what you "
+        f"meant.</p><nav>{links}</nav>{body}</body></html>\n"
     )

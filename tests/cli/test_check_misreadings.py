@@ -172,7 +172,10 @@ def test_an_assumption_stays_with_the_meaning_that_a_name_had(check):
     ],
 )
 def test_any_new_definition_ends_the_old_one(check, again):
-    assert readings(check("tex", r"\[ A := 1 \]", again, r"\[ A > 0 \]"))[-1] in [("A > 0", "refuted"), ("-1 > 0", "refuted")]
+    assert readings(check("tex", r"\[ A := 1 \]", again, r"\[ A > 0 \]"))[-1] in [
+        ("A > 0", "refuted"),
+        ("-1 > 0", "refuted"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,9 @@ def test_a_chapter_is_checked_alone_with_a_preamble(specbound):
 
 def test_text_from_a_paper_stays_text(specbound, tmp_path):
     path, page = tmp_path / "a<b>.tex", tmp_path / "steps.html"
-    path.write_text("\\[ 2 < 1 \\label{<script>x</script>\x1b[2J} \\] \\[ \\text{<img src=x> y} + 1 < \\evil \\]")
+    path.write_text(
+        "\\[ 2 < 1 \\label{<script>x</script>\x1b[2J} \\] \\[ \\text{<img src=x> y} + 1 < \\evil \\]"
+    )
     outcome = specbound("check", path, "--report", page)
     html = page.read_text()
     assert "\x1b" not in outcome.out + html and "<math" in html

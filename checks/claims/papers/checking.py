@@ -88,14 +88,13 @@ class Checker:
                 entry.judgement = judge(
                     cache.get(entry.key) or Outcome(),
                     entry.plan,
-                    entry.premises, assume_defined,
+                    entry.premises,
+                    assume_defined,
                 )
             if not (waiting := self._next_round()):
                 return
         for entry in (entry for entry in waiting if entry.judgement):
-            entry.judgement = judge(
-                Outcome(timed_out=True), entry.plan, entry.premises, assume_defined
-            )
+            entry.judgement = judge(Outcome(timed_out=True), entry.plan, entry.premises, assume_defined)
 
     @staticmethod
     def _not_cached(entries: Iterable[_Entry], cache: Cache) -> dict[str, Job]:
@@ -149,7 +148,8 @@ class Checker:
             )
             if assumed not in seen and self._contradicts_itself(assumed, entry, pool, cache):
                 raise InputError(
-                    f"line {entry.step.place.line}: the assumptions contradict each other, so any claim would "
+                    f"line {entry.step.place.line}: the assumptions contradict each other, so any claim "
+                    f"would "
                     f"follow: {', '.join(map(show, assumed))}; a `% forget` comment drops earlier ones"
                 )
             seen.add(assumed)

@@ -60,8 +60,7 @@ def replayed(outcome: Outcome, plan: Plan) -> Certificate | None:
     return certificate if is_asked and has_only_allowed else None
 
 
-def judge(
-    outcome: Outcome, plan: Plan, premises: Premises, assume_defined: bool) -> Judgement:
+def judge(outcome: Outcome, plan: Plan, premises: Premises, assume_defined: bool) -> Judgement:
     problem = plan.job.candidates[0].problem
     guesses = tuple(dict.fromkeys(guess.text for guess in premises.meaning.guesses))
     verdict = Verdict("unknown", problem, outcome.seconds, reason="unsupported", fault=outcome.fault)
@@ -88,7 +87,9 @@ def _with_proof(
     certificate: Certificate,
     outcome: Outcome,
     plan: Plan,
-    premises: Premises, assume_defined: bool) -> Judgement:
+    premises: Premises,
+    assume_defined: bool,
+) -> Judgement:
     candidate, choice, proof = (
         plan.job.candidates[outcome.candidate],
         plan.choices[outcome.candidate],
@@ -129,7 +130,11 @@ def _listed(formulas: Iterable[Term]) -> str:
 def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[Fact]) -> tuple[Guess, Fact] | None:
     for guess in guesses:
         for doubt in unread if guess.kind not in _HARMLESS_GUESSES else ():
-            if guess.stem in doubt.mentions and doubt.role == "doubt" and doubt.concern in ("name", "description"):
+            if (
+                guess.stem in doubt.mentions
+                and doubt.role == "doubt"
+                and doubt.concern in ("name", "description")
+            ):
                 return guess, doubt
     return None
 
@@ -137,11 +142,17 @@ def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[Fact]) -> tuple[G
 def _with_witness(judgement: Judgement, outcome: Outcome, plan: Plan, premises: Premises) -> Judgement:
     region = plan.region
     problem = Problem(region.claim, region.formulas, plan.job.candidates[0].problem.constants)
-    found = Verdict("refuted", problem, outcome.seconds, outcome.witness, detail=outcome.detail, repair=outcome.repair)
+    found = Verdict(
+        "refuted", problem, outcome.seconds, outcome.witness, detail=outcome.detail, repair=outcome.repair
+    )
     if not (reason := way_out(premises, plan)):
         return replace(judgement, verdict=found, standing="flagged", used=())
     if missing := missing_context(outcome, plan, premises):
-        kept = judgement if judgement.suggested else _unknown(judgement, f"it does not follow from what was read: {missing}")
+        kept = (
+            judgement
+            if judgement.suggested
+            else _unknown(judgement, f"it does not follow from what was read: {missing}")
+        )
         return replace(kept, standing="particular")
     suspect = replace(found, status="unknown", reason="context", detail=f"{outcome.detail}; but {reason}")
     return replace(judgement, verdict=suspect, standing="flagged", used=())

@@ -94,7 +94,11 @@ def plan(premises: Premises, earlier: Sequence[Premise], constants: tuple[str, .
     choices = [choice for choice in choices if distinct[choice.claim, choice.formulas] is choice]
     constants = constants if claim.op == "lesssim" else ()
     candidates = tuple(_candidate(choice, constants) for choice in choices)
-    particular = [premise for premise in earlier if not premise.is_general]
+    particular = [
+        premise
+        for premise in earlier
+        if not premise.is_general and (premise.is_cited or not premise.facts[0].statement)
+    ]
     region, left_out = _without_idle(_written_out(premises, claim, [*given, *particular]))
     job = Job(candidates, _searchable(region, premises, constants), _positive(region, families=True), seconds)
     return Plan(job, tuple(choices), region, left_out)
@@ -197,10 +201,21 @@ def _without_idle(choice: Choice) -> tuple[Choice, tuple[Premise, ...]]:
         return is_claim and is_compound and not any(arity for _, arity in formula.free)
 
     simple = [each for each in choice.premises if not has_other_function(each) and not is_identity(each)]
-    held = _connected(choice.claim, [each for each in simple if not any(fact.role == "claim" for fact in each.facts)])
+    held = _connected(
+        choice.claim, [each for each in simple if not any(fact.role == "claim" for fact in each.facts)]
+    )
     symbols = choice.claim.free.union(*[premise.formula.free for premise in held])
-    ties = [each for each in simple if each.formula.op == "eq" and each.formula.args[0].op == "sym" and not each.formula.free.isdisjoint(choice.claim.free)]
-    kept = _connected(choice.claim, [each for each in simple if each in held or each in ties or each.formula.free <= symbols])
+    ties = [
+        each
+        for each in simple
+        if each.formula.op == "eq"
+        and each.formula.args[0].op == "sym"
+        and not each.formula.free.isdisjoint(choice.claim.free)
+    ]
+    kept = _connected(
+        choice.claim,
+        [each for each in simple if each in held or each in ties or each.formula.free <= symbols],
+    )
     left_out = tuple(premise for premise in choice.premises if premise.facts and premise not in kept)
     return replace(choice, premises=kept), left_out
 
@@ -223,7 +238,9 @@ def _candidate(choice: Choice, constants: tuple[str, ...]) -> Candidate:
         if canonical(each) not in known and each.free
     ]
     bounded = {each.args[1] for each in granted if each.op in ("le", "lt")}
-    signs = [each for each in _positive(choice) if canonical(each) not in known and each.args[0] not in bounded]
+    signs = [
+        each for each in _positive(choice) if canonical(each) not in known and each.args[0] not in bounded
+    ]
     return Candidate(problem, tuple(granted), tuple(signs))
 
 
@@ -269,7 +286,9 @@ def _guards(formula: Term) -> Iterable[Term]:
 def _positive(choice: Choice, families: bool = False) -> tuple[Term, ...]:
     """That the numbers whose sign no hypothesis gives are positive, as most of a paper's constants are."""
     stated = [conclusion_of(each.formula) for each in choice.premises if each.facts]
-    signed = {side.symbol for each in stated if each.op in COMPARISONS for side in each.args if side.op == "sym"}
+    signed = {
+        side.symbol for each in stated if each.op in COMPARISONS for side in each.args if side.op == "sym"
+    }
     signed.update(*[each.free for each in stated if each.op in COMPARISONS and len(each.free) == 1])
     real = choice.claim.free - signed - choice.claim.declared.keys()
     found = [var(name) > 0 for name, arity in sorted(real) if not arity]
@@ -277,5 +296,7 @@ def _positive(choice: Choice, families: bool = False) -> tuple[Term, ...]:
         if whole.op in ("sum", "product") and whole.free <= choice.claim.free:
             index, (_, low, high) = var(fresh_name("i", choice.claim.free)), whole.args
             members = (Term("sym", (index,), name) for name, arity in sorted(whole.free & real) if arity == 1)
-            found += [forall([index], [integer(index), low <= index, index <= high], each > 0) for each in members]
+            found += [
+                forall([index], [integer(index), low <= index, index <= high], each > 0) for each in members
+            ]
     return tuple(dict.fromkeys(found))

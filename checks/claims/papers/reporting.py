@@ -51,7 +51,8 @@ def _selection(only: str | None, files: Sequence[str]) -> Selection:
     found = found or [file for file in files if os.path.abspath(file).endswith(endings)]
     if len(found) != 1:
         raise InputError(
-            f"--only: {name} names {'several' if found else 'none'} of the files that were read: {', '.join(found or files)}"
+            f"--only: {name} names {'several' if found else 'none'} of the files that were read: "
+            f"{', '.join(found or files)}"
         )
     if lines and int(lines[2]) > int(lines[3] or lines[2]):
         raise InputError(f"--only: the lines {lines[2]}-{lines[3]} run backwards")
@@ -153,9 +154,16 @@ class Project:
         )
         suggestion = f"% assume: {', '.join(map(show, judgement.suggested))}" if judgement.suggested else None
         return CheckedStep(
-            step.id, step.place.line, judgement.verdict, file=step.place.file, uses=uses,
-            provided=tuple(map(show, judgement.provided)), guesses=judgement.guesses, suggestion=suggestion, latex=step.claim.latex,
-        )  # fmt: skip
+            step.id,
+            step.place.line,
+            judgement.verdict,
+            file=step.place.file,
+            uses=uses,
+            provided=tuple(map(show, judgement.provided)),
+            guesses=judgement.guesses,
+            suggestion=suggestion,
+            latex=step.claim.latex,
+        )
 
     def _terms(self, fact: Fact) -> tuple:  # type: ignore[type-arg]
         meaning = self.meanings.of(fact)

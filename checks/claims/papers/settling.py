@@ -81,7 +81,9 @@ class _Settling:
     def _is_refuted(self, candidate: Candidate) -> bool:
         """Whether a witness in the region is one against this candidate too."""
         region, problem = self.job.region, candidate.problem
-        return region is not None and problem.claim is region.claim and set(problem.assume) <= set(region.assume)
+        return (
+            region is not None and problem.claim is region.claim and set(problem.assume) <= set(region.assume)
+        )
 
     @contextmanager
     def _searching(self, label: str, seconds: float) -> Iterator[None]:
@@ -103,7 +105,9 @@ class _Settling:
     def _prove(self, problem: Problem, seconds: float) -> Proof | None:
         proof = None
         # Windows has no timer of processor time.
-        deadline = min(self.deadline, time.monotonic() + seconds) if sys.platform == "win32" else self.deadline
+        deadline = (
+            min(self.deadline, time.monotonic() + seconds) if sys.platform == "win32" else self.deadline
+        )
         with self._searching("proof", seconds):
             search = tactics.find_proof(problem, deadline)
             self.timed_out |= search.timed_out
@@ -155,9 +159,13 @@ class _Settling:
             assert region is not None
             problem, share = _with(region, extra), seconds / (1 + bool(plausible))
             with self._searching("counterexample", 2 * share + 1):
-                if found := refute_within(problem, Budget(self.deadline, share), int(seconds > _QUICK_WITNESS)):
+                if found := refute_within(
+                    problem, Budget(self.deadline, share), int(seconds > _QUICK_WITNESS)
+                ):
                     outcome = Outcome("witness", witness=dict(found.witness), detail=found.explanation)
-                    return replace(outcome, is_plausible=extra == plausible, repair=self._repair(problem, found))
+                    return replace(
+                        outcome, is_plausible=extra == plausible, repair=self._repair(problem, found)
+                    )
         return None
 
     def _repair(self, problem: Problem, found: refutation.Counterexample) -> str | None:

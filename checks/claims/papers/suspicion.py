@@ -37,7 +37,10 @@ def way_out(premises: Premises, plan: Plan) -> str:
         (is_guessed, "its reading is a guess"),
         (step.appeals and not is_commented, "the text appeals to something else"),
         (not step.claim.mentions.isdisjoint(step.changing), "one of its constants may change"),
-        (premises.claim.op == "lesssim" and "sim" not in step.claim.links[0].sign, "its constant may depend on some symbols"),
+        (
+            premises.claim.op == "lesssim" and "sim" not in step.claim.links[0].sign,
+            "its constant may depend on some symbols",
+        ),
         (any(each.is_cited or not is_commented for each in plan.left_out), "other premises may exclude that"),
     ]
     return next((reason for applies, reason in reasons if applies), "")
@@ -54,7 +57,9 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
     if not outcome.is_plausible:
         return "it fails only where some symbol is not positive"
     own = stems(step.claim.mentions)
-    if unread := [fact for fact in doubts if fact.role != "doubt" and not own.isdisjoint(stems(fact.mentions))]:
+    if unread := [
+        fact for fact in doubts if fact.role != "doubt" and not own.isdisjoint(stems(fact.mentions))
+    ]:
         return f"{unread[-1].place} could not be read"
     if step.cites and not any(each.is_cited for each in step.earlier):
         return "what it cites is not at hand"
@@ -67,18 +72,31 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
 
 def _loose(left: Term, right: Term, facts: Collection[Term], doubts: Collection[Fact]) -> set[Symbol]:
     """A bound may drop a variable. It cannot bring in a new one, or say much of a function that it drops."""
-    spoken_of = frozenset().union(*[formula.free for formula in facts if len(formula.free) > 1 or formula.op == "forall"])
-    described = stems(stem for doubt in doubts if doubt.concern in ("description", "hypothesis") for stem in doubt.mentions)
+    spoken_of = frozenset().union(
+        *[formula.free for formula in facts if len(formula.free) > 1 or formula.op == "forall"]
+    )
+    described = stems(
+        stem for doubt in doubts if doubt.concern in ("description", "hypothesis") for stem in doubt.mentions
+    )
     core = left
     while core.op in _WRAPPERS:
         core = core.args[-1]
     dropped = left.free - _tied_to(right.free, facts)
     loose = set(right.free - _tied_to(left.free, facts))
-    loose |= {symbol for symbol in dropped - spoken_of if symbol[0] in described or core.op == "sym" and core.args}
+    loose |= {
+        symbol for symbol in dropped - spoken_of if symbol[0] in described or core.op == "sym" and core.args
+    }
     for side, other in ((left, right), (right, left)):
         for member in _members(side) - _members(other):
-            is_summed = any(part.op == "sym" and part.symbol == member.symbol and not part.free <= other.free for part in subterms(other))
-            if member.symbol not in spoken_of and not is_summed and (side is right or not _is_indexed(member)):
+            is_summed = any(
+                part.op == "sym" and part.symbol == member.symbol and not part.free <= other.free
+                for part in subterms(other)
+            )
+            if (
+                member.symbol not in spoken_of
+                and not is_summed
+                and (side is right or not _is_indexed(member))
+            ):
                 loose.add(member.symbol)
     return loose
 
@@ -94,5 +112,7 @@ def _is_indexed(member: Term) -> bool:
 
 def _tied_to(symbols: frozenset[Symbol], formulas: Collection[Term]) -> frozenset[Symbol]:
     for _ in formulas:
-        symbols = symbols.union(*[formula.free for formula in formulas if not symbols.isdisjoint(formula.free)])
+        symbols = symbols.union(
+            *[formula.free for formula in formulas if not symbols.isdisjoint(formula.free)]
+        )
     return symbols

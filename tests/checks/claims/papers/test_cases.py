@@ -33,8 +33,13 @@ def test_no_file_is_misread(path, label):
     assert code in label["exits"]
 
 
-@pytest.mark.parametrize(("path", "label"), [each for each in labels("proofs") if each.id in ("02.tex", "11.tex", "24.tex", "30.tex")])
+@pytest.mark.parametrize(
+    ("path", "label"),
+    [each for each in labels("proofs") if each.id in ("02.tex", "11.tex", "24.tex", "30.tex")],
+)
 def test_short_proofs_are_proved_but_for_their_slip(path, label):
     steps = check_file(path, 60, assume_defined=True, jobs=1).steps
     assert len(steps) == label["steps"]
-    assert all(step.is_flagged if step.line == label["wrong_line"] else step.status == "proved" for step in steps)
+    assert all(
+        step.is_flagged if step.line == label["wrong_line"] else step.status == "proved" for step in steps
+    )

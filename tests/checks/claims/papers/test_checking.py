@@ -28,12 +28,18 @@ def test_a_witness_refutes_only_when_all_was_understood(check):
 
 
 def test_a_comment_overrules_the_prose(check):
-    assert words(check("Let $x$ be the gain of the filter.", "% assume: x > 0", r"\[ x^2 \le x \]")) == ["refuted"]
+    assert words(check("Let $x$ be the gain of the filter.", "% assume: x > 0", r"\[ x^2 \le x \]")) == [
+        "refuted"
+    ]
 
 
 def test_what_is_taken_for_granted_is_listed(check):
     (step,) = check(r"\[ \frac{2x}{x} = 2 \]").steps
-    assert (step.word, step.verdict.reason, step.provided) == ("holds where defined", "undefined", ("x != 0",))
+    assert (step.word, step.verdict.reason, step.provided) == (
+        "holds where defined",
+        "undefined",
+        ("x != 0",),
+    )
     assert words(check(step.suggestion, r"\[ \frac{2x}{x} = 2 \]")) == ["proved"]
     (step,) = check(r"\[ \frac{2x}{x} = 2 \]", assume_defined=True).steps
     assert (step.status, step.provided) == ("proved", ("x != 0",))
@@ -59,7 +65,9 @@ def test_a_lemma_is_used_where_its_hypotheses_hold(check, bound, status):
     )
     (step,) = report.steps
     assert step.status == status
-    assert [(each.line, each.proved) for each in step.uses if each.role == "claim"] == [(1, False)] * (status == "proved")
+    assert [(each.line, each.proved) for each in step.uses if each.role == "claim"] == [(1, False)] * (
+        status == "proved"
+    )
 
 
 def test_contradictory_premises_prove_nothing(check):
@@ -77,10 +85,16 @@ def test_only_decides_some_lines_and_reads_all(check):
 def test_an_edit_rechecks_only_what_it_touches(check, tmp_path):
     def searches(last):
         totals = [0]
-        check(r"\[ x < x + 1 \]", last, cache=tmp_path / "cache", searched=lambda _, total: totals.append(total))
+        check(
+            r"\[ x < x + 1 \]", last, cache=tmp_path / "cache", searched=lambda _, total: totals.append(total)
+        )
         return totals[-1]
 
-    assert [searches(r"\[ y < y + 1 \]"), searches(r"\[ y < y + 1 \]"), searches(r"\[ y < y + 2 \]")] == [2, 0, 1]
+    assert [searches(r"\[ y < y + 1 \]"), searches(r"\[ y < y + 1 \]"), searches(r"\[ y < y + 2 \]")] == [
+        2,
+        0,
+        1,
+    ]
 
 
 def test_a_cached_proof_is_replayed(check, tmp_path):

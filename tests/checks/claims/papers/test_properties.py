@@ -63,7 +63,11 @@ def read(tmp_path):
         project = Project(path, 1)
         is_refused = any(passage.blocking for passage in project.unread())
         entries = project.checker.entries.values()
-        return None if is_refused else [(entry.premises.meaning.formulas[0], entry.step.claim.stance) for entry in entries]
+        return (
+            None
+            if is_refused
+            else [(entry.premises.meaning.formulas[0], entry.step.claim.stance) for entry in entries]
+        )
 
     return run
 
@@ -91,5 +95,9 @@ def test_an_inserted_token_changes_the_reading_unless_it_is_layout(read):
         except InputError:
             continue
         is_punctuation = token in ";:" and place in (0, len(row))
-        is_unary_plus = token == "+" and (place == 0 or row[place - 1] in ("(", "+", "-", r"\le", r"\cdot") or row[place : place + 1] == ["+"])
+        is_unary_plus = token == "+" and (
+            place == 0
+            or row[place - 1] in ("(", "+", "-", r"\le", r"\cdot")
+            or row[place : place + 1] == ["+"]
+        )
         assert found != original or token in LAYOUT or is_punctuation or is_unary_plus, changed

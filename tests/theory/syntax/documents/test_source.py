@@ -18,7 +18,10 @@ def text_of(source):
         (r"\def\a{1} \let\b\a \def\a{2} \b\a", "12"),
         (r"\let\oldle\le \renewcommand{\le}{\oldle} \le", r"\le"),
         (r"\def\a{1} \providecommand{\a}{2} \a", "1"),
-        (r"\NewDocumentCommand{\f}{s o m}{\IfBooleanT{#1}{*}\IfValueTF{#2}{#2}{0}#3} \f*[1]{x}\f{y}", "*1x0y"),
+        (
+            r"\NewDocumentCommand{\f}{s o m}{\IfBooleanT{#1}{*}\IfValueTF{#2}{#2}{0}#3} \f*[1]{x}\f{y}",
+            "*1x0y",
+        ),
         (r"\DeclarePairedDelimiterX{\ip}[2]{<}{>}{#1,#2} \ip*{a}{b}", r"\left<a,b\right>"),
         (r"\def\mk#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}} \mk{A} \cA", r"\mathcal{A}"),
         (r"\foreach \x in {A,...,C}{\expandafter\xdef\csname b\x\endcsname{\x}} \bB", "B"),

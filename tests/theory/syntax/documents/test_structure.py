@@ -33,7 +33,9 @@ def test_rows(blocks, display, expected):
 
 
 def test_sentences_run_through_displays_and_abbreviations(blocks):
-    found = blocks(r"Let $x>0$, i.e. it is i.i.d. too. By Eq.~\eqref{e} \[ a = b, \] where $c.$ \[ d = e \] Done.")
+    found = blocks(
+        r"Let $x>0$, i.e. it is i.i.d. too. By Eq.~\eqref{e} \[ a = b, \] where $c.$ \[ d = e \] Done."
+    )
     assert [block.phrase.text for block in found] == [
         "let §0 , ie it is iid too .",
         "by eq REF §0 , where §1 .",

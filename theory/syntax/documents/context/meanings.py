@@ -119,7 +119,8 @@ def _only_counts(condition: str) -> bool:
     """Whether the condition of a definition only says what its indices and arguments are."""
     return bool(
         re.fullmatch(
-            r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)|[^<>=]*=.*dots.*|[\w\\, ]+|[a-z] ?\\geq? ?[01]",
+            r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)|[^<>=]*=.*dots.*|"
+            r"[\w\\, ]+|[a-z] ?\\geq? ?[01]",
             condition,
         )
     ) and not re.match(r"[u-z] ?\\ge", condition)

@@ -8,49 +8,90 @@ Mood: TypeAlias = Literal[
 ]
 
 _CUES: list[tuple[Mood, str]] = [
-    ("some", r"for (?:some|at least one|a suitable|an appropriate|infinitely many|most|almost all)|there (?:exists?|is|are|must)"),
-    ("infer", r"if and only if|iff|IFF|let us (?!(?:now |first )?(?:assume|suppose|define|denote|fix|consider|set|take|choose))"),
-    ("define", r"(?:is|are|be|as) defined|defined (?:as|by|via|through)|define[sd]?|defining|denot(?:e|ing)(?! §\d+ ,)|"
-               r"(?:we|and|^) ?(?:put|write)(?= §)|writing(?= §\d+ for)|update(?: rule|s)?(?= (?:: )?§)|recurrence|recursion"),
+    (
+        "some",
+        r"for (?:some|at least one|a suitable|an appropriate|infinitely many|most|almost all)|"
+        r"there (?:exists?|is|are|must)",
+    ),
+    (
+        "infer",
+        r"if and only if|iff|IFF|let us (?!(?:now |first )?(?:assume|suppose|define|denote|fix|consider|"
+        r"set|take|choose))",
+    ),
+    (
+        "define",
+        r"(?:is|are|be|as) defined|defined (?:as|by|via|through)|define[sd]?|defining|denot(?:e|"
+        r"ing)(?! §\d+ ,)|"
+        r"(?:we|and|^) ?(?:put|write)(?= §)|writing(?= §\d+ for)|update(?: rule|s)?(?= (?:: )?§)|"
+        r"recurrence|recursion",
+    ),
     ("let", r"let|letting|fix|fixing|(?<!is )(?<!are )(?<!be )given(?! by| in)|consider|throughout|require"),
-    ("suppose", r"suppos(?:e|ing)|assum(?:e|ing)|under the (?:assumption|condition|hypothesis)s?(?: that)?(?= §)|"
-                r"^case \w+|^(?:in|for) the (?:\w+ )?case(?: where| when| that| of)?"),
-    ("choose", r"(?:we|and|now|then|,|^|can|to|us|may) ?(?:set|take|choose|pick|select)|"
-               r"(?:setting|taking|choosing|picking|plugging(?: in)?|substituting)(?= §)|choice(?: of| is)?(?= §)|"
-               r"(?:minimized|maximized|optimized|attained) (?:at|by|for|when)(?= §)"),
+    (
+        "suppose",
+        r"suppos(?:e|ing)|assum(?:e|ing)|under the (?:assumption|condition|hypothesis)s?(?: that)?(?= §)|"
+        r"^case \w+|^(?:in|for) the (?:\w+ )?case(?: where| when| that| of)?",
+    ),
+    (
+        "choose",
+        r"(?:we|and|now|then|,|^|can|to|us|may) ?(?:set|take|choose|pick|select)|"
+        r"(?:setting|taking|choosing|picking|plugging(?: in)?|substituting)(?= §)|choice(?: of| is)?(?= §)|"
+        r"(?:minimized|maximized|optimized|attained) (?:at|by|for|when)(?= §)",
+    ),
     ("if", r"if|(?:after|once|as soon as)(?= §)|when|whenever|provided|as long as|so long as|in case"),
-    ("for", r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,2}§))|whatever|(?:at|in|on|over|(?<=REF )and) (?:any|every|each|all)(?= (?:\w+ )?§)"),
+    (
+        "for",
+        r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,2}§))|"
+        r"whatever|(?:at|in|on|over|(?<=REF )and) (?:any|every|each|all)(?= (?:\w+ )?§)",
+    ),
     ("where", r"where|with(?= (?:(?!probability|respect)\w+ ){0,3}§)|here(?= (?:, )?§)"),
     ("such", r"such that|st|satisfying|subject to"),
     ("so", r"so that|ie|that is|in other words|namely|meaning"),
-    ("since", r"since|because|using|use[sd]?|by|from|due to|thanks to|recall(?:ing)?|not(?:e|ing|ice)|observ(?:e|ing)|as(?= §)"),
-    ("infer", r"then|hence|thus|therefore|so|consequently|we(?! (?:\w+ )?(?:assume|suppose|define|denote|let|set|take|"
-              r"choose|pick|put|write|fix|consider|require))|(?<!th )one (?:has|gets|obtains|can)|it (?:holds|follows)|follows|"
-              r"impl(?:y|ies|ying)|IMPLIES|giv(?:es?|ing)|yield(?:s|ing)?|leads?|shows?|get|obtain|becomes?|"
-              r"conclude|guarantees?|ensures?|which|to (?:have|see|find|bound)|means|reads|equals"),
-]  # fmt: skip
+    (
+        "since",
+        r"since|because|using|use[sd]?|by|from|due to|thanks to|recall(?:ing)?|not(?:e|ing|ice)|observ(?:e|"
+        r"ing)|as(?= §)",
+    ),
+    (
+        "infer",
+        r"then|hence|thus|therefore|so|consequently|we(?! (?:\w+ )?(?:assume|suppose|define|denote|let|set|"
+        r"take|"
+        r"choose|pick|put|write|fix|consider|require))|(?<!th )one (?:has|gets|obtains|can)|it (?:holds|"
+        r"follows)|follows|"
+        r"impl(?:y|ies|ying)|IMPLIES|giv(?:es?|ing)|yield(?:s|ing)?|leads?|shows?|get|obtain|becomes?|"
+        r"conclude|guarantees?|ensures?|which|to (?:have|see|find|bound)|means|reads|equals",
+    ),
+]
 _CUE = re.compile(
     "|".join(rf"(?<![\w-])(?P<m{index}>{words})(?!\w)" for index, (_, words) in enumerate(_CUES))
 )
 
 DENIAL = re.compile(
-    r"\b(not(?! only)|cannot|\w+n't|never|no longer|neither|nor|unless|fails?|false|violat\w+|wrong|incorrect|"
-    r"without(?! loss)|instead of|rather than|drop\w*(?= the (assum|condi|hypo|requi))|remov\w+(?= the (assum|condi|hypo|requi))|"
-    r"except|either|or(?! equal| equivalently| explicitly| ,)|would|were|might|could|perhaps|tempt\w+|naive\w*|ideally|"
+    r"\b(not(?! only)|cannot|\w+n't|never|no longer|neither|nor|unless|fails?|false|violat\w+|wrong|"
+    r"incorrect|"
+    r"without(?! loss)|instead of|rather than|drop\w*(?= the (assum|condi|hypo|requi))|"
+    r"remov\w+(?= the (assum|condi|hypo|requi))|"
+    r"except|either|or(?! equal| equivalently| explicitly| ,)|would|were|might|could|perhaps|tempt\w+|"
+    r"naive\w*|ideally|"
     r"hop(e|es|ing)|wish\w*|conjectur\w+|whether|typically|usually|often|sometimes|heuristic\w*|"
-    r"(previous|prior|earlier|other|existing) (work|paper|analys|author)\w*|CITE (assum|requir|suppos)\w+)\b|\?"
+    r"(previous|prior|earlier|other|existing) (work|paper|analys|author)\w*|CITE (assum|requir|"
+    r"suppos)\w+)\b|\?"
 )
 QUALIFIER = re.compile(
-    r"\b(in expectation|on average|in mean|in probability|in distribution|with (\w+ ){0,2}probability(?! (one|1)\b)|wp|whp|"
-    r"on (the|this|that|an) (\w+ )?event|conditioned|conditionally|conditional on|up to|approximately|roughly|"
+    r"\b(in expectation|on average|in mean|in probability|in distribution|"
+    r"with (\w+ ){0,2}probability(?! (one|1)\b)|wp|whp|"
+    r"on (the|this|that|an) (\w+ )?event|conditioned|conditionally|conditional on|up to|approximately|"
+    r"roughly|"
     r"asymptotically|eventually|in the limit|(large|small) enough|sufficiently|infinitely often|"
     r"with equality|equality holds|ignoring|informally|intuitively|on the order)\b"
 )
 WISH = re.compile(
     r"\b((want|need|remains?|suffices?|enough|sufficient|goal is|aim|like|have|going|left|order) to (\w+ )?"
-    r"(show|prove|verify|check|establish|ensure|have|get|find|bound)|we (will|shall|now|first|next|must)( \w+)? "
-    r"(show|prove|verify|establish)|we (show|prove|claim|want|need|require)|(?<![^,] )to (show|prove|see|verify|ensure|establish)|"
-    r"claim that|is equivalent to|equivalent statement|equivalently|would follow from|induction|iff|IFF|if and only if|"
+    r"(show|prove|verify|check|establish|ensure|have|get|find|bound)|we (will|shall|now|first|next|"
+    r"must)( \w+)? "
+    r"(show|prove|verify|establish)|we (show|prove|claim|want|need|require)|(?<![^,] )to (show|prove|see|"
+    r"verify|ensure|establish)|"
+    r"claim that|is equivalent to|equivalent statement|equivalently|would follow from|induction|iff|IFF|"
+    r"if and only if|"
     r"solv(e|es|ing)|holds (if|when))\b"
 )
 END_OF_WISH = re.compile(
@@ -62,16 +103,21 @@ EXAMPLE = re.compile(
 )
 CONTRARY = re.compile(r"\b(contradiction|contrary|contrapositive|absurd\w*|suppose not|assume not)\b")
 STANDING = re.compile(
-    r"\b(throughout|from now on|henceforth|always|in (this|the rest of th\w+) (paper|work|note)|in what follows|in the sequel)\b"
+    r"\b(throughout|from now on|henceforth|always|in (this|the rest of th\w+) (paper|work|note)|"
+    r"in what follows|in the sequel)\b"
 )
 NEW_CASE = re.compile(
-    r"^(\W*\w+ ){0,1}\W*(otherwise|case\b|conversely|in general|on the other hand|in (the|both|either|all|any|each)( \w+)? (cases?|event)|"
-    r"for the (\w+ )(case|part|direction|claim|assertion|statement|inequality|bound)|for general|it remains|as for|finally|"
-    r"(we )?(now|next) (, )?(we )?(suppose|assume|consider|turn|treat|handle|prove|show|drop|remove)|(suppose|assume|consider|if) (now|next|instead))"
+    r"^(\W*\w+ ){0,1}\W*(otherwise|case\b|conversely|in general|on the other hand|in (the|both|either|all|"
+    r"any|each)( \w+)? (cases?|event)|"
+    r"for the (\w+ )(case|part|direction|claim|assertion|statement|inequality|bound)|for general|"
+    r"it remains|as for|finally|"
+    r"(we )?(now|next) (, )?(we )?(suppose|assume|consider|turn|treat|handle|prove|show|drop|remove)|"
+    r"(suppose|assume|consider|if) (now|next|instead))"
     r"|\b(general case|other case|remaining case|this (settles|proves|completes|concludes))\b"
 )
 CHANGING = re.compile(
-    r"\b(chang|var[yi]|differ)\w* (\w+ ){0,3}(line|occurrence|place|appearance|equation|display|step|instance)s?\b"
+    r"\b(chang|var[yi]|differ)\w* (\w+ ){0,3}(line|occurrence|place|appearance|equation|display|step|"
+    r"instance)s?\b"
 )
 APPEAL = re.compile(
     r"\b(CITE|definitions?|assumptions?|hypothes[ie]s|construction|rule|lemma|theorem|proposition|corollary|"

@@ -8,7 +8,8 @@ from specbound.theory.syntax.documents.structure import Math, Phrase
 from specbound.theory.syntax.documents.structure.blocks import SLOT
 
 _STOPS = (
-    "of on in over with for that which whose such satisfying satisfy satisfies to from at by where if then so as "
+    "of on in over with for that which whose such satisfying satisfy satisfies to from at by where if then "
+    "so as "
     "let suppose assume fix given consider is are be we have has denote denotes when since between under "
     "choose take define write put pick hence thus"
 )
@@ -60,7 +61,8 @@ _OTHER_MEANING = re.compile(
     r"necessarily|relatively|geodesically|linearly|gradients?|hessian)\b"
 )
 _RESTRICTION = re.compile(
-    r"(with respect to|wrt|in (its|the|each)|in §|given|conditional\w*|of (?!each other)|outside|near|around)\b"
+    r"(with respect to|wrt|in (its|the|each)|in §|given|conditional\w*|of (?!each other)|outside|near|"
+    r"around)\b"
 )
 _EUCLIDEAN = re.compile(r"(with respect to|wrt|in) (the )?euclidean")
 _PLAIN = re.compile(
@@ -101,7 +103,8 @@ _SYMBOL = (
 )
 _LIST = re.compile(rf"{_SYMBOL}(?: ?, ?(?:{_SYMBOL}|\\[lc]?dots[cb]?|\.\.\.))*")
 _SUBJECT = re.compile(
-    rf"({_LIST.pattern})(?:\((?:\\cdot|{_LIST.pattern})\))? ?(?:$|:(?!=)|\\colon|[<>=]|\\(?:in|[lg]eq?|sim|subset|subseteq)\b)"
+    rf"({_LIST.pattern})(?:\((?:\\cdot|{_LIST.pattern})\))? ?(?:$|:(?!=)|\\colon|[<>=]|\\(?:in|[lg]eq?|sim|"
+    rf"subset|subseteq)\b)"
 )
 _BETWEEN = re.compile(rf"-?[\d.]+ ?(?:<|\\leq?) ?({_LIST.pattern}) ?(?:$|<|\\leq?\b)")
 _NUMBERED = re.compile(r"(.+?)_\{?([01])\}?,.*(?:dots|\.\.\.).*, ?\1_\{?([^{}]+)\}?")

@@ -17,6 +17,11 @@ _STILL_QUANTIFYING = re.compile(
     r"[^,]* (and )?(all|any|every|each) (\w+ ){0,2}| , (and )?(all|any|every|each) (\w+ ){0,2}"
     r"| (\w+ ){0,4}(with|such that|satisfying|where|in|st) (the (\w+ ){1,2})?| and (\w+ ){0,2}"
 )
+_OPTIMUM = re.compile(r"min|max|\\inf\b|\\sup(?!set)")
+_CONSTRAINT = re.compile(
+    r"[ ,:;]*(st|subject to|such that|over all|where the \w+ (is|ranges|runs) (taken )?over)\b"
+)
+_CONSTRAINED = "the constraints of this minimum or maximum stand apart from it"
 _SHORT = 40
 
 
@@ -55,6 +60,8 @@ def parts_of(phrase: Phrase, scope: ScopeKind) -> list[Part]:
                 outer = mood if following == "for" and mood != "for" else outer
                 mood, clause, position = following, cue.start, max(cue.end, position)
         between, rest = text[position : slot.start()], text[slot.end() :]
+        if math.links and _CONSTRAINT.match(rest) and _OPTIMUM.search(math.links[-1].right):
+            math = replace(math, links=(*math.links[:-1], replace(math.links[-1], obstacle=_CONSTRAINED)))
         has_begun = bool(parts) and parts[-1].clause == clause
         if mood == "for" and (has_begun or "," in between) and _leaves_quantifier(between, math, rest):
             mood, clause = outer, position

@@ -19,7 +19,8 @@ from specbound.theory.syntax.documents.structure.rows import (
 from specbound.theory.syntax.documents.structure.signs import OPERATORS, has_relation, is_relation, visible
 
 _CONDITION = re.compile(
-    r"(\( )?(for|if(?! and only)|when|whenever|provided|assuming|unless|otherwise|else|wp|whp|almost|a ?s$|on|"
+    r"(\( )?(for|if(?! and only)|when|whenever|provided|assuming|unless|otherwise|else|wp|whp|almost|a ?s$|"
+    r"on|"
     r"in expectation|with (high )?prob\w*|as long as|there exists)\b"
 )
 _REASON = re.compile(r"\(|(by|since|because|as(?! well)|using|from(?! which)|see|cf|due|REF|CITE)\b")

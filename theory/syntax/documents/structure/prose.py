@@ -20,7 +20,8 @@ _UNPRINTED = {
     for name in names.split()
 }
 _ABBREVIATION = re.compile(
-    r"\b(?:i \. e|e \. g|i \. i \. d|w \. p|w \. h \. p|w \. r \. t|s \. t|a \. s|a \. e|r \. v|w \. l \. o \. g"
+    r"\b(?:i \. e|e \. g|i \. i \. d|w \. p|w \. h \. p|w \. r \. t|s \. t|a \. s|a \. e|r \. v|"
+    r"w \. l \. o \. g"
     r"|r \. h \. s|l \. h \. s|cf|eqs?|eqn|ineq|thm|lem|prop|def|resp|fig|sec|alg|etc|et al|vs)(?: \.|$)"
 )
 _STARTS_ABBREVIATION = re.compile(r"(?:^| )[a-z] \.$")
@@ -130,9 +131,20 @@ def _end_of_quantifier(tokens: Sequence[Token]) -> int | None:
     """The comma or colon of `\\forall i, |x_i| \\le 1`, but not that of `\\forall i, j \\in S`."""
     outer = {id(token) for token in signs.outside_brackets(tokens)}
     for at, token in enumerate(tokens):
-        if id(token) in outer and token.text in (",", ":", r"\colon") and signs.has_relation(tokens[at + 1 :]):
-            goes_on = re.match(r"(\\[,; ]|~| )*(\\?[A-Za-z]+'?|\\[lc]?dots|\d+) ?(,|\\in\b)", spelled(tokens[at + 1 :]))
-            if token.text != "," or not goes_on or signs.has_relation(tokens[:at]) and "dots" not in spelled(tokens):
+        if (
+            id(token) in outer
+            and token.text in (",", ":", r"\colon")
+            and signs.has_relation(tokens[at + 1 :])
+        ):
+            goes_on = re.match(
+                r"(\\[,; ]|~| )*(\\?[A-Za-z]+'?|\\[lc]?dots|\d+) ?(,|\\in\b)", spelled(tokens[at + 1 :])
+            )
+            if (
+                token.text != ","
+                or not goes_on
+                or signs.has_relation(tokens[:at])
+                and "dots" not in spelled(tokens)
+            ):
                 return at
     return None
 
