@@ -1,5 +1,6 @@
 """The page of `check --report`: one file, with formulas in MathML and no script."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from xml.etree import ElementTree
@@ -43,6 +44,7 @@ _SECTIONS = [
     ("cited", "unknown", "Cited", "Taken on trust."),
     ("unknown", "unknown", "Unknown", "Neither proved nor refuted, which says nothing against the step."),
 ]
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _SIGNS = {"le": "≤", "lt": "&lt;", "ge": "≥", "gt": "&gt;", "eq": "=", "ne": "≠", "lesssim": "≲"}
 
 
@@ -51,13 +53,13 @@ def _text(text: str) -> str:
 
 
 def _typeset(term: Term) -> str:
-    """Only a term's own LaTeX is typeset, never the paper's. What cannot be is shown in the claim language."""
+    """Only a term's own LaTeX is typeset, never the paper's. Failing that, it is shown as text."""
     try:
         markup = convert(to_latex(term))
         ElementTree.fromstring(markup)
     except Exception:
         return f"<code>{_text(show(term))}</code>"
-    return markup
+    return re.sub(r"<mi>(log|exp)</mi>", r'\g<0><mspace width="0.17em"/>', markup)
 
 
 def _claim(term: Term) -> str:
@@ -79,6 +81,9 @@ def _place(file: str, line: int | str) -> str:
 def _step(step: CheckedStep, kind: str) -> str:
     problem = step.verdict.problem
     rows = [("given", _formulas(problem.assume))] if step.is_flagged and problem.assume else []
+    claim = problem.claim if step.as_written is None else step.as_written
+    if step.is_flagged and claim is not problem.claim:
+        rows.insert(0, ("that is", _claim(problem.claim)))
     for premise in step.uses:
         source = f'{_place(premise.file, premise.line)} <span class="note">{premise.standing}</span>'
         rows.append(("uses", f"{_formulas(premise.terms, premise.formula)} &ensp;{source}"))
@@ -98,7 +103,7 @@ def _step(step: CheckedStep, kind: str) -> str:
     )
     return (
         f'<article class="{kind}"><header><b>{step.word}</b>{_place(step.file, step.line)}{label}</header>'
-        f'<div class="claim">{_claim(problem.claim)}</div><dl>{listed}</dl>{latex}</article>'
+        f'<div class="claim">{_claim(claim)}</div><dl>{listed}</dl>{latex}</article>'
     )
 
 
@@ -143,7 +148,7 @@ def page_of(report: FileReport, file: str) -> str:
     )
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f'<meta name="viewport" content="width=device-width"><title>Steps of {_text(file)}</title>'
         f"<style>{_STYLE}</style></head><body><h1>Steps of {_text(file)}</h1><p>{_text(report.totals())}. "
         f"Each step is shown as it was read, so compare it with what you "

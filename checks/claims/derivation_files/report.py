@@ -30,7 +30,7 @@ def _brief(formula: str) -> str:
 
 
 class UsedPremise(NamedTuple):
-    """A hypothesis, definition or claim in a proof. A claim is `proved` if it and all claims beneath it are."""
+    """A hypothesis, definition or claim in a proof. A `proved` claim has none but proved ones beneath."""
 
     file: str
     line: int
@@ -71,6 +71,7 @@ class CheckedStep:
 
     The rest is for LaTeX. `provided` lists what the proof takes for granted, `guesses` where the reading is
     one of two, and `suggestion` is a comment that would settle the step. `latex` has its macros written out.
+    `as_written` is the claim before any definition is.
     """
 
     id: str
@@ -84,6 +85,7 @@ class CheckedStep:
     guesses: tuple[str, ...] = ()
     suggestion: str | None = None
     latex: str = ""
+    as_written: Term | None = None
 
     @property
     def status(self) -> Status:

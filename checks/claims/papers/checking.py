@@ -37,7 +37,7 @@ class _Entry:
 
 
 class Checker:
-    """`refusals` holds the steps that have no reading. `progress` is told how many jobs are done, of how many."""
+    """`refusals` holds the steps that have no reading."""
 
     def __init__(self, paper: Paper, meanings: Meanings, steps: Sequence[Step], timeout: float) -> None:
         self.paper, self.meanings, self.timeout = paper, meanings, timeout

@@ -107,7 +107,7 @@ def _with_proof(
     readings = [premises.meaning, *(premises.readings[fact] for fact in used if fact in premises.readings)]
     if unsafe := _unsafe_guess([guess for reading in readings for guess in reading.guesses], premises.unread):
         guess, doubt = unsafe
-        detail = f"it holds as read, but {guess.text}, and {doubt.place} says something of it that was not understood"
+        detail = f"it holds as read, but {guess.text}, and what {doubt.place} says of it was not understood"
         return _unknown(judgement, detail)
     judgement = replace(judgement, standing="proved", provided=extra)
     if extra and not assume_defined:

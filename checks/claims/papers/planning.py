@@ -71,7 +71,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Plan:
-    """`choices` go with the job's candidates. `region` has all that a witness must meet, and `left_out` the rest."""
+    """`choices` go with the job's candidates. A witness must meet `region`, but not what is `left_out`."""
 
     job: Job
     choices: tuple[Choice, ...]

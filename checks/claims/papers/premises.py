@@ -9,6 +9,7 @@ from specbound.theory.syntax.documents.context import Fact, Step
 from specbound.theory.syntax.documents.context.definitions import Rewriter, Rule, rule_of
 from specbound.theory.syntax.documents.context.facts import Earlier
 from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings
+from specbound.theory.syntax.documents.context.symbols import defined_head
 from specbound.theory.syntax.source import ReadError
 
 _NO_PREMISE = ("lesssim", "chain", "increasing", "decreasing")
@@ -17,7 +18,7 @@ _LETTERS_OF_A_LEMMA = re.compile("[abuvwxyz]'?")
 
 @dataclass(frozen=True)
 class Premise:
-    """`facts` are empty for what the notation implies. `is_general` marks a lemma for all values of its symbols."""
+    """`facts` are empty for what the notation implies. One that `is_general` quantifies a lemma."""
 
     formula: Term
     facts: tuple[Fact, ...] = ()
@@ -49,6 +50,11 @@ def indices_in(term: Term) -> dict[Term, set[Symbol]]:
             if is_letter and index.symbol in term.free and family is not None:
                 found.setdefault(index, set()).add(family.symbol)
     return found
+
+
+def _rule(equation: Term, definition: Fact) -> Rule | None:
+    head = defined_head(definition.links[0])
+    return rule_of(equation, stems(definition.general), stems(head.arguments if head else ()))
 
 
 class Premises:
@@ -93,7 +99,7 @@ class Premises:
             return
         self.given += map(Premise, meaning.implied)
         for formula in self._as_meant(fact, meaning.formulas) if fact.is_comment else meaning.formulas:
-            rule = rule_of(formula, stems(fact.general)) if fact.defines else None
+            rule = _rule(formula, fact) if fact.defines else None
             if rule is not None:
                 self.rules[fact] = rule
             # A single value, such as f(0) = 0, is of use even where the claim does not have it.
@@ -123,7 +129,7 @@ class Premises:
     def _rules_of(self, facts: Iterable[Fact], is_here: bool = True) -> dict[Fact, Rule]:
         meanings = ((fact, self._meaning(fact, is_here)) for fact in facts if fact.defines)
         rules = (
-            (fact, rule_of(meaning.formulas[0], stems(fact.general)))
+            (fact, _rule(meaning.formulas[0], fact))
             for fact, meaning in meanings
             if meaning and meaning.formulas
         )
@@ -224,19 +230,15 @@ class Premises:
     @staticmethod
     def _held_by(earlier: Earlier) -> frozenset[str]:
         """The stems about which something that the claim rested on is still in force."""
-        still = [
-            fact
-            for fact in earlier.claim.given
-            if fact not in earlier.lapsed and fact.role in ("hypothesis", "definition", "doubt")
-        ]
-        return frozenset().union(
-            *[
-                fact.mentions - fact.general
-                for fact in still
-                if fact.role != "doubt" or fact.concern != "mention"
-            ],
-            *[fact.mentions for fact in still if fact.role == "hypothesis" and not indices_only(fact)],
-        )
+        held: set[str] = set()
+        for fact in (fact for fact in earlier.claim.given if fact not in earlier.lapsed):
+            if fact.role == "hypothesis":
+                held |= fact.mentions - {
+                    stem for stem in fact.general if re.search(rf"_\{{?\\?{re.escape(stem)}\b", fact.latex)
+                }
+            elif fact.role == "definition" or fact.role == "doubt" and fact.concern != "mention":
+                held |= fact.mentions - fact.general
+        return frozenset(held)
 
     def _variables(self, earlier: Earlier, formula: Term) -> list[Term]:
         """The symbols that were the claim's own: those that its lapsed hypotheses brought in."""
@@ -256,10 +258,6 @@ class Premises:
             and _LETTERS_OF_A_LEMMA.fullmatch(symbol[0])
         ]
         return [var(name, *formula.declared.get((name, 0), ())) for name, _ in chosen]
-
-
-def indices_only(fact: Fact) -> bool:
-    return "_" in fact.latex and bool(fact.general)
 
 
 def _bearing_on(conclusion: Term, conditions: list[Term], implied: Collection[Term]) -> list[Term]:

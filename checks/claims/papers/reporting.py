@@ -19,6 +19,7 @@ from specbound.checks.claims.papers.cache import Cache
 from specbound.checks.claims.papers.checking import Checker
 from specbound.checks.claims.papers.judging import Judgement
 from specbound.checks.claims.papers.pool import Pool
+from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context import Fact, Paper, Step, paper_of
 from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings, claims_under_braces
 from specbound.theory.syntax.documents.source import Place, live_source
@@ -163,9 +164,10 @@ class Project:
             guesses=judgement.guesses,
             suggestion=suggestion,
             latex=step.claim.latex,
+            as_written=self._terms(step.claim)[0],
         )
 
-    def _terms(self, fact: Fact) -> tuple:  # type: ignore[type-arg]
+    def _terms(self, fact: Fact) -> tuple[Term, ...]:
         meaning = self.meanings.of(fact)
         return meaning.formulas if isinstance(meaning, Meaning) else ()
 

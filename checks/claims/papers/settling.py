@@ -119,7 +119,7 @@ class _Settling:
         return None
 
     def _try(self, number: int, seconds: float) -> Outcome | None:
-        """One search has all that could be granted. Only a success is worth the search for what it can spare."""
+        """One search has all that could be granted. Only a success is worth finding what it can spare."""
         candidate, start = self.job.candidates[number], time.process_time()
         given = candidate.problem
         signs = () if self.hint else candidate.signs

@@ -34,10 +34,9 @@ DISPLAYS = [
     r"\begin{eqnarray} L &\le& R \nonumber \end{eqnarray}",
 ]
 LAYOUT = [r"\,", r"\;", r"\!", "&", r"\quad", "\\\\", r"\nonumber", r"\displaystyle", "{}", "~", "$"]
-SIGNIFICANT = [
-    *"z 2 + - ( ) [ ] | ^ _ ! ' / = < * : ; ? @ # { }".split(),
-    *r"\alpha \sum \log \cdot \le \hat \sqrt \pm \circ \top \dots \infty \unknown \to \mid \| \not".split(),
-]
+COMMANDS = r"\alpha \sum \log \cdot \le \hat \sqrt \pm \circ \top \dots \infty \unknown \to \mid \| \not"
+ROW = r"\frac{x}{3} - \sqrt{y} \cdot ( x + y ) \le \log ( y ) + x^{2}"
+SIGNIFICANT = [*"z2+-()[]|^_!'/=<*:;?@#{}", *COMMANDS.split()]
 
 
 def random_term(random, depth):
@@ -85,7 +84,7 @@ def test_a_term_reads_back_as_itself_or_is_refused(read):
 
 def test_an_inserted_token_changes_the_reading_unless_it_is_layout(read):
     random = Random(1)
-    row = r"\frac{x}{3} - \sqrt{y} \cdot ( x + y ) \le \log ( y ) + x^{2}".split()
+    row = ROW.split()
     original = read(rf"\begin{{align}} {' '.join(row)} \end{{align}}")
     for _ in range(250):
         token, place = random.choice(SIGNIFICANT + LAYOUT), random.randrange(len(row) + 1)

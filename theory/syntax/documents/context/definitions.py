@@ -53,8 +53,8 @@ class Rule:
                 yield eq(part, value)
 
 
-def rule_of(equation: Term, general: Collection[str]) -> Rule | None:
-    """None if the equation is no plain definition. `general` names the variables that may be its parameters."""
+def rule_of(equation: Term, general: Collection[str], arguments: Collection[str]) -> Rule | None:
+    """None if the equation is no plain definition. `general` names what may be its parameters."""
     bound = set()
     while equation.op == "forall":
         bound.add(equation.symbol)
@@ -63,8 +63,9 @@ def rule_of(equation: Term, general: Collection[str]) -> Rule | None:
         return None
     head, value = equation.args
     inside = frozenset().union(*[index.free for index in head.args])
-    # An index that the value does not have is one member's, as in `x_T = 0`. An argument is never that.
     variables = {symbol for symbol in inside if symbol in bound or not symbol[1] and symbol[0] in general}
+    # An index that the value does not have is one member's, as in `x_T = 0`.
+    variables = {symbol for symbol in variables if symbol in value.free | bound or symbol[0] in arguments}
     return Rule(head, value, frozenset(variables)) if bound <= variables and value is not head else None
 
 

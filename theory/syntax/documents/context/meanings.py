@@ -26,7 +26,7 @@ _CONDITION_ON_A_SIGN = re.compile(r"[<>=]|\\([lg]eq?|in|neq?)(?![A-Za-z])")
 
 
 class Meaning(NamedTuple):
-    """`implied` is what the notation takes for granted, and `opaque` names what was read as an unknown function."""
+    """`implied` is what the notation takes for granted. `opaque` names what has no known values."""
 
     formulas: tuple[Term, ...]
     implied: tuple[Term, ...] = ()
@@ -152,7 +152,7 @@ def condition_on_sign(link: Link) -> bool:
 
 
 def claims_under_braces(link: Link, is_first: bool) -> list[str]:
-    """The labels such as `\\le 1` under a part of the right side, and of the left if the chain begins here."""
+    """The labels such as `\\le 1` under a part of the right side, or of the left at a chain's start."""
     return [
         label
         for side in parse(link.latex).sides[not is_first :]

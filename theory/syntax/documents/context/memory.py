@@ -89,7 +89,7 @@ class Memory:
                     self.doubt(fact, fact.mentions - {stem})
 
     def _outlasts(self, fact: Fact, stem: str) -> bool:
-        """An algorithm's update outlasts the naming of its iterates, and a definition that of its parameters."""
+        """An update outlasts the naming of its iterates, and a definition that of its parameters."""
         head = defined_head(fact.links[0]) if fact.defines else None
         is_parameter = fact.defines != stem and not self.in_force.definitions[stem]
         return fact.is_comment or head is not None and (head.is_successor or is_parameter)

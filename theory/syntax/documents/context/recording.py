@@ -23,7 +23,7 @@ _ENVIRONMENTS = ("statement", "proof", "definition", "assumption", "remark", "al
 
 
 class Recording:
-    """One sentence. The displays of `skipped` are not read, and the hypotheses of a title last for its scope."""
+    """One sentence. The displays of `skipped` are not read. A title's hypotheses last for its scope."""
 
     def __init__(self, sentence: Sentence, memory: Memory, claims: Claims) -> None:
         self.sentence, self.memory, self.claims, self.in_force = sentence, memory, claims, memory.in_force
@@ -102,7 +102,7 @@ class Recording:
                 self.memory.doubt(fact)
 
     def _end_sentence(self, has_claims: bool) -> None:
-        """What follows "if x > 0, then ..." may still be in that case, so a doubt takes the place of the "if"."""
+        """What follows "if x > 0, then ..." may still be in that case, so the "if" leaves a doubt."""
         scope = self.memory.scope
         statement = scope.statement if scope.kind == "statement" else None
         if statement is not None and not has_claims:

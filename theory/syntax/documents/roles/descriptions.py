@@ -13,7 +13,8 @@ _STOPS = (
     "let suppose assume fix given consider is are be we have has denote denotes when since between under "
     "choose take define write put pick hence thus"
 )
-_WORD = rf"(?:§\d+ (?:- )?(?=smooth|lipschitz|strongly|sub|dimensional)|(?!(?:{_STOPS.replace(' ', '|')})\b)[\w'-]+ )"
+_PARAMETER = r"§\d+ (?:- )?(?=smooth|lipschitz|strongly|sub|dimensional)"
+_WORD = rf"(?:{_PARAMETER}|(?!(?:{_STOPS.replace(' ', '|')})\b)[\w'-]+ )"
 _BEFORE = re.compile(rf"(?:^|(?<= ))((?:(?!and ){_WORD}){{0,6}})$")
 _VERB = r"(?:be|is|are|denotes?|stands? for|to be)"
 _PREDICATE = re.compile(
@@ -26,7 +27,8 @@ _SORTS = {
     "vector": "vectors?|columns",
     "event": "events?",
     "set": "sets?|class|subsets?|domain",
-    "real": "reals?|numbers?|scalars?|constants?|integers?|radius|radii|size|stepsize|rate|counts?|dimension|depth|"
+    "real": "reals?|numbers?|scalars?|constants?|integers?|radius|radii|size|stepsize|"
+    "rate|counts?|dimension|depth|"
     "width|margin|horizon|tolerance|accuracy|confidence|signs",
 }
 _FUNCTION = "functions?|maps?|mappings?|activation|nonlinearity"

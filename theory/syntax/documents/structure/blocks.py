@@ -19,7 +19,7 @@ ScopeKind: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Phrase:
-    """Lower-case words and punctuation, one space apart. `§0` stands for `maths[0]`, and `REF` for a reference."""
+    """Lower-case words and punctuation, one space apart. `§0` is `maths[0]`, and `REF` a reference."""
 
     text: str = ""
     maths: tuple[Math, ...] = ()

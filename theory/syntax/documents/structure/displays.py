@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from specbound.theory.syntax.documents.source.tokens import Place, Stream, Token, spelled
 from specbound.theory.syntax.documents.structure import signs
@@ -306,11 +307,7 @@ class _DisplayReader:
 
     @staticmethod
     def _is_balanced(run: Run) -> bool:
-        depth = 0
-        for token in run.tokens:
-            if (depth := depth + signs.nesting(token.text)) < 0:
-                return False
-        return True
+        return min(accumulate(signs.nesting(token.text) for token in run.tokens)) >= 0
 
     def _continues(self, run: Run) -> bool:
         """Whether the first mathematics of a row carries on the last side of the row above."""
