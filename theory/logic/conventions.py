@@ -6,7 +6,7 @@ These become assumptions of the problem, where the echo and the certificate show
 from collections.abc import Iterable
 
 from specbound.theory.logic.domains import obligations
-from specbound.theory.logic.terms import Term
+from specbound.theory.logic.terms import Term, node
 
 PRESUMED = ("has_supremum", "has_infimum", "finite", "coverable", "differentiable")
 
@@ -27,7 +27,20 @@ def _is_presumed(condition: Term) -> bool:
     return subject.op == "sym" or any(arity for part in condition.args for _, arity in part.free)
 
 
+def _without_idle_quantifiers(formula: Term) -> Term:
+    """A gradient under a sum presumes a differentiable function, whatever the range of the sum."""
+    condition, layer = conclusion_of(formula), formula
+    while layer is not condition:
+        if layer.op == "forall" and layer.symbol in condition.free:
+            return formula
+        layer = layer.args[-1]
+    return condition
+
+
 def presumptions(formulas: Iterable[Term]) -> list[Term]:
     """The conditions of definedness that a reader of these claims and assumptions takes for granted."""
     needed = [each for formula in formulas for each in obligations(formula)]
-    return [each for each in dict.fromkeys(needed) if _is_presumed(conclusion_of(each))]
+    presumed = [each for each in needed if _is_presumed(conclusion_of(each))]
+    covered = [each.args[0] for each in presumed if each.op == "coverable"]
+    inhabited = [node("nonempty", elements) for elements in covered if elements.op == "sym"]
+    return list(dict.fromkeys([*map(_without_idle_quantifiers, presumed), *inhabited]))

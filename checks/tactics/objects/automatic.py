@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 from specbound.checks.kernel import Proof, goals, obligations
 from specbound.checks.tactics.core.context import Effort
-from specbound.checks.tactics.core.facts import Fact, assumed, lay_out, prefix, recall
-from specbound.checks.tactics.objects.basis.conditions import evident
+from specbound.checks.tactics.core.facts import Fact, assumed, combine, lay_out, prefix, recall
+from specbound.checks.tactics.objects.basis.conditions import evident, specialized
+from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.scope import Scope, Setting
 from specbound.checks.tactics.objects.forms.definitions import rules
+from specbound.checks.tactics.objects.forms.normal_form import NORMS
+from specbound.checks.tactics.objects.instances.given import first_indices
 from specbound.checks.tactics.objects.search import Strength, briefly, prove
 from specbound.checks.tactics.search.automatic import Search
 from specbound.checks.tactics.search.outline import Library
+from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
@@ -18,15 +22,17 @@ from specbound.theory.logic.terms import Term, as_term
 
 # Most claims need few descents and little arithmetic, so both grow by turns.
 _STRENGTHS = (
-    *[Strength(descents, rounds=2, depth=0, work=500) for descents in range(3)],
-    *[Strength(descents, rounds=3, depth=1, work=3_000) for descents in (0, 1)],
-    Strength(descents=4, rounds=2, depth=0, work=500),
+    *[Strength(descents, rounds=2, depth=0, work=400, lifts=False) for descents in range(4)],
+    *[Strength(descents, rounds=2, depth=0, work=400) for descents in (0, 2)],
+    Strength(descents=1, rounds=3, depth=1, work=3_000, lifts=False),
+    Strength(descents=0, rounds=3, depth=1, work=3_000),
+    Strength(descents=4, rounds=3, depth=1, work=3_000, lifts=False),
     Strength(descents=3, rounds=3, depth=1, work=3_000),
     Strength(descents=1, rounds=3, depth=2, work=15_000),
     Strength(descents=4, rounds=3, depth=2, work=15_000),
     Strength(descents=5, rounds=3, depth=4, work=100_000),
 )
-_FOR_DEFINEDNESS = _STRENGTHS[:7]
+_FOR_DEFINEDNESS = _STRENGTHS[:9]
 _CONSTANTS = (1, 2, 4, 16, 1000)
 _METHODS = "multiplying out, the laws of norms, expectations and suprema, and comparing like terms"
 
@@ -43,7 +49,22 @@ def _scopes(problem: Problem, effort: Effort, facts: Sequence[Fact]) -> list[Sco
     unfolded, folded = (
         Scope(Setting(effort, briefly, each, bounds), symbols, facts) for each in (True, False)
     )
-    return [unfolded, folded] if rules(unfolded) != rules(folded) else [folded]
+    scopes = [unfolded, folded] if rules(unfolded) != rules(folded) else [folded]
+    signs = _signs_of_bounds(folded)
+    return [scope.child(signs) for scope in scopes] if signs else scopes
+
+
+def _signs_of_bounds(scope: Scope) -> list[Fact]:
+    """A number that bounds a norm is not negative, which the scalar prover would not see."""
+    found = []
+    for fact in scope.object_facts:
+        stated = oriented(prefix(fact.formula)[2])
+        if stated.op in ("le", "lt") and stated.args[0].op in (*NORMS, "abs") and is_scalar(stated.args[1]):
+            instance = specialized(scope, fact, first_indices(fact.formula))
+            small, large = oriented(instance.formula).args if instance else stated.args
+            if instance and large.free and (sign := evident(scope, as_term(0) <= small)):
+                found.append(combine(as_term(0) <= large, instance, sign))
+    return found
 
 
 def _proof_of(scopes: Sequence[Scope], goal: Term, strength: Strength) -> Fact | None:

@@ -77,10 +77,10 @@ class Multiples:
         """A bound on a norm is not negative."""
         for gap, fact in self._about.get(atom, ()):
             below = atom.poly - gap
-            if fact.formula.op != "eq" and len(below) == 1 and below.lead[1] > 0:
-                if (signs := self._nonnegative(below.lead[0])) is not None:
-                    products = [(Fraction(1), [fact]), (fraction(below.lead[1]), signs)]
-                    return Fact(as_term(0) <= atom.term, "combine", products=products)
+            is_bound = fact.formula.op != "eq" and len(below) == 1 and below.lead[1] > 0
+            if is_bound and (signs := self._nonnegative(below.lead[0])) is not None:
+                products = [(Fraction(1), (fact,)), (fraction(below.lead[1]), signs)]
+                return Fact(as_term(0) <= atom.term, "combine", products=products)
         return None
 
     def _nonnegative(self, monomial: Monomial) -> tuple[Fact, ...] | None:

@@ -8,6 +8,7 @@ from specbound.checks.tactics.core.facts import Fact, assumed, instantiate, note
 from specbound.checks.tactics.core.polynomials import TooLarge
 from specbound.checks.tactics.objects import cases
 from specbound.checks.tactics.objects.arithmetic import Arithmetic, is_arithmetical
+from specbound.checks.tactics.objects.basis.binders import ADDITIVE
 from specbound.checks.tactics.objects.basis.conditions import INTRODUCTIONS, completed, evident, opened
 from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS, denied
 from specbound.checks.tactics.objects.basis.equations import carried, right, symmetric
@@ -15,11 +16,20 @@ from specbound.checks.tactics.objects.basis.laws import binding_of, conclusion, 
 from specbound.checks.tactics.objects.basis.patterns import Binding, match, oriented
 from specbound.checks.tactics.objects.basis.scope import Scope, remembered
 from specbound.checks.tactics.objects.basis.signs import evident_sign
-from specbound.checks.tactics.objects.descents import double_sums, merging, pairing, squares, suprema, tails
+from specbound.checks.tactics.objects.descents import (
+    double_sums,
+    merging,
+    pairing,
+    squares,
+    suprema,
+    tails,
+    telescoping,
+)
 from specbound.checks.tactics.objects.descents.comparison import Comparison, Prove
+from specbound.checks.tactics.objects.descents.merging import MEANS
 from specbound.checks.tactics.objects.forms.normal_form import equal, sides
 from specbound.checks.tactics.objects.instances import given
-from specbound.checks.tactics.objects.instances.gathering import Gathering, atoms_of
+from specbound.checks.tactics.objects.instances.gathering import MAX_NESTING, Gathering, atoms_of
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.terms import COMPARISONS, Term, as_term, canonical, substitute, subterms
@@ -28,6 +38,7 @@ _ARITHMETICAL = (*COMPARISONS, "integer", "power_defined")
 _ORDERED_BINDERS = ("supremum", "infimum", "expectation", "probability", "covering_number")
 _DESCENTS = (
     suprema.branch_by_branch,
+    telescoping.telescoped,
     suprema.member_by_member,
     tails.markov,
     merging.merged,
@@ -60,6 +71,8 @@ class Strength:
     rounds: int
     depth: float
     work: int
+    # Whether facts about general terms are carried to their sums and expectations, which is costly.
+    lifts: bool = True
 
     @property
     def below(self) -> "Strength":
@@ -74,28 +87,31 @@ def at(strength: Strength) -> Prove:
 
 
 @remembered
-def _gathered(scope: Scope, goal: Term, rounds: int) -> Gathering:
-    return Gathering(scope, [goal]).with_laws(rounds)
+def _gathered(scope: Scope, goal: Term, rounds: int, lifts: bool) -> Gathering:
+    return Gathering(scope, [goal], nesting=0 if lifts else MAX_NESTING).with_laws(rounds)
 
 
 @remembered
-def _arithmetic(scope: Scope, goal: Term, rounds: int, extra: tuple[Fact, ...]) -> Arithmetic | None:
+def _arithmetic(
+    scope: Scope, goal: Term, rounds: int, lifts: bool, extra: tuple[Fact, ...]
+) -> Arithmetic | None:
     """None if these rounds of laws add nothing to the hypotheses."""
-    gathering = _gathered(scope, goal, rounds)
+    gathering = _gathered(scope, goal, rounds, lifts)
     if gathering is None:
         return None
     facts = gathering.facts(extra)
-    if rounds and not extra and len(facts) == len(_gathered(scope, goal, 0).facts()):
+    if rounds and not extra and len(facts) == len(_gathered(scope, goal, 0, False).facts()):
         return None
     return Arithmetic(scope, facts, [goal.with_args(map(right, sides(scope, goal)))])
 
 
 def _by_arithmetic(scope: Scope, goal: Term, strength: Strength, extra: Sequence[Fact] = ()) -> Fact | None:
     equations = sides(scope, goal)
-    arithmetic = _arithmetic(scope, goal, strength.rounds, tuple(extra))
-    fact = arithmetic and arithmetic.prove(
-        goal.with_args(map(right, equations)), strength.depth, strength.work
-    )
+    lifts = strength.lifts and strength.rounds > 0 and _speaks_of_binders(scope, goal)
+    arithmetic = _arithmetic(scope, goal, strength.rounds, lifts, tuple(extra))
+    if arithmetic is None:
+        return None
+    fact = arithmetic.prove(goal.with_args(map(right, equations)), strength.depth, strength.work)
     return fact and carried(fact, goal, [symmetric(each) for each in equations])
 
 
@@ -110,13 +126,18 @@ def briefly(scope: Scope, goal: Term) -> Fact | None:
     )
 
 
+def _speaks_of_binders(scope: Scope, goal: Term) -> bool:
+    formulas = [goal, *[fact.formula for fact in scope.object_facts if fact.formula.op in COMPARISONS]]
+    return not all(map(_has_no_binder, formulas))
+
+
 def _has_no_binder(goal: Term) -> bool:
-    return all(each.op != "lambda" or each.args[0].op == "sym" for each in subterms(goal))
+    return all(each.op not in (*MEANS, *ADDITIVE, "total", "product") for each in subterms(goal))
 
 
 def _by_descents(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
     """Each descent's findings by themselves, and then all of them together with the instances of laws."""
-    comparison = Comparison(scope, goal, at(strength.below), _gathered(scope, goal, 0))
+    comparison = Comparison(scope, goal, at(strength.below), _gathered(scope, goal, 0, False))
     finishing = replace(strength, rounds=0, depth=max(strength.depth, 1))
     learned: list[Fact] = []
     for descent in _DESCENTS if strength.descents and goal.op in (*ORDERS, "eq") else ():
@@ -133,6 +154,7 @@ def _comparison(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact |
     plain = replace(strength, rounds=0)
     yield _by_arithmetic(scope, goal, replace(plain, work=0))
     if (event := cases.open_event(scope, goal)) is not None:
+        yield _by_arithmetic(scope, goal, replace(strength, work=0)) if event.op == "exists" else None
         yield cases.on_event(scope, event, goal, at(strength))
         return
     if existence := next(cases.unnamed(scope), None):
@@ -186,7 +208,7 @@ def _attempts(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | N
     elif goal.op in _ARITHMETICAL:
         yield from _comparison(scope, goal, strength)
     elif is_arithmetical(goal):
-        yield Arithmetic(scope, _gathered(scope, goal, 0).facts(), [goal]).prove(
+        yield Arithmetic(scope, _gathered(scope, goal, 0, False).facts(), [goal]).prove(
             goal, strength.depth, strength.work
         )
     else:
@@ -205,7 +227,7 @@ def _attempts(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | N
 def _by_guess(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
     """A member that satisfies a condition, or a bound on a function, among the terms in play."""
     S, f = goal.args
-    survey = _gathered(scope, goal, 0).survey
+    survey = _gathered(scope, goal, 0, False).survey
     if goal.op == "exists":
         guesses = [binding_of("exists_intro", S=S, p=f, y=y) for y in given.members(survey, S)]
         yield from (_backward(scope, "exists_intro", guess, strength) for guess in guesses)

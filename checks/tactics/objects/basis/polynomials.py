@@ -1,9 +1,9 @@
 """Terms as polynomials in their other subterms. A vector or a matrix is one that is linear in objects."""
 
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 from specbound.checks.tactics.core.polynomials import ONE, ZERO, Atom, Monomial, Poly, constant, power, single
-from specbound.theory.logic.objects import plus, scale, zero_of
+from specbound.theory.logic.objects import minus, plus, scale, zero_of
 from specbound.theory.logic.signature import is_natural_literal, sort_of
 from specbound.theory.logic.sorts import REAL, Sort
 from specbound.theory.logic.terms import Term, canonical, node
@@ -46,8 +46,13 @@ def parts(combination: Poly) -> list[tuple[Poly, Atom]]:
 def written(poly: Poly, sort: Sort) -> Term:
     if sort == REAL:
         return poly.term
-    pieces = [atom.term if factor == ONE else scale(factor.term, atom.term) for factor, atom in parts(poly)]
-    return reduce(plus, pieces) if pieces else zero_of(sort)
+    result = None
+    for factor, atom in sorted(parts(poly), key=lambda part: part[0].lead[1] < 0):
+        is_subtracted = result is not None and factor.lead[1] < 0
+        size = -factor if is_subtracted else factor
+        piece = atom.term if size == ONE else scale(size.term, atom.term)
+        result = piece if result is None else (minus if is_subtracted else plus)(result, piece)
+    return zero_of(sort) if result is None else result
 
 
 def quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:

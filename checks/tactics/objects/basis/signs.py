@@ -73,6 +73,6 @@ def _of_variance(scope: Scope, term: Term) -> Fact | None:
     multiples = [
         (-(span.of(f * one) + span.of(f)), mean),
         *[(span.of(f**2), each) for each in unit],
-        (-1, definition),
+        (-one, definition),
     ]
     return combine(as_term(0) <= term, bound, equations=multiples)

@@ -39,8 +39,8 @@ def _has_mean(span: Range, term: Term) -> bool:
 
 
 def under(span: Range, poly: Poly) -> tuple[Poly, Poly]:
-    """A body for what is linear in sums over the range, and the rest. An expectation takes in the rest too."""
-    bodies = {atom: body for atom in poly.atoms if (body := integrand(span, atom.term)) is not None}
+    """A body for what is linear in sums over the range, and the rest. An expectation takes in all."""
+    bodies = {atom: found for atom in poly.atoms if (found := integrand(span, atom.term)) is not None}
     groups = poly.grouped(bodies.__contains__).items()
     linear = {monomial[0][0]: weight for monomial, weight in groups if [n for _, n in monomial] == [1]}
     body = total(weight * span.scope.expand(bodies[atom]) for atom, weight in linear.items())
@@ -60,7 +60,8 @@ def _shares(goal: Comparison, span: Range, rest: Poly) -> Iterator[Poly]:
     """What each term of a sum may take of the part of the goal that is outside it."""
     if rest and not any(each.op in (*ADDITIVE, "total") for each in subterms(rest.term)):
         count = cardinality(*span.domain) if span.op == "set_sum" else span.domain[1] - span.domain[0] + 1
-        yield goal.scope.expand(rest.term / normal(goal.scope, count).term)
+        terms = normal(goal.scope, count)
+        yield (terms and divided(rest, terms)) or goal.scope.expand(rest.term / terms.term)
     yield ZERO
 
 
@@ -77,8 +78,19 @@ def _merged(goal: Comparison, gap: Poly) -> Findings:
 
 
 def merged(goal: Comparison) -> Findings:
-    for gap in goal.gaps:
-        yield from _merged(goal, gap)
+    written, multiplied_out = goal.gaps[0], goal.gaps[-1]
+    yield from _merged(goal, written)
+    if _spans(goal, written) != _spans(goal, multiplied_out) or not _is_linear(written):
+        yield from _merged(goal, multiplied_out)
+
+
+def _is_linear(gap: Poly) -> bool:
+    """Whether every sum and expectation stands by itself, so that multiplying out would show no other."""
+    nested = [atom for atom in gap.atoms if atom.kind not in (*MEANS, *ADDITIVE)]
+    hides_one = any(
+        each.op in (*MEANS, *ADDITIVE, "total") for atom in nested for each in subterms(atom.term)
+    )
+    return not hides_one and all(atom.kind not in ("variance", "covariance") for atom in gap.atoms)
 
 
 def _outside_binders(poly: Poly) -> Poly:

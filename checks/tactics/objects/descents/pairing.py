@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from specbound.checks.tactics.core.facts import Fact, noted
+from specbound.checks.tactics.core.operands import operands
 from specbound.checks.tactics.core.polynomials import Poly
 from specbound.checks.tactics.objects.basis.binders import ADDITIVE, domain_of, range_of
 from specbound.checks.tactics.objects.basis.equations import with_arguments
@@ -42,9 +43,9 @@ def _same_head(goal: Comparison, small: Term, large: Term) -> Fact | None:
     if small.op in ("supremum", "infimum"):
         is_whole_goal = {small, large} == set(goal.formula.args)
         return None if is_whole_goal else goal.prove(goal.scope, goal.between(small, large))
-    pairs = enumerate(zip(small.args, large.args, strict=False))
+    pairs = enumerate(zip(operands(small), operands(large), strict=False))
     different = [(place, a, b) for place, (a, b) in pairs if not alike(a, b)]
-    if len(different) != 1 or sort_of(different[0][1]) != REAL:
+    if len(different) != 1 or small.op == "indicator" or sort_of(different[0][1]) != REAL:
         return None
     place, a, b = different[0]
     if not goal.is_equation and small.op in (*_INCREASING, "div"):
@@ -69,8 +70,11 @@ def _compared(goal: Comparison, pairs: Sequence[tuple[Term, Term]]) -> list[Fact
 
 
 def within_goal(goal: Comparison) -> Findings:
+    """As written, or in normal form if that leaves nothing to compare."""
     for small, large in map(_own_atoms, goal.gaps):
-        yield _compared(goal, [(a, b) for a in small for b in large])
+        if pairs := [(a, b) for a in small for b in large if a.op == b.op]:
+            yield _compared(goal, pairs)
+            return
 
 
 def with_hypotheses(goal: Comparison) -> Findings:

@@ -39,7 +39,7 @@ def both_sides(goal: Comparison) -> Findings:
         if x.op == "pow" or len(goal.gaps[0]) > _MAX_TERMS:
             return
         below = _by_squares(goal, x, y)
-        above = below and goal.is_equation and _by_squares(goal, y, x)
+        above = _by_squares(goal, y, x) if below and goal.is_equation else None
         yield list(filter(None, [below, above]))
 
 
@@ -49,7 +49,7 @@ def completed(goal: Comparison) -> Findings:
     for size in [atom for atom in gap.atoms if atom.kind == "norm" and not goal.is_equation]:
         vector, powers = size.term.args[0], gap.by_power(size)
         products = [a for a in gap.atoms if a.kind == "inner" and any(alike(vector, s) for s in a.term.args)]
-        slopes = [slope[0] for atom in products if (slope := gap.linear_in(atom))]
+        slopes = [linear[0] for atom in products if (linear := gap.linear_in(atom))]
         if powers.keys() - {0} != {2} or not products or len(slopes) < len(products):
             continue
         if not (positive := evident(goal.scope, as_term(0) < powers[2].term)):

@@ -11,6 +11,7 @@ from specbound.checks.tactics.objects.basis.equations import (
     symmetric,
     transitive,
     with_arguments,
+    with_each_operand,
 )
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.patterns import match, unknowns_of
@@ -27,7 +28,9 @@ Rule = tuple[Fact, int]
 
 
 def _is_rewritable(side: Term, value: Term) -> bool:
-    """A symbol, a known mean or indicator, or an object such as a transpose. Other numbers are left to arithmetic."""
+    """A symbol, an object such as a transpose, or a mean, an indicator or a square with a known value."""
+    if side.op == "pow":
+        return side.args[0].op == "sym" and not is_scalar(side) and value.op == "num"
     if sort_of(side) == REAL:
         return side.op == "sym" or (side.op in ("expectation", "indicator") and is_scalar(value))
     return side.op not in (*LINEAR_OPERATIONS, "identity")
@@ -84,8 +87,7 @@ def _goes_too_far(scope: Scope, rule: Term, values: list[Term]) -> bool:
 def _tidied_inside(scope: Scope, term: Term, normalize: Normalize) -> Fact:
     if term.op in ("expectation", "total") and (span := range_of(scope, term)):
         return span.rewritten(term, normalize(span.scope, span.body(term)))
-    plain = [(at, each) for at, each in enumerate(term.args) if each.op != "lambda"]
-    return with_arguments(term, {at: normalize(scope, each) for at, each in plain})
+    return with_each_operand(term, lambda each: normalize(scope, each))
 
 
 def _instances(scope: Scope, term: Term, normalize: Normalize) -> Iterator[Fact]:

@@ -38,7 +38,9 @@ def _pushed(combination: Term, weight: Term, rule: Callable[[Term], Fact]) -> It
         yield from _pushed(combination.args[1], weight if combination.op == "plus" else -weight, rule)
 
 
-def _through(prefix: str, combination: Term, sign: int = 1, **fixed: Term) -> Multiples:
+def _through(prefix: str, combination: Term, fixed: dict[str, Term], sign: int = 1) -> Multiples:
+    """`prefix` begins the names of the function's laws, and `fixed` gives their other symbols."""
+
     def rule(part: Term) -> Fact:
         names = ("c x", "c A") if part.op == "scale" else ("x y", "A B")
         values = {name: value for each in names for name, value in zip(each.split(), part.args, strict=False)}
@@ -48,7 +50,7 @@ def _through(prefix: str, combination: Term, sign: int = 1, **fixed: Term) -> Mu
 
 
 def _through_inner(combination: Term, other: Term, sign: int = 1) -> Multiples:
-    return _through(f"{sort_of(combination)}_inner", combination, sign, z=other)
+    return _through(f"{sort_of(combination)}_inner", combination, {"z": other}, sign)
 
 
 def by_inner_products(before: Term, after: Term, steps: Callable[[Term], Multiples]) -> Fact:
@@ -112,12 +114,13 @@ def distributed(scope: Scope, term: Term, place: int) -> Fact:
 
 
 def _functional(term: Term, place: int, pieces: Sequence[tuple[Term, Term]]) -> Multiples:
+    first, last = term.args[0], term.args[-1]
     if term.op != "inner":
-        return _through(term.op, term.args[0], **({"i": term.args[1]} if term.op == "entry" else {}))
+        return _through(term.op, first, {"i": last})
     if not place:
-        return _through_inner(*term.args)
+        return _through_inner(first, last)
     back = [(-weight, swapped(piece)) for weight, piece in pieces]
-    return [(as_term(1), swapped(term)), *_through_inner(*reversed(term.args)), *back]
+    return [(as_term(1), swapped(term)), *_through_inner(last, first), *back]
 
 
 def entered(span: Range, term: Term, other: Term) -> Fact:

@@ -4,17 +4,15 @@ A number becomes a polynomial in atoms, and a vector or a matrix a linear combin
 is linear or bilinear is multiplied out, so `norm(x + y)^2` is `norm(x)^2 + 2*inner(x, y) + norm(y)^2`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import Fact, combine
 from specbound.checks.tactics.core.polynomials import ONE, Poly, TooLarge, power, single, total
 from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, range_of, weighted
 from specbound.checks.tactics.objects.basis.conditions import by_law, law_matching
-from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.equations import (
     by_algebra,
     carried,
-    congruent,
     is_trivial,
     lazily,
     left,
@@ -23,6 +21,7 @@ from specbound.checks.tactics.objects.basis.equations import (
     symmetric,
     transitive,
     with_arguments,
+    with_each_operand,
 )
 from specbound.checks.tactics.objects.basis.laws import conclusion, law
 from specbound.checks.tactics.objects.basis.polynomials import (
@@ -38,7 +37,7 @@ from specbound.checks.tactics.objects.basis.scope import Scope
 from specbound.checks.tactics.objects.forms import definitions, linearity, means, products, shifts
 from specbound.theory.logic.objects import is_scalar, scale
 from specbound.theory.logic.signature import sort_of
-from specbound.theory.logic.sorts import FORMULA, REAL
+from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.terms import Term, alike, as_term
 
 NORMS = ("norm", "norm_1", "norm_inf", "norm_p", "spectral_norm", "norm_2_1", "norm_2_inf", "norm_1_1")
@@ -119,7 +118,7 @@ def _then(scope: Scope, step: Fact) -> Fact:
 def _normalize(scope: Scope, term: Term) -> Fact:
     if term.op == "num":
         return same(term)
-    arguments = _with_normal_arguments(scope, term)
+    arguments = with_each_operand(term, lambda each: normalize(scope, each))
     term = right(arguments)
     if is_arithmetic(term):
         return transitive(arguments, _polynomial(scope, term))
@@ -132,29 +131,15 @@ def _normalize(scope: Scope, term: Term) -> Fact:
     return lazily(left(arguments), scope.expand.atom(term).term, lambda: arguments)
 
 
-def _with_normal_arguments(scope: Scope, term: Term) -> Fact:
-    if term.op == "indicator" and term.args[0].op in (*ORDERS, "eq", "ne"):
-        event = term.args[0]
-
-        def build(values: Sequence[Term]) -> Term:
-            return term.with_args([event.with_args(values)])
-
-        return congruent(build, sides(scope, event))
-    plain = [
-        (place, each)
-        for place, each in enumerate(term.args)
-        if each.op != "lambda" and sort_of(each) != FORMULA
-    ]
-    return with_arguments(term, {place: normalize(scope, each) for place, each in plain})
-
-
 def _square(scope: Scope, atom: Term) -> Fact | None:
     """The square of an atom without that atom, where it can be so written."""
+    if known := definitions.unfolded(scope, atom**2, normalize):
+        return known
     if atom.op == "abs":
         return law("abs_square", c=atom.args[0])
     if atom.op == "indicator":
         return law("indicator_square", p=atom.args[0])
-    if atom.op == "sqrt" and not is_scalar(atom):
+    if atom.op == "sqrt":
         return by_law(scope, "sqrt_square", x=atom.args[0])
     if atom.op == "norm" and not products.is_simple(atom.args[0]):
         return symmetric(law(f"{norm_name(atom)}_square", x=atom.args[0]))

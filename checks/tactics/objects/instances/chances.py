@@ -155,7 +155,7 @@ def _nonnegative(survey: Survey) -> Iterator[Fact]:
 
 def _certain(survey: Survey) -> Iterator[Fact]:
     for term in survey.focused("indicator"):
-        if term.args[0].op in ORDERS and (holds := evident(survey.scope, term.args[0])):
+        if term.args[0].op in (*ORDERS, "sym") and (holds := evident(survey.scope, term.args[0])):
             yield law("indicator_true", holds, p=term.args[0])
 
 

@@ -42,7 +42,7 @@ def _values(survey: Survey) -> Iterator[Fact]:
             yield from survey.law(
                 "set_sum_term_le" if term.op == "set_sum" else f"{term.op}_bounds", S=S, f=f, y=y
             )
-    for term in survey.terms("sum"):
+    for term in survey.terms("sum") if survey.focus is None else ():
         f, a, b = term.args
         for j in members(survey, Term("range", (a, b)))[:_MAX_MEMBERS]:
             if survey.is_new(term, j) and j is not a and j is not b:

@@ -61,7 +61,7 @@ def _chords(survey: Survey, name: str, points: list[Term], values: dict[str, Ter
 
 
 def _averages(survey: Survey, name: str, f: Term, points: list[Term]) -> Iterator[Fact]:
-    """Jensen's inequality, where a point is a weighted sum or where the function stands under an expectation."""
+    """Jensen's inequality, at a weighted sum or under an expectation."""
     for point in filter(survey.is_new, points):
         poly = survey.scope.expand(point)
         sums = [atom for atom in poly.atoms if atom.kind in ("sum", "total")]

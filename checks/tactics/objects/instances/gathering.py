@@ -29,6 +29,7 @@ from specbound.theory.logic.sorts import FORMULA, REAL
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, canonical
 
 Source = Callable[[Survey], Iterable[Fact]]
+MAX_NESTING = 2
 _MAX_FACTS = 90
 _RELATIONS = (*COMPARISONS, "integer", "power_defined")
 # Each round sees the terms that the last one brought in, and the later ones only follow those up.
@@ -48,7 +49,7 @@ def _is_plain(size: Term) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def atoms_of(term: Term) -> tuple[Term, ...]:
-    """The outermost numbers that the scalar prover does not know, apart from those that vary under a binder."""
+    """The outermost numbers that the scalar prover does not know, except those that vary under a binder."""
     if is_scalar(term):
         return ()
     if is_opaque(term) and term.op not in ("lambda", "forall"):
@@ -166,7 +167,9 @@ class Gathering:
 
     def with_laws(self, rounds: int) -> "Gathering":
         for sources in _ROUNDS[:rounds]:
-            has_grown = self.run([*sources, *([self._from_under_binders] if self.nesting < 2 else [])])
+            has_grown = self.run(
+                [*sources, *([self._from_under_binders] if self.nesting < MAX_NESTING else [])]
+            )
             while self.run([norms.of_products]):
                 has_grown = True
             if not has_grown:
@@ -193,7 +196,6 @@ class Gathering:
                     yield from lifting.lifted(span, fact, listed)
             yield from lifting.products(span, pointwise, listed)
             yield from lifting.factorwise(span, pointwise, survey.terms("product"))
-            yield from lifting.telescoped(span, listed)
 
     def _useful(self) -> dict[Fact, list[Fact]]:
         """Without the instances of laws that have an atom of which nothing else speaks."""

@@ -6,7 +6,7 @@ from itertools import islice, product
 from specbound.checks.tactics.core.facts import Fact, prefix
 from specbound.checks.tactics.objects.basis.conditions import concluding, simple_values, specialized
 from specbound.checks.tactics.objects.basis.consequences import ORDERS, with_consequences
-from specbound.checks.tactics.objects.basis.patterns import Binding, match, unknowns_of
+from specbound.checks.tactics.objects.basis.patterns import Binding, match, oriented, unknowns_of
 from specbound.checks.tactics.objects.instances.survey import Survey, slots
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
@@ -32,6 +32,18 @@ def members(survey: Survey, elements: Term) -> list[Term]:
     return [
         each for each in dict.fromkeys(guesses) if sort_of(each) == sort and each.free <= survey.scope.symbols
     ]
+
+
+def first_indices(statement: Term) -> Binding:
+    """The lower limit of each variable over which the statement ranges."""
+    limits = [oriented(premise) for premise in prefix(statement)[1]]
+    starts = [each.args for each in limits if each.op == "le" and each.args[1].op == "sym"]
+    unknowns = unknowns_of(statement)
+    return {
+        index.symbol: low
+        for low, index in starts
+        if index.symbol in unknowns and low.free.isdisjoint(unknowns)
+    }
 
 
 def _matches(survey: Survey, statement: Term) -> Iterator[Binding]:

@@ -11,7 +11,6 @@ from specbound.checks.tactics.objects.basis.conditions import by_law, evident
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.polynomials import quotient
-from specbound.checks.tactics.objects.forms import shifts
 from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.theory.logic.terms import Term, as_term, node
 
@@ -65,13 +64,3 @@ def factorwise(span: Range, facts: Sequence[Fact], terms: Sequence[Term]) -> Ite
             is_bound = small is not None and normal(span.scope, small) == normal(span.scope, f)
             if is_bound and (step := by_law(span.outer, "product_le", **span.values(f=f, g=large))):
                 yield noted(step, "factor by factor")
-
-
-def telescoped(span: Range, bodies: Sequence[Term]) -> Iterator[Fact]:
-    """Where a general term and its successor are both summed."""
-    terms = [single(each).term for each in _wanted(span, bodies) if each] if span.op == "sum" else []
-    forms = {normal(span.scope, term) for term in terms}
-    for term in terms:
-        if normal(span.scope, shifts.moved(span, term, 1)) in forms:
-            if step := by_law(span.outer, "sum_telescope", **span.values(f=term)):
-                yield noted(step, "telescoping")

@@ -24,7 +24,7 @@ from specbound.checks.tactics.objects.instances.survey import Survey
 from specbound.theory.logic.objects import inner, is_scalar, matvec, norm, transpose
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import FORMULA, MATRIX, REAL, VECTOR
-from specbound.theory.logic.terms import Term, alike, as_term
+from specbound.theory.logic.terms import Term, alike, as_term, node
 
 _MAX_PAIRS = 60
 _TRIGGERS = {
@@ -101,9 +101,9 @@ def as_double_sum(scope: Scope, size: Term) -> Fact | None:
     """The square of the norm of a sum."""
     whole = size.args[0]
     span = range_of(scope, whole) if size.op == "norm" and whole.op == "total" else None
-    return span and transitive(
-        symmetric(law(f"{norm_name(size)}_square", x=whole)), entered(span, whole, whole)
-    )
+    if span is None:
+        return None
+    return transitive(symmetric(law(f"{norm_name(size)}_square", x=whole)), entered(span, whole, whole))
 
 
 def without_abs(survey: Survey, fact: Fact) -> list[Fact]:
@@ -118,7 +118,7 @@ def without_abs(survey: Survey, fact: Fact) -> list[Fact]:
 
 
 def raised(survey: Survey, fact: Fact, goals: Sequence[Term]) -> Iterator[Fact]:
-    """An even power of a comparison with a norm or an absolute value that the goal has only multiplied out."""
+    """An even power of a bound on a norm or an absolute value that the goal has only multiplied out."""
     ordered, expand = oriented(fact.formula), survey.scope.expand
     if ordered.op not in ("le", "lt") or not all(len(expand(side)) == 1 for side in ordered.args):
         return
@@ -237,6 +237,11 @@ def _comparisons(survey: Survey) -> Iterator[Fact]:
 
 
 def _spectra(survey: Survey) -> Iterator[Fact]:
+    for size in survey.focused("rank", "schatten"):
+        if size.args[0].op == "minus":
+            A, B = size.args[0].args
+            name = "rank_plus" if size.op == "rank" else "nuclear_triangle"
+            yield from survey.law(name, A=A, B=node("scale", -1, B))
     for size in survey.focused("spectral_norm"):
         product = size.args[0]
         if product.op == "matmul" and product.args[1] is transpose(product.args[0]):

@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import islice
+from operator import add
 
 from specbound.checks.tactics.core.facts import Fact, combine, noted
+from specbound.checks.tactics.core.library import lemma
 from specbound.checks.tactics.core.polynomials import Poly
-from specbound.checks.tactics.objects.basis.conditions import by_law
+from specbound.checks.tactics.objects.basis.binders import range_of
+from specbound.checks.tactics.objects.basis.conditions import by_law, specialized
+from specbound.checks.tactics.objects.basis.equations import carried, right
+from specbound.checks.tactics.objects.basis.patterns import unknowns_of
 from specbound.checks.tactics.objects.basis.polynomials import divided, parts
-from specbound.checks.tactics.objects.forms.normal_form import NORMS, norm_name, normal
+from specbound.checks.tactics.objects.forms.normal_form import NORMS, equal, norm_name, normal
 from specbound.checks.tactics.objects.forms.products import letters
 from specbound.checks.tactics.objects.instances.reasons import reason_for
 from specbound.checks.tactics.objects.instances.survey import Survey
@@ -65,13 +70,36 @@ def _along(survey: Survey, size: Term, way: Sequence[tuple[Poly, Term]]) -> Fact
         by_law(survey.scope, f"{name}_triangle", x=reduce(plus, scaled[:count]), y=scaled[count], p=index)
         for count in range(1, len(scaled))
     ]
-    equations = [(-1, each) for each in scalings if each]
+    equations = list(filter(None, scalings))
     if len(equations) < len(scaled) or not all(steps):
         return None
-    bound = sum((each.formula.args[1] for _, each in equations[1:]), equations[0][1].formula.args[1])
-    whole = size.with_args([reduce(plus, scaled), *size.args[1:]])
-    fact = combine(whole <= bound, *filter(None, steps), equations=[(1, each) for _, each in equations])
+    whole, bound = size.with_args([reduce(plus, scaled), *size.args[1:]]), reduce(add, map(right, equations))
+    fact = combine(whole <= bound, *filter(None, steps), equations=[(1, each) for each in equations])
+    # A reader is shown the norm as the goal has it, and no factor that is 1.
+    shown = [_times(survey.tidy(right(each).args[0]), right(each).args[1]) for each in equations]
+    tidied = [equal(survey.scope, whole, size), equal(survey.scope, bound, reduce(add, shown))]
+    if all(tidied):
+        fact = carried(fact, size <= reduce(add, shown), list(filter(None, tidied)))
     return noted(fact, reason_for("triangle") if steps else "")
+
+
+def _times(factor: Term, size: Term) -> Term:
+    return size if factor is as_term(1) else factor * size
+
+
+def _of_a_sum(survey: Survey, size: Term) -> Iterator[Fact]:
+    """The norm of a sum, and its square against the sum of the squares."""
+    whole = size.args[0]
+    f, a, b = whole.args
+    yield from survey.law(f"{norm_name(size)}_total", f=f, a=a, b=b, p=size.args[-1])
+    if survey.has(size**2) and (span := range_of(survey.scope, whole)):
+        part = size.with_args([span.body(whole), *size.args[1:]])
+        statement = lemma("cauchy-schwarz-against-ones")
+        values = span.values(f=part**2, h=part)
+        if fact := specialized(
+            survey.scope, statement, {each: values[each[0]] for each in unknowns_of(statement.formula)}
+        ):
+            yield noted(fact, reason_for("cauchy_schwarz"))
 
 
 def instances(survey: Survey) -> Iterator[Fact]:
@@ -91,7 +119,4 @@ def instances(survey: Survey) -> Iterator[Fact]:
                 seen.add(used)
                 yield from filter(None, [_along(survey, size, way)])
         if whole.op == "total":
-            f, a, b = whole.args
-            yield from survey.law(
-                f"{norm_name(size)}_total", f=f, a=a, b=b, p=size.args[-1] if size.args[1:] else as_term(1)
-            )
+            yield from _of_a_sum(survey, size)
