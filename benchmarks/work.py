@@ -23,7 +23,7 @@ RECORD = Path(__file__).with_suffix(".txt")
 DATA = Path(__file__).parents[1] / "tests" / "data"
 FILES = [DATA / f"{stem}claims.jsonl" for stem in ("", "fresh_", "held_out_", "library_")]
 # A few seconds' worth.
-LIMIT = 60_000
+LIMIT = 80_000
 OPEN = "open"
 
 

@@ -10,7 +10,16 @@ from flint import fmpq
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, lemmas, ring, signs
 from specbound.checks.tactics.core.context import Context, PolyBound, relation_for, remembered
 from specbound.checks.tactics.core.facts import Fact, combine
-from specbound.checks.tactics.core.polynomials import ONE, Atom, Monomial, Poly, raised, single, times
+from specbound.checks.tactics.core.polynomials import (
+    ONE,
+    Atom,
+    Exponent,
+    Monomial,
+    Poly,
+    raised,
+    single,
+    times,
+)
 from specbound.checks.tactics.core.simplex import vanishing_combination
 from specbound.theory.logic.terms import Term, node
 
@@ -39,12 +48,12 @@ class _Column:
         return all(factor.strict for factor in self.factors)
 
 
-def _divides(factor: Monomial, monomial: Monomial) -> bool:
-    exponents = dict(monomial)
-    return all(
-        atom in exponents and (exponents[atom] >= exponent if exponent > 0 else exponents[atom] <= exponent)
-        for atom, exponent in factor
-    )
+def _divides(factor: Monomial, exponents: dict[Atom, Exponent]) -> bool:
+    for atom, exponent in factor:
+        held = exponents.get(atom)
+        if held is None or (held != exponent and (held < exponent) == (exponent.numerator > 0)):
+            return False
+    return True
 
 
 @remembered()
@@ -120,16 +129,16 @@ class _Program:
         return facts
 
     def _multiples(self, known: PolyBound, monomial: Monomial, positive: bool) -> Iterator[_Column]:
-        shared, terms = {atom for atom, _ in monomial}, known.poly.terms
+        shared, terms = dict(monomial), known.poly.terms
         if self.level in (PLAIN, LINEAR):
             terms = {monomial: terms[monomial]} if monomial in terms else {}
         for own, coefficient in terms.items():
             if own != monomial:
                 loosely = self.level == WIDE and len(known.poly) > 1 and any(a in shared for a, _ in own)
-                if not own or not (loosely or _divides(own, monomial)):
+                if not own or not (loosely or _divides(own, shared)):
                     continue
             quotient = times(monomial, raised(own, -1))
-            if any(e < 0 and not signs.strict_sign(self.ctx, atom.poly) for atom, e in quotient):
+            if any(e.numerator < 0 and not signs.strict_sign(self.ctx, atom.poly) for atom, e in quotient):
                 continue
             direction = 1 if (coefficient > 0) == positive else -1
             if known.relation == "eq":
@@ -144,7 +153,7 @@ class _Program:
         small = [known for known in facts if known.relation != "eq" and len(known.poly) <= 3]
         for position, first in enumerate(small):
             for own, coefficient in first.poly:
-                if not own or own == monomial or not _divides(own, monomial):
+                if not own or own == monomial or not _divides(own, dict(monomial)):
                     continue
                 rest = times(monomial, raised(own, -1))
                 for second in small[position:]:

@@ -387,11 +387,10 @@ def _power(ctx: Context, term: Term) -> Opened:
             return opaque(ctx, term)
     if (zero := signs.vanishing(ctx, x)) and (positive := signs.compare(ctx, node("lt", 0, y))):
         return ZERO, lambda: chain(congruent(term, {0: zero}), axiom("power_of_zero", positive, y=y))
-    if (
-        exponent.terms.get((), 0) >= 1
-        and y.free
-        and (step := _one_factor_off(ctx, term, (exponent - 1).term))
-    ):
+    # In a sum over k below n, `c^(n - k)` is to look like its neighbour `c^(n - 1 - k)`.
+    counts_down = any(monomial and coefficient < 0 for monomial, coefficient in exponent)
+    has_spare_factor = y.free and exponent.terms.get((), 0) >= (0 if counts_down else 1)
+    if has_spare_factor and (step := _one_factor_off(ctx, term, (exponent - 1).term)):
         return rewritten(ctx, step)
     if y.op == "num" and y.value.denominator == 1 and -MAX_EXPONENT <= y.value < 0:
         return _negative_integer_power(ctx, term, int(-y.value)) or doubtful(ctx, term)

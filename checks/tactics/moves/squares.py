@@ -24,7 +24,7 @@ from specbound.checks.tactics.core.facts import Fact, assumed, axiom, by_cases, 
 from specbound.checks.tactics.core.polynomials import Atom, Poly, exponent_of, power
 from specbound.checks.tactics.core.semidefinite import Block, GramSystem, Square
 from specbound.checks.tactics.moves import cases, roots
-from specbound.theory.logic.terms import node
+from specbound.theory.logic.terms import node, subterms
 
 _MAX_VARIABLES = 8
 _MAX_INEQUALITIES = 10
@@ -241,4 +241,7 @@ def small_sum_of_squares(goal: Goal) -> Iterator[Reduction]:
 
 
 def large_sum_of_squares(goal: Goal) -> Iterator[Reduction]:
-    return _by_squares(goal, _SMALL, _LARGE)
+    # Where the claim has logarithms or exponentials, a long polynomial is mostly the sign of a wrong turn.
+    written = [term for formula in goal.ctx.effort.written for term in subterms(formula)]
+    if not any(term.op in ("exp", "log") and term.free for term in written):
+        yield from _by_squares(goal, _SMALL, _LARGE)
