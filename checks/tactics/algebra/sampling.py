@@ -91,7 +91,7 @@ class SamplePoints:
             return 1 / y, dy / y**2
         if kind == "exp":
             return np.exp(x), np.exp(x) * (dx + _ROUNDING)
-        exponent = {"sqrt": 0.5, "pow": y}[kind]
+        exponent = {"sqrt": np.full(self.size, 0.5), "pow": y}[kind]
         # A power that underflows would pass for an exact zero.
         value = np.where((x != 0) & (abs(x**exponent) < 1e-280), np.nan, x**exponent)
         return value, abs((abs(x) + dx) ** exponent - abs(value)) + abs(value) * (_ROUNDING + dy)

@@ -105,7 +105,13 @@ def _by_parts(series: _Series, depth: float) -> Fact | None:
         if part is None:
             return None
         before, share = (mixture, 1) if mixture else (part, 0)
-        values = {"f": before.formula.args[0], "g": g, "u": share, "v": weight.term, "a": series.start}
+        values: dict[str, TermLike] = {
+            "f": before.formula.args[0],
+            "g": g,
+            "u": share,
+            "v": weight.term,
+            "a": series.start,
+        }
         mixture = axiom("summable_linear", whole, before, part, **values)
     return series.rewritten(mixture, subgoals.evident)
 

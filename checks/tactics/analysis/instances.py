@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import combinations, islice
@@ -163,6 +163,7 @@ def _sampled(ctx: Context, premise: Term) -> str:
 
 def _holds(ctx: Context, premise: Term) -> str:
     """How often the premise holds at samples."""
+    key: Hashable
     if premise.op != "forall":
         key, table = (_holds, premise), ctx.passing
     else:

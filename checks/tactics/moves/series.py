@@ -12,7 +12,7 @@ from specbound.checks.tactics.core.context import PolyBound
 from specbound.checks.tactics.core.facts import Fact, axiom
 from specbound.checks.tactics.core.polynomials import Atom, Poly, total
 from specbound.checks.tactics.moves import ranges
-from specbound.theory.logic.terms import forall, integer, node
+from specbound.theory.logic.terms import TermLike, forall, integer, node
 
 # A bound from below may hold only once a few terms have been added.
 _HEAD_LENGTHS = (0, 3)
@@ -33,7 +33,12 @@ def _merged(goal: Goal, whole: Fact, weights: dict[Atom, Poly]) -> tuple[Fact, l
         if part is None:
             return None
         before, share = (mixture, 1) if mixture else (part, 0)
-        values = {"f": before.formula.args[0], "g": atom.term.args[0], "u": share, "v": (-weight).term}
+        values: dict[str, TermLike] = {
+            "f": before.formula.args[0],
+            "g": atom.term.args[0],
+            "u": share,
+            "v": (-weight).term,
+        }
         mixture = axiom("summable_linear", whole, before, part, a=atom.term.args[1], **values)
         equations.append(axiom("series_linear", whole, before, part, a=atom.term.args[1], **values))
     return (mixture, equations) if mixture else None
