@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from specbound.checks.claims.papers.jobs import Candidate, Job
 from specbound.checks.claims.papers.premises import Premise, Premises, indices_in
@@ -51,6 +52,14 @@ _ARITHMETIC = (
 _SUMS = ("sum", "total", "product", "range")
 
 
+@lru_cache(maxsize=1 << 12)
+def _presumed(formula: Term) -> list[Term]:
+    return presumptions([formula])
+
+
+_obligations = lru_cache(maxsize=1 << 8)(obligations)
+
+
 @dataclass(frozen=True)
 class Choice:
     """A claim with premises. `definitions` are those that were written out in the claim."""
@@ -63,10 +72,12 @@ class Choice:
     def facts(self) -> list[Fact]:
         return [*self.definitions, *(fact for premise in self.premises for fact in premise.facts)]
 
-    @property
+    @cached_property
     def formulas(self) -> tuple[Term, ...]:
         listed = [premise.formula for premise in self.premises]
-        return tuple(dict.fromkeys([*listed, *presumptions([self.claim, *listed])]))
+        return tuple(
+            dict.fromkeys([*listed, *(each for term in (self.claim, *listed) for each in _presumed(term))])
+        )
 
 
 @dataclass(frozen=True)
@@ -113,7 +124,7 @@ def _searchable(region: Choice, premises: Premises, constants: tuple[str, ...]) 
     opaque = {name for reading in readings for name in reading.opaque}
     if opaque - {"the function Gamma"}:
         return None
-    searched, defined = _candidate(region, constants), obligations(region.claim)
+    searched, defined = _candidate(region, constants), _obligations(region.claim)
     ranges = [each for each in searched.granted if each.op == "integer" or each not in defined]
     claim, assume = region.claim, [*searched.problem.assume, *ranges]
     if opaque:
@@ -155,6 +166,7 @@ def _connected(claim: Term, listed: Sequence[Premise]) -> tuple[Premise, ...]:
     return tuple({premise.formula: premise for premise in reversed(kept)}.values())[::-1]
 
 
+@lru_cache(maxsize=1 << 12)
 def _features(term: Term) -> set[object]:
     """Its parts that are not arithmetic, whole and by their heads."""
     parts = [part for part in subterms(term) if part.op not in _ARITHMETIC]
@@ -248,7 +260,7 @@ def _taken_for_granted(choice: Choice) -> Iterable[Term]:
     """The claim is defined, a sum up to `n` has a term, and an index is one of those that its family has."""
     claim = choice.claim
     yield from (
-        each for each in obligations(claim) if conclusion_of(each).op not in ("summable", "integrable")
+        each for each in _obligations(claim) if conclusion_of(each).op not in ("summable", "integrable")
     )
     for part in subterms(claim):
         if (

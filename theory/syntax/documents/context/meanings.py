@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage, Setting
-from specbound.theory.syntax.documents.context.symbols import defined_head, mentions
+from specbound.theory.syntax.documents.context.symbols import defined_head
 from specbound.theory.syntax.documents.structure import Link
 from specbound.theory.syntax.meaning import (
     Environment,
@@ -22,6 +23,12 @@ from specbound.theory.syntax.source import ReadError
 _ORDER = re.compile(
     r"(?:O|\\mathcal ?\{? ?O ?\}?) ?(?:\\left|\\[bB]igg?l?)? ?\((.*?)(?:\\right|\\[bB]igg?r?)? ?\)"
 )
+# The condition of a definition that only says what its indices and arguments are.
+_ONLY_COUNTS = re.compile(
+    r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)"
+    r"|[^<>=]*=.*dots.*|\\?\w+( ?, ?\\?\w+)*|[i-nst] ?\\geq? ?[01]"
+)
+_NEARBY_FORMULAS = 40
 _CONDITION_ON_A_SIGN = re.compile(r"[<>=]|\\([lg]eq?|in|neq?)(?![A-Za-z])")
 
 
@@ -34,41 +41,62 @@ class Meaning(NamedTuple):
     opaque: tuple[str, ...] = ()
 
 
+@dataclass(eq=False)
+class _Stretch:
+    """The part of a passage in which no symbol is declared anew, and so one inference of sorts serves."""
+
+    passage: Passage
+    declarations: dict[Fact, None] = field(default_factory=dict)
+    premises: dict[Fact, None] = field(default_factory=dict)
+    environment: Environment | None = None
+
+    def admits(self, setting: Setting) -> bool:
+        ended = self.declarations.keys() - set(setting.declarations)
+        stale = frozenset().union(*[fact.mentions for fact in ended])
+        return all(
+            stale.isdisjoint(fact.mentions) for fact in setting.declarations if fact not in self.declarations
+        )
+
+
 class Meanings:
     def __init__(self, paper: Paper) -> None:
         comments = [parse_typed(fact.latex) for fact in paper.context if fact.is_comment]
         self._names = Environment.for_document([*map(parse, dict.fromkeys(paper.formulas)), *comments])
-        self._outside: dict[Passage, dict[Fact, None]] = {}
-        for step in [*paper.steps, *paper.asides.values()]:
-            premises = (fact for fact in step.claim.given if fact.role in ("hypothesis", "definition"))
-            self._outside.setdefault(step.claim.setting.passage, {}).update(dict.fromkeys(premises))
-        self._stems: dict[Passage, frozenset[str]] = {}
-        self._environments: dict[Setting, Environment] = {}
+        self._stretches: dict[Setting, _Stretch] = {}
+        self._latest: dict[Passage, _Stretch] = {}
         self._read: dict[tuple[Fact, int], Meaning | ReadError] = {}
+        claims = [step.claim for step in (*paper.steps, *paper.asides.values())]
+        for fact in sorted([*claims, *paper.context, *paper.expressions], key=lambda fact: fact.serial):
+            premises = (each for each in (*fact.given, fact) if each.role in ("hypothesis", "definition"))
+            self._stretch(fact.setting).premises.update(dict.fromkeys(premises))
+
+    def _stretch(self, setting: Setting) -> _Stretch:
+        if setting not in self._stretches:
+            stretch = self._latest.get(setting.passage)
+            if stretch is None or stretch.environment is not None or not stretch.admits(setting):
+                stretch = self._latest[setting.passage] = _Stretch(setting.passage)
+            stretch.declarations.update(dict.fromkeys(setting.declarations))
+            self._stretches[setting] = stretch
+        return self._stretches[setting]
 
     def environment(self, setting: Setting) -> Environment:
-        passage = setting.passage
-        outside = self._outside.get(passage, {})
-        if passage not in self._stems:
-            self._stems[passage] = frozenset().union(
-                *map(mentions, passage.formulas), *[fact.mentions for fact in outside]
-            )
-        setting = Setting(
-            passage, tuple(fact for fact in setting.declarations if fact.mentions & self._stems[passage])
-        )
-        if setting not in self._environments:
-            environment = self._names
-            for fact in setting.declarations:
-                environment = _declared(environment, fact)
-            formulas = [*map(parse, dict.fromkeys(passage.formulas))]
-            formulas += [
-                parse_typed(fact.latex) if fact.is_comment else parse(fact.latex) for fact in outside
-            ]
-            for fact in (fact for fact in outside if fact.is_comment):
-                with suppress(ReadError):
-                    environment = read_hypothesis(parse_typed(fact.latex), environment).environment
-            self._environments[setting] = environment.inferring(formulas, [*map(parse, passage.nearby[-60:])])
-        return self._environments[setting]
+        stretch = self._stretch(setting)
+        if stretch.environment is None:
+            stretch.environment = self._inferred(stretch)
+        return stretch.environment
+
+    def _inferred(self, stretch: _Stretch) -> Environment:
+        passage, environment = stretch.passage, self._names
+        comments = [parse_typed(fact.latex) for fact in stretch.premises if fact.is_comment]
+        premises = [fact.latex for fact in stretch.premises if not fact.is_comment]
+        formulas = [*map(parse, dict.fromkeys([*passage.formulas, *premises])), *comments]
+        stems = frozenset().union(*[formula.mentions for formula in formulas])
+        for fact in (fact for fact in stretch.declarations if not stems.isdisjoint(fact.mentions)):
+            environment = _declared(environment, fact)
+        for comment in comments:
+            with suppress(ReadError):
+                environment = read_hypothesis(comment, environment).environment
+        return environment.inferring(formulas, [*map(parse, passage.nearby[-_NEARBY_FORMULAS:])])
 
     def of(self, fact: Fact, environment: Environment | None = None) -> Meaning | ReadError:
         environment = environment or self.environment(fact.setting)
@@ -105,7 +133,7 @@ def _read(fact: Fact, environment: Environment) -> Meaning:
         else parse(_as_equation(fact) if fact.defines else fact.latex)
     )
     conditions = [
-        condition for condition in fact.conditions if not (fact.defines and _only_counts(condition))
+        condition for condition in fact.conditions if not (fact.defines and _ONLY_COUNTS.fullmatch(condition))
     ]
     found = (
         quantified(", ".join(conditions), formula, environment)
@@ -113,17 +141,6 @@ def _read(fact: Fact, environment: Environment) -> Meaning:
         else read_hypothesis(formula, environment)
     )
     return Meaning(tuple(found.formulas), tuple(found.implied), tuple(found.guesses), tuple(found.opaque))
-
-
-def _only_counts(condition: str) -> bool:
-    """Whether the condition of a definition only says what its indices and arguments are."""
-    return bool(
-        re.fullmatch(
-            r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)|[^<>=]*=.*dots.*|"
-            r"[\w\\, ]+|[a-z] ?\\geq? ?[01]",
-            condition,
-        )
-    ) and not re.match(r"[u-z] ?\\ge", condition)
 
 
 def _as_equation(fact: Fact) -> str:
