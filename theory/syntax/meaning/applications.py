@@ -77,7 +77,7 @@ def is_applied(item: Node, brackets: Node, scope: Scope) -> bool:
         return True
     if scope.facts.declared.get((scope.names.spelled(stem), form.lower, VALUE)) == MATRIX:
         return False
-    if stem in ("pi", "e") and not (form.lower or form.upper or scope.is_declared(stem)):
+    if stem in ("pi", "e", "e_rm") and not (form.lower or form.upper or scope.is_declared(stem)):
         return form in usage.functions and stem == "pi"
     is_factor = form in usage.factors or stem in scope.facts.values and form not in usage.functions
     if not is_letter(stem) and not (is_factor and needs_brackets(brackets)):

@@ -273,12 +273,13 @@ class Inference(KnownSorts):
             return products.costs_of(factor)
         symbol = leading_symbol(factor)
         costs = {ROW: 1.0, MATRIX: 0.0} if is_capital(symbol) else {ROW: 0.0, MATRIX: 4.0}
-        if factor.kind != "transposed" and may_transpose(factor) == "power":
-            is_number = "T" in self.usage.alone and (
-                self.facts.is_strict or products.costs_of(factor)[VECTOR] > 0
-            )
-            return {REAL: 0.0} if is_number else {**costs, REAL: 3.0}
-        return costs
+        if may_transpose(factor) != "power":
+            return costs
+        looks_real = products.costs_of(factor)[VECTOR] > 0
+        if self.facts.is_strict:
+            is_number = "T" in self.usage.alone or looks_real and not is_capital(symbol)
+            return {REAL: 0.0} if is_number else {**costs, REAL: 0.4 if is_capital(symbol) else 0.9}
+        return {REAL: 0.0} if "T" in self.usage.alone and looks_real else {**costs, REAL: 3.0}
 
     def _component(self, node: Node, wanted: Sort | None) -> Iterator[tuple[Node, Sort | None]]:
         symbol, indices, *parents = node.args

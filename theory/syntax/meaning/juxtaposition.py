@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from specbound.theory.syntax.meaning.applications import FUNCTION_LETTERS
 from specbound.theory.syntax.meaning.enclosures import arguments, with_postfix
 from specbound.theory.syntax.meaning.items import (
     Factor,
@@ -24,7 +23,7 @@ def check_juxtaposition(row: Items, earlier: Factor, item: Node, value: Node) ->
     previous, before = earlier
     left, right = previous.args[0], item.args[0]
     is_bare_number = left.kind == "number" and len(previous.args) == 1
-    is_after_letter = left.kind == "symbol" and before.kind != "applied" and len(item.args) == 1
+    is_after_letter = left.kind == "symbol" and _is_named(before) and len(item.args) == 1
     if right.kind == "number" and value.kind != "operation" and (is_bare_number or is_after_letter):
         raise row.source.error("an operator is missing before this number", item.position)
     if is_bare_number and right.kind == "fraction" and len(item.args) == 1:
@@ -36,11 +35,7 @@ def check_juxtaposition(row: Items, earlier: Factor, item: Node, value: Node) ->
         advice = "put the sign before the braces, or write brackets"
         raise row.source.ambiguous("a further term", "a factor with a sign", item.position, advice)
     for nucleus, meaning in ((left, before), (right, value)):
-        if (
-            nucleus.kind == "symbol"
-            and meaning.kind not in ("applied", "operation", "mean")
-            and _is_stray_word(row, nucleus)
-        ):
+        if nucleus.kind == "symbol" and _is_named(meaning) and _is_stray_word(row, nucleus):
             cause = f"write * beside {nucleus.text}, if it is one variable"
             raise row.source.error(cause, item.position, "prose in a formula")
 
@@ -60,7 +55,7 @@ def is_argument(row: Items, earlier: Factor, item: Node) -> bool:
     if left.kind not in ("brackets", "operator") and earlier[1].kind != "applied":
         return False
     names = {name.partition("_")[0] for name in mentions(left)} if left.kind == "brackets" else set()
-    has_function = bool(names & {*FUNCTION_LETTERS, *row.scope.facts.functions})
+    has_function = bool(names & {"f", "g", "h", "phi", "psi", *row.scope.facts.functions})
     is_letter_inside = bare(right.args[0].args[0]).kind == "symbol"
     return has_function or not row.scope.is_strict and len(item.args) == 1 and is_letter_inside
 
@@ -98,3 +93,10 @@ def longer_divisor(row: Items, factors: list[Factor], item: Node, value: Node) -
 def _grouped(row: Items, value: Node) -> str:
     text = row.scope.describe(value)
     return f"({text})" if value.kind in ("add", "sub") or "/" in text else text
+
+
+def _is_named(value: Node) -> bool:
+    """Whether a letter or a word stands for a value by itself, and was not called."""
+    while value.kind in ("power", "negative"):
+        value = value.args[0]
+    return value.kind in ("sym", "bound", "component")

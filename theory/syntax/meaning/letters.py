@@ -111,7 +111,12 @@ def application(row: Items, item: Node, brackets: Node) -> Node:
 def _before_square(row: Items, symbol: Node, brackets: Node) -> Node | None:
     """The family `C[k]`, or None if the letter is a factor before the brackets."""
     scope, inside = row.scope, brackets.args[0].args[0]
-    if inside.kind != "list" or symbol.text == "pi":
+    if (
+        inside.kind != "list"
+        or symbol.text in ("pi", "e_rm")
+        or symbol.label == "e"
+        and scope.notation == "latex"
+    ):
         return None
     if symbol.text in scope.facts.functions and scope.notation == "latex":
         return scope.applied(scope.symbol(symbol), arguments(inside, scope))

@@ -59,7 +59,12 @@ def _loose_operand(cursor: Cursor, mark: str, words: bool) -> tuple[Piece, ...]:
         raise cursor.source.error("put this exponent in braces", cursor.last.start)
     else:
         inside += last_argument(cursor)
-    if mark == "^" and words and len(run) > 1 and run[0].isalpha() and cursor.peek() == "(":
+    if (
+        mark == "^"
+        and words
+        and run in (*spellings.OPERATOR_WORDS, *spellings.CALLED_WORDS)
+        and cursor.peek() == "("
+    ):
         inside += last_argument(cursor)
     while mark == "^" and words and cursor.peek() in ("^", "_", "'", "[") and inside[0].text != r"\top":
         inside.append(piece := cursor.take())

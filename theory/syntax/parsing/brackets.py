@@ -155,7 +155,10 @@ def _bars_from_the_left(tokens: Sequence[Token], source: Source) -> list[Token]:
         if token.kind != "BAR":
             level.append(token)
         elif may_close and (level[-1].kind in ENDS_OPERAND or is_placeholder):
-            if [inner.kind for inner in level[1:]] == ["NUMBER"] and _starts_operand(tokens, place + 1):
+            is_coefficient = [inner.kind for inner in level[1:]] == ["NUMBER"] and _starts_operand(
+                tokens, place + 1
+            )
+            if is_coefficient and any(later.kind == "BAR" for later in tokens[place + 1 :]):
                 advice = r"write \lvert and \rvert, or abs(...)"
                 raise source.ambiguous("a closing bar", "an opening one", token.start, advice)
             opening, *inside = levels.pop()

@@ -142,8 +142,12 @@ def _is_upper_index(token: Token) -> bool:
     """`(i)`, `(t+1)`, `(0)`, `(i_t)` or `(i,j)`."""
     if token[:2] != ("BRACKETS", "()"):
         return False
-    kinds = [kind for kind in _kinds(token.groups[0]) if kind != "MARK"]
-    return "COMMA" in kinds or kinds in (["NAME"], ["NUMBER"], ["NAME", "SIGN", "NUMBER"], ["NAME", "SCRIPT"])
+    inside = token.groups[0]
+    kinds, first = _kinds(inside), inside[0].text if inside else ""
+    if kinds in (["NAME", "SCRIPT"], ["NAME", "MARK"]):
+        return first in ("i", "j", "k", "l", "ell", "t")
+    is_single = kinds in (["NAME"], ["NUMBER"]) and first.isalnum()
+    return "COMMA" in kinds or is_single or kinds == ["NAME", "SIGN", "NUMBER"]
 
 
 def _may_follow_an_index(rest: Sequence[Token]) -> bool:
