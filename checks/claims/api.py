@@ -135,7 +135,11 @@ def _has_limits(formula: Formula) -> bool:
 
 
 def _monotonicity(direction: str, parts: list[str], assume: list[str]) -> str:
-    return show(node(direction, *map(Texts(parts, assume).term, parts)))
+    expression, variable = map(Texts(parts, assume).term, parts)
+    if variable.free <= expression.free:
+        return show(node(direction, expression, variable))
+    # Read apart, `x_t` is a variable even where the expression takes it for a member of a family.
+    return f"{direction}({parts[0]}, {parts[1]})"
 
 
 def _texts(formula: Formula, known: tuple[Term, ...]) -> list[str]:

@@ -57,6 +57,7 @@ class Effort:
     # How deep the search is in questions about one member of a family that arose from another.
     nested_instances: int = 0
     nested_signs: int = 0
+    large_programs: int = 0
     # The formulas that are being proved, as they were written, which normal forms forget.
     written: list[Term] = field(default_factory=list)
     opening: set[Term] = field(default_factory=set)

@@ -24,7 +24,7 @@ from specbound.checks.tactics.core.facts import Fact, assumed, axiom, by_cases, 
 from specbound.checks.tactics.core.polynomials import Atom, Poly, exponent_of, power
 from specbound.checks.tactics.core.semidefinite import Block, GramSystem, Square
 from specbound.checks.tactics.moves import cases, roots
-from specbound.theory.logic.terms import node, subterms
+from specbound.theory.logic.terms import COMPARISONS, node, subterms
 
 _MAX_VARIABLES = 8
 _MAX_INEQUALITIES = 10
@@ -33,6 +33,9 @@ _MAX_BASIS = 70
 _MAX_EXTRA_DEGREE = 4
 # The most work that one program may take: for a first try, and once the search has gone deeper.
 _SMALL, _LARGE = 1_000, 25_000
+# How many goals of one search may fail with large programs.
+_MAX_LARGE = 2
+_ALGEBRAIC = {"add", "sub", "neg", "mul", "div", "pow", "sqrt", "abs", "min", "max", *COMPARISONS}
 
 
 def _is_polynomial(poly: Poly) -> bool:
@@ -241,7 +244,12 @@ def small_sum_of_squares(goal: Goal) -> Iterator[Reduction]:
 
 
 def large_sum_of_squares(goal: Goal) -> Iterator[Reduction]:
-    # Where the claim has logarithms or exponentials, a long polynomial is mostly the sign of a wrong turn.
-    written = [term for formula in goal.ctx.effort.written for term in subterms(formula)]
-    if not any(term.op in ("exp", "log") and term.free for term in written):
+    # Unless the claim is algebraic and the goal is among the first, a long polynomial is a wrong turn.
+    effort = goal.ctx.effort
+    written = [term for formula in effort.written for term in subterms(formula)]
+    if effort.large_programs < _MAX_LARGE and all(
+        term.op in _ALGEBRAIC or not term.args for term in written if term.free
+    ):
+        before = effort.spent
         yield from _by_squares(goal, _SMALL, _LARGE)
+        effort.large_programs += effort.spent - before > _SMALL
