@@ -28,6 +28,8 @@ _MODULES = (
     "regimes.conversions",
     "regimes.orders",
     "regimes.claims",
+    "regimes.gap",
+    "regimes.theorems",
     "sharp",
 )
 

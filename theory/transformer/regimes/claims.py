@@ -1,6 +1,6 @@
 """The regimes as claims: each derived expression equals its statement, and has the derived order.
 
-The formulas come from `theory.regimes`, which the kernel does not trust. The proofs are all alike.
+The formulas come from `summation`, which the kernel does not trust. The proofs are all alike.
 """
 
 from collections.abc import Iterator
@@ -22,10 +22,10 @@ from specbound.theory.transformer.regimes.summation import (
     REGIMES,
     geometric_sum,
     order,
+    regime_hypotheses,
     rho,
     summed,
 )
-from specbound.theory.views.regime_table import regime_hypotheses
 
 _RHO = Definition(rho, rho_of(L_phi, *NORMS))
 _OUTER_POWER = {"sum": Fraction(1), "rss": Fraction(1, 2)}

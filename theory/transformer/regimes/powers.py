@@ -25,7 +25,7 @@ _HALF = Fraction(1, 2)
 _LARGEST_EXPONENT = 8
 _TRIAL_DIVISORS = range(2, 200)
 # The order in which factors are conventionally written; other names come first.
-_NAME_ORDER = ("L", "r", "F", "N", "C_M", "C_V", "C_QK", "rho", "alpha")
+_NAME_ORDER = ("L", "r", "F", "N", "C_M", "C_V", "C_QK", "rho")
 
 
 def collect(term: Term, distribute: bool = True) -> Powers:

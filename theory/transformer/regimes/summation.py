@@ -11,6 +11,7 @@ from specbound.theory.logic.statement import Definition, Quantity, expand
 from specbound.theory.logic.terms import (
     Sum,
     Term,
+    apply,
     as_term,
     eq,
     function,
@@ -19,7 +20,7 @@ from specbound.theory.logic.terms import (
     var,
     variables,
 )
-from specbound.theory.transformer.constants import ALPHA, KINDS, B, Kind, L, N, k, l
+from specbound.theory.transformer.constants import ALPHA, KINDS, B, Kind, L, N, counts, k, l
 from specbound.theory.transformer.regimes import powers
 from specbound.theory.transformer.regimes.baselines import BOUNDS, converted_norms
 from specbound.theory.transformer.regimes.powers import Monomial, Powers
@@ -31,15 +32,16 @@ CONSTANTS = (*(norm.name for norm in NORMS), "rho")
 
 Case: TypeAlias = Literal["<1", "=1", ">1"]
 CASES: dict[Case, Term] = {"<1": rho < 1, "=1": eq(rho, 1), ">1": rho > 1}
-# A matrix's index p, and its bound S on the Schatten quantity.
-Spectrum: TypeAlias = tuple[Fraction, Term]
+# A matrix's index p, which is a term only if it has variables, and its bound S on the Schatten quantity.
+Spectrum: TypeAlias = tuple[Fraction | Term, Term]
 
 REGIMES: dict[str, Spectrum] = {
     "rank": (Fraction(0), r),
     "spectral": (Fraction(0), N),
     "frobenius": (Fraction(2), F**2),
 }
-_ALPHA = var("alpha")
+# No user can write this name, so their S may have an alpha of its own.
+_ALPHA = var("#alpha")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,27 @@ class Summation:
     statement: Quantity
     summand: dict[Fraction, Powers]
     exact: Term
+
+
+def regime_hypotheses(spectra: Mapping[Kind, Spectrum]) -> tuple[Term, ...]:
+    """The variables of an index keep it in (0, 2], and the other variables of an S are at least 1."""
+    indices = dict.fromkeys(index for index, _ in spectra.values() if isinstance(index, Term))
+    sizes = dict.fromkeys(size for _, size in spectra.values())
+    known = {L.symbol, N.symbol, *(norm.symbol for norm in NORMS)}.union(*[index.free for index in indices])
+    others = [var(name) for name, _ in sorted(frozenset().union(*[size.free for size in sizes]) - known)]
+
+    def is_plainly_positive(size: Term) -> bool:
+        return (size.args[0] if size.op == "pow" else size) in (L, N, *NORMS, *others)
+
+    return (
+        *counts(L, N),
+        *(fact for index in indices for fact in (index > 0, index <= 2)),
+        *(other >= 1 for other in others),
+        *([r <= N] if r in others else []),
+        *(size > 0 for size in sizes if not is_plainly_positive(size)),
+        *(norm > 0 for norm in NORMS),
+        rho > 0,
+    )
 
 
 def summed(bound: str, spectra: Mapping[Kind, Spectrum]) -> Summation:
@@ -119,6 +142,16 @@ def is_geometric(term: Term) -> bool:
 def at_unit_ratio(term: Term) -> Term:
     """The term at rho = 1, where each geometric sum is L."""
     return L if is_geometric(term) else term.with_args(map(at_unit_ratio, term.args))
+
+
+def in_closed_form(term: Term) -> Term:
+    """For evaluating at any depth, once rho is a number other than 1. Other sums are left as they are."""
+    summand = term.args[0].args[0] if term.op == "sum" else term
+    if term.op == "sum" and summand.op == "pow" and not summand.args[0].free:
+        counter, last = term.args[0], term.args[2]
+        ratio = apply(counter, as_term(1))
+        return (ratio ** (last + 1) - 1) / (ratio - 1)
+    return term.with_args(map(in_closed_form, term.args))
 
 
 def order(exact: Term, case: Case | None) -> Term:
