@@ -61,6 +61,11 @@ def assert_monotone(
     return _demand(_decided([expression, variable], _listed(assume), [], timeout, direction))
 
 
+def problem_from(claim: list[Formula], assume: Formula | Iterable[Formula], direction: str = "") -> Problem:
+    """A claim, or with a `direction` an expression and a variable, read as `prove` reads it."""
+    return _problem(claim, _listed(assume), [], direction)
+
+
 def _decided(
     claim: list[Formula],
     assume: list[Formula],
