@@ -2,14 +2,21 @@
 
 import click
 
-from specbound.cli.output import Exit, exit_for, json_option, print_json, progress
+from specbound._jobs import available_cores
+from specbound.cli.output import Exit, exit_for, json_option, passing_progress, print_json, progress
 
 # Each worker holds its own copy of the libraries, so more would cost memory and gain little.
 _DEFAULT_JOBS = 2
+_PROGRESS_WIDTH = 78
+
+
+def _overwritten(message: str) -> None:
+    passing_progress(f"{message:{_PROGRESS_WIDTH}.{_PROGRESS_WIDTH}}")
 
 
 @click.command("verify")
 @click.argument("steps", nargs=-1, metavar="[STEP]...")
+@click.option("--all", "every_step", is_flag=True, help="List every step and cross-check.")
 @click.option("--formulas", is_flag=True, help="Show every formula of each step, with its hypotheses.")
 @click.option("--no-cross-checks", is_flag=True, help="Check the proofs only.")
 @click.option("--search", is_flag=True, help="Find every proof afresh, ignoring the stored ones (slow).")
@@ -20,6 +27,7 @@ _DEFAULT_JOBS = 2
 @json_option
 def command(
     steps: tuple[str, ...],
+    every_step: bool,
     formulas: bool,
     no_cross_checks: bool,
     search: bool,
@@ -31,8 +39,9 @@ def command(
 ) -> Exit:
     """Check the derivation of the bounds and run the cross-checks.
 
-    With no STEP, checks every step. Otherwise checks those named and all that they rest on. A step is
-    proved (the kernel checked its certificates), cited (assumed, with its source), refuted or unknown.
+    With no STEP, checks every step and answers on one screen. Otherwise checks and lists those named and all
+    that they rest on. A step is proved (the kernel checked its certificates), cited (assumed, with its
+    source), refuted or unknown.
 
     Exits 0 if all is proved or cited, 1 on a refutation or a failed cross-check, and 3 on an unknown.
 
@@ -42,8 +51,8 @@ def command(
       specbound verify theorem-4.1 --formulas
     """
     from specbound.checks.verification.run import verify
-    from specbound.checks.verification.workers import available_cores
 
+    is_brief = not (steps or every_step or formulas or as_json)
     result = verify(
         *steps,
         cross_checks=not no_cross_checks,
@@ -52,10 +61,13 @@ def command(
         coq=coq,
         coq_dir=coq_dir,
         jobs=jobs or min(_DEFAULT_JOBS, available_cores()),
-        progress=progress,
+        progress=_overwritten if is_brief else progress,
     )
     if as_json:
         print_json(result.as_json())
+    elif is_brief:
+        _overwritten("")
+        click.echo(result.overview())
     else:
         click.echo(result.text(formulas=formulas))
     return exit_for(

@@ -11,7 +11,7 @@ from typing import Any
 from specbound.checks.kernel import Citation, Ledger, Proof, Rejected
 from specbound.checks.tactics import ProofFailed, citation, follow_outline
 from specbound.checks.verification.plan import named_facts
-from specbound.checks.verification.report import ClaimResult, Status, StepResult
+from specbound.checks.verification.report import NOT_ESTABLISHED, ClaimResult, Status, StepResult
 from specbound.checks.verification.store import stored_proof
 from specbound.theory.library.brackets import in_brackets
 from specbound.theory.logic.objects import is_scalar
@@ -145,7 +145,7 @@ class Decisions:
 
     def _settled_without_search(self, claim: Claim) -> bool:
         if missing := [name for name in self._needs[claim.name] if name not in self.ledger]:
-            detail = f"it rests on what is not established: {', '.join(missing)}"
+            detail = f"{NOT_ESTABLISHED}: {', '.join(missing)}"
             self._results[claim.name] = _result(claim, "unknown", reason="unsupported", detail=detail)
         elif self.use_stored and (proof := stored_proof(self._owner[claim.name], claim)):
             # A lemma beneath it may have changed since it was stored.

@@ -8,6 +8,7 @@ from specbound import InputError
 from specbound.checks.experiments.cross_check import CrossCheck
 from specbound.checks.kernel import Ledger, Proof
 from specbound.checks.verification.claims import Decisions, cited_symbols
+from specbound.checks.verification.own_steps import as_steps
 from specbound.checks.verification.plan import select
 from specbound.checks.verification.providers import PROVIDERS, run_provider, untested
 from specbound.checks.verification.report import StepResult, Verification, tally
@@ -38,10 +39,10 @@ def verify(
 ) -> Verification:
     """Check the named steps with all that they rest on, or else every step.
 
-    `derivation` replaces the shipped steps. The kernel replays a stored proof where there is one, unless
-    `search` is set, and `store` saves the proofs into the package. `coq` has Coq recheck the certificates,
-    and `coq_dir` keeps its files. With `jobs` above 1 the work is spread over new processes, so a script
-    must make the call under `if __name__ == "__main__":`.
+    `derivation` replaces the shipped steps: build it from `shipped_derivation()` and `new_step`. The kernel
+    replays a stored proof where there is one, unless `search` is set, and `store` saves the proofs into the
+    package. `coq` has Coq recheck the certificates, and `coq_dir` keeps its files. With `jobs` above 1 the
+    work is spread over new processes, so a script must make the call under `if __name__ == "__main__":`.
     """
     if not all(isinstance(step, str) for step in steps):
         raise InputError('give each step id as its own argument, as in verify("kappa", "split")')
@@ -49,7 +50,7 @@ def verify(
         raise InputError(f"jobs must be a positive integer; got {jobs!r}")
     if store and derivation is not None:
         raise InputError("only the proofs of the shipped derivation can be stored")
-    derivation = shipped_steps() if derivation is None else derivation
+    derivation = shipped_steps() if derivation is None else as_steps(derivation)
     chosen = select(derivation, steps)
     if not chosen:
         raise InputError("the derivation has no steps")

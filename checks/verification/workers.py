@@ -9,16 +9,14 @@ from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import Any
 
+from specbound._jobs import usable_jobs
+
 
 class _InProcess(Executor):
     def submit(self, task: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
         future: Future[Any] = Future()
         future.set_result(task(*arguments, **options))
         return future
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _end_with_parent() -> None:
@@ -39,7 +37,9 @@ def _prepare() -> None:
 @contextmanager
 def workers(jobs: int) -> Iterator[Executor]:
     # Forking is unsafe once torch or BLAS has started threads in the caller.
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _prepare) if jobs > 1 else _InProcess()
+    pool = (
+        ProcessPoolExecutor(usable_jobs(jobs), get_context("spawn"), _prepare) if jobs > 1 else _InProcess()
+    )
     try:
         yield pool
     finally:

@@ -72,3 +72,19 @@ def test_bad_input(specbound, arguments, message):
     outcome = specbound("regimes", *arguments.split(), "--json")
     assert outcome.code == 2
     assert message in outcome.json["error"]["message"]
+
+
+@pytest.mark.parametrize("depth", ["1e7", "1e30", "1e99"])
+def test_any_depth_has_a_value(specbound, depth):
+    given = [f"L={depth}", "N=1", "F=1", "C_QK=1", "C_V=2", "C_M=1", "rho=0.25"]
+    rows = cells(specbound("regimes", "frobenius", *given, "--json"))
+    assert all(row["value"] for row in rows.values())
+    assert float(rows["frobenius", "sum"]["value"]) == pytest.approx(float(depth) ** 0.5 * 4 * 2)
+
+
+def test_a_regime_of_ones_own(specbound):
+    rows = cells(specbound("regimes", "mixed", "p=0", "S=r", "S_M=N", "--json"))
+    assert rows["mixed", "sum"]["expression"] == "L*sqrt(N)*(2*sqrt(r) + sqrt(N))"
+    assert rows["mixed", "sum"]["substitution"] == {"p": "0", "S": "r for QK, r for V, N for M"}
+    assert "needs S=" in specbound("regimes", "mine", "p=1").err
+    assert "has its own p and S" in specbound("regimes", "rank", "p=1", "S=2").err

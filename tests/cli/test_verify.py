@@ -66,3 +66,20 @@ def test_coq_rechecks_a_step(specbound, require):
     outcome = specbound("verify", "low-rank-cover", "--no-cross-checks", "--coq", "--json")
     assert outcome.code == 0
     assert [(check["id"], check["status"]) for check in outcome.json["cross_checks"]] == [("coq", "passed")]
+
+
+def test_the_answer_fits_one_screen_unless_all_is_asked_for(specbound, monkeypatch):
+    result = run.verify(cross_checks=False)
+    monkeypatch.setattr(run, "verify", lambda *steps, **options: result)
+    brief = specbound("verify").out
+    assert len(brief.splitlines()) <= 28
+    for name in ("theorem-4.1", "theorem-3.1", "post-hoc", "uniform-cover"):
+        assert f"proved   {name}" in brief
+    assert f"Assumes {len(result['theorem-3.1'].assumes)} cited steps" in brief
+    assert "only Coq joins them" in brief
+    full = specbound("verify", "--all").out
+    assert all(f" {step.id} " in full for step in steps())
+    assert "unconditional" not in (brief + full).lower()
+    with_coq = replace(result, coq={"unconditional": ["theorem-4.1"]}).overview()
+    assert with_coq.count("Unconditional") == 1
+    assert with_coq.index("Unconditional") < with_coq.index("theorem-3.1")

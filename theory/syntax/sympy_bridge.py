@@ -191,7 +191,12 @@ def _assumed(probe: Expr, subject: Term) -> list[Term]:
 
 
 def _is_slow(base: Expr, exponent: Expr) -> bool:
-    """sympy takes up to a second to find that it cannot simplify a large base to the power 2/(p + 2)."""
+    """sympy takes up to a second to find that it cannot simplify a large base to the power 2/(p + 2).
+
+    It never finishes writing out a number such as 2^(10^30).
+    """
+    if base.is_number and exponent.is_Rational and abs(exponent) > 10**6:
+        return base not in (0, 1, -1)
     return bool((base.is_Add or base.is_Mul) and not exponent.is_number and sympy.denom(exponent).is_Add)
 
 

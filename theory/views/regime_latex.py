@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from specbound.theory.logic.terms import as_term
 from specbound.theory.syntax.latex.boxes import Box, atom, prefixed, row
 from specbound.theory.syntax.latex.formulas import Typesetter, display, notebook_display, to_latex
-from specbound.theory.syntax.latex.prose import assumptions, escape, prose
+from specbound.theory.syntax.latex.prose import assumptions, prose
 from specbound.theory.transformer.constants import Kind
 from specbound.theory.transformer.regimes.baselines import BOUNDS
 from specbound.theory.transformer.regimes.summation import CASES, Spectrum
 from specbound.theory.views.regime_table import REMARKS, RegimeBound, RegimeTable
+from specbound.theory.views.users_text import users_text
 
 _BOUND_NAMES = {"edelman": "Edelman et al.", "trauger-tewari": "Trauger--Tewari"}
 _COLUMN_GAP = 12.0
 _LABELS_WIDTH = 145.0
-_SETTING = (
+SETTING = (
     r"The $L$ layers are identical, of width $N$, with $B = 1$ and "
     r"$\rho = L_\varphi C_M C_V (1 + 4 C_\mathrm{QK})$. "
     r"$T_\mathrm{sum}$ adds the leading factors $T_j$ of the $3L$ matrices, and $T_\mathrm{rss}$ is the root "
@@ -47,9 +48,9 @@ def order_array(table: RegimeTable) -> str:
 
 def regimes_section(table: RegimeTable, width: float) -> str:
     assumed = assumptions(Typesetter(), table.hypothesis_terms, width)
-    blocks = [f"\\subsubsection*{{Regimes}}\n{prose(_SETTING)}\n{assumed}", _orders(table, width)]
+    blocks = [f"\\subsubsection*{{Regimes}}\n{prose(SETTING)}\n{assumed}", orders_display(table, width)]
     for name, spectra in table.spectra.items():
-        exact = display([_exact(bound) for bound in table if bound.name == name], width, ".", packed=False)
+        exact = exact_display([bound for bound in table if bound.name == name], width)
         blocks.append(
             f"\\paragraph{{{_title(name)} regime}}\nWith {_substitution(spectra)}, exactly\n{exact}"
         )
@@ -58,7 +59,11 @@ def regimes_section(table: RegimeTable, width: float) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def _orders(table: RegimeTable, width: float) -> str:
+def exact_display(bounds: Iterable[RegimeBound], width: float) -> str:
+    return display(list(map(_exact, bounds)), width, ".", packed=False)
+
+
+def orders_display(table: RegimeTable, width: float) -> str:
     """The array at the largest size that fits. If none does, the orders follow as formulas."""
     setter = Typesetter()
     columns = zip(*(bound.case_terms.values() for bound in table), strict=True)
@@ -89,7 +94,7 @@ def _exact(bound: RegimeBound) -> Box:
 
 
 def _title(name: str) -> str:
-    return escape(name[:1].upper() + name[1:])
+    return users_text(name[0].upper() + name[1:] if name[0].isascii() else name)
 
 
 def _substitution(spectra: Mapping[Kind, Spectrum]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
@@ -11,14 +11,25 @@ from typing import Any
 import sympy
 
 from specbound import InputError
+from specbound.theory.library.arithmetic import worked_out
 from specbound.theory.logic.statement import Definition, Provenance, Quantity, expand
-from specbound.theory.logic.terms import Symbol, Term, apply, as_term, function, generic, substitute
+from specbound.theory.logic.terms import (
+    Symbol,
+    Term,
+    apply,
+    as_term,
+    fresh_name,
+    function,
+    generic,
+    substitute,
+    var,
+)
 from specbound.theory.syntax.latex.formulas import quantifiers
 from specbound.theory.syntax.names import look_up
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.sympy_bridge import Expr, plain_sympy
-from specbound.theory.transformer.derivation import quantities
-from specbound.theory.transformer.generalization.gap import with_identical_layers
+from specbound.theory.transformer.derivation import quantities, steps
+from specbound.theory.transformer.generalization.gap import FORMS, with_identical_layers
 from specbound.theory.transformer.regimes.powers import rational
 from specbound.theory.views.manuscripts.statements import quantity_display
 from specbound.theory.views.values import read_value, remaining_hypotheses
@@ -27,9 +38,35 @@ from specbound.theory.views.values import read_value, remaining_hypotheses
 MAX_UNROLLED_DEPTH = 100
 
 
+# The bound that each theorem with several quantities is about. The authors' code uses the sum form.
+_BOUND_OF = {
+    "theorem-4.1": "H",
+    "theorem-3.1": "gap-sum",
+    "post-hoc": "post-hoc-gap-sum",
+    "uniform-cover": "gap-uniform",
+    **{f"theorem-3.1-{form}": f"gap-{form}" for form in FORMS},
+}
+
+
 def quantity(name: str) -> SymbolicQuantity:
-    """A quantity of the derivation, such as "H" or "gap-sum". An unknown name's error lists them all."""
-    return SymbolicQuantity(look_up(name, quantities(), "quantity"))
+    """A quantity of the derivation, such as "H" or "gap-sum", or the bound of a step, such as "theorem-4.1".
+
+    An unknown name's error lists the quantities.
+    """
+    known = quantities()
+    if not isinstance(name, str):
+        raise InputError(f'a quantity is named by text, such as "H"; got {type(name).__name__}')
+    name = _BOUND_OF.get(name, name)
+    found = next((step for step in steps() if step.id == name), None)
+    if name in known or found is None:
+        return SymbolicQuantity(look_up(name, known, "quantity"))
+    if len(found.quantities) == 1:
+        return SymbolicQuantity(found.quantities[0])
+    own = ", ".join(each.name for each in found.quantities)
+    advice = (
+        f"several quantities: choose from {own}" if own else f'no quantity; step("{name}") has its claims'
+    )
+    raise InputError(f"the step {name} defines {advice}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,6 +112,7 @@ class SymbolicQuantity:
         """Put numbers, sympy expressions or text in place of symbols, checking the hypotheses.
 
         The value of a family such as `C_V` holds in every layer, and may use the layer's index `l`.
+        Any other variable in a value is your own, and an abbreviation of the same name is renamed.
         """
         stated = self._stated
         free = stated.expanded.free.union(*[formula.free for formula in stated.hypotheses])
@@ -83,10 +121,13 @@ class SymbolicQuantity:
         replacements: dict[Symbol, Term] = {}
         for name, given in values.items():
             arity, value = look_up(name, arities, "symbol"), read_value(given, name)
-            if clash := sorted(value.free & defined):
-                raise InputError(f"the value of {name} uses {clash[0][0]}, which {self.name} defines itself")
+            if clash := sorted(family for family, indices in value.free & defined if indices):
+                raise InputError(
+                    f"the value of {name} uses {clash[0]}[...], which {self.name} defines itself"
+                )
             replacements[name, arity] = function(generic("l", 0), value) if arity else value
-        return SymbolicQuantity(_substituted(stated, replacements))
+        incoming = frozenset().union(*[value.free for value in replacements.values()])
+        return SymbolicQuantity(_substituted(_making_room(stated, incoming), replacements))
 
     def identical_layers(self) -> SymbolicQuantity:
         """With one `p` and one `S` for all matrices, and `C_QK`, `C_V` and `C_M` the same in each layer."""
@@ -98,7 +139,7 @@ class SymbolicQuantity:
             raise InputError(f"the depth must be an integer from 1 to {MAX_UNROLLED_DEPTH}; got {depth!r}")
         stated = self.subs(L=depth)._stated
         per_layer = (each for formula in stated.hypotheses for each in _instances(formula, depth))
-        written = _unroll(stated.expanded, {})
+        written = worked_out(_unroll(stated.expanded, {}))
         return SymbolicQuantity(
             replace(stated, value=written, definitions=(), hypotheses=remaining_hypotheses(per_layer, {}))
         )
@@ -118,19 +159,49 @@ class SymbolicQuantity:
         return self.expression
 
 
-def _substituted(stated: Quantity, values: Mapping[Symbol, Term]) -> Quantity:
-    def inside(definition: Definition) -> Definition:
-        indices = {index.symbol for index in definition.symbol.args}
-        outer = {symbol: value for symbol, value in values.items() if symbol not in indices}
-        if clash := sorted(indices & frozenset().union(*[value.free for value in outer.values()])):
-            raise InputError(f"a value may not use {clash[0][0]}, which is an index in {stated.name}")
-        return Definition(definition.symbol, substitute(definition.value, outer))
+def _making_room(stated: Quantity, incoming: frozenset[Symbol]) -> Quantity:
+    """The same quantity, with new names for those abbreviations and indices that the user's values use."""
+    if ("l", 0) in incoming and any(var("l") in each.symbol.args for each in stated.definitions):
+        raise InputError(f"only a family's value may use l, which is an index in {stated.name}: the layer")
+    defined = [stated.symbol, *(each.symbol for each in stated.definitions)]
+    formulas = [*defined, stated.expanded, *stated.hypotheses]
+    taken = set(incoming).union(*[formula.free for formula in formulas])
+
+    def new_names(variables: Iterable[Term]) -> dict[Symbol, Term]:
+        return {
+            each.symbol: var(fresh_name(each.name, taken)) for each in variables if each.symbol in incoming
+        }
+
+    abbreviations = new_names(each for each in defined if not each.args)
+
+    def renamed(definition: Definition) -> Definition:
+        names = abbreviations | new_names(definition.symbol.args)
+        return Definition(substitute(definition.symbol, names), substitute(definition.value, names))
 
     return replace(
         stated,
-        symbol=substitute(stated.symbol, values),
-        value=substitute(stated.value, values),
-        definitions=tuple(map(inside, stated.definitions)),
+        symbol=substitute(stated.symbol, abbreviations),
+        value=substitute(stated.value, abbreviations),
+        definitions=tuple(map(renamed, stated.definitions)),
+        hypotheses=tuple(substitute(each, abbreviations) for each in stated.hypotheses),
+    )
+
+
+def _substituted(stated: Quantity, values: Mapping[Symbol, Term]) -> Quantity:
+    def put(term: Term, indices: Iterable[Term] = ()) -> Term:
+        bound = {index.symbol for index in indices}
+        instance = substitute(
+            term, {symbol: value for symbol, value in values.items() if symbol not in bound}
+        )
+        return term if instance is term else worked_out(instance)
+
+    return replace(
+        stated,
+        symbol=put(stated.symbol),
+        value=put(stated.value),
+        definitions=tuple(
+            Definition(each.symbol, put(each.value, each.symbol.args)) for each in stated.definitions
+        ),
         hypotheses=remaining_hypotheses((expand(h, stated.definitions) for h in stated.hypotheses), values),
     )
 

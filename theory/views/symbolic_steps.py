@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from specbound import InputError
 from specbound.theory.logic.statement import Claim, Provenance, expand
 from specbound.theory.syntax.names import look_up
 from specbound.theory.syntax.printing import show
@@ -64,6 +65,8 @@ class SymbolicStep:
 
 def step(id: str) -> SymbolicStep:
     """A step of the derivation, such as "theorem-4.1". An unknown id's error lists them all."""
+    if not isinstance(id, str):
+        raise InputError(f'a step is named by its id, such as "theorem-4.1"; got {type(id).__name__}')
     found = without_lemmas(look_up(id, {each.id: each for each in steps_in_brackets()}, "step"))
     claims = {claim.name: SymbolicClaim(claim, found.provenance) for claim in found.claims}
     quantities = {each.name: SymbolicQuantity(each) for each in found.quantities}

@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from specbound import InputError
-from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, as_term, substitute
+from specbound.theory.library.arithmetic import worked_out
+from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, as_term, fresh_name, renamed, substitute
 from specbound.theory.syntax.printing import show
 from specbound.theory.transformer.regimes.powers import rational
 
@@ -37,16 +38,27 @@ def read_value(value: Any, name: str) -> Term:
         raise InputError(f"in the value of {name}: {error}") from None
 
 
+def indices_apart(term: Term) -> Term:
+    """The term with no sum or product whose index has the name of one of its free variables."""
+
+    def visit(part: Term) -> Term:
+        if part.op == "lambda" and part.symbol in term.free:
+            part = renamed(part, fresh_name("i", term.free | part.args[0].free))
+        return part.with_args(map(visit, part.args))
+
+    return visit(term)
+
+
 def remaining_hypotheses(hypotheses: Iterable[Term], values: Mapping[Symbol, Term]) -> tuple[Term, ...]:
     """The hypotheses at these values, without those that plainly hold. One that fails is bad input."""
     remaining = []
     for hypothesis in hypotheses:
         instance = substitute(hypothesis, values)
-        holds = _decide(instance)
+        holds = _decide(worked_out(instance))
         if holds is False:
             raise InputError(f"the statement needs {show(hypothesis)}, which here is {show(instance)}")
         if holds is None:
-            remaining.append(instance)
+            remaining.append(hypothesis if instance is hypothesis else worked_out(instance))
     return tuple(dict.fromkeys(remaining))
 
 
@@ -56,6 +68,8 @@ def _decide(formula: Term) -> bool | None:
         formula = formula.args[-1]
     if formula.op in ("le", "ge", "eq") and formula.args[0] is formula.args[1]:
         return True
+    if formula.op not in (*COMPARISONS, "integer"):
+        return None
     sides = [rational(side) for side in formula.args]
     if None in sides:
         return None

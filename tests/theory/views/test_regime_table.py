@@ -132,10 +132,14 @@ def test_the_algebra_keeps_values(text):
     ("call", "message"),
     [
         (lambda: custom_regime(3, "S"), "between 0 and 2"),
-        (lambda: custom_regime("p", "S"), "p must be a number"),
+        (lambda: custom_regime("1/N", "S"), "p may not use N, which is the width"),
+        (lambda: custom_regime("q", "S", q=3), "between 0 and 2"),
+        (lambda: custom_regime(1, "S", name=7), "name must be text"),
+        (lambda: regime_table("rank", F=3), "unknown name 'F'"),
+        (lambda: regime_table("spectral", r=3), "unknown name 'r'"),
         (lambda: custom_regime(1, 0), "0 > 0"),
         (lambda: custom_regime(1, -2), "-2 > 0"),
-        (lambda: custom_regime(1, "k"), "may not use k"),
+        (lambda: custom_regime(1, "l"), "may not use l, which is the layer"),
         (lambda: custom_regime({"QK": 1}, "S"), "exactly the keys"),
         (lambda: regime_table()["sum"], "name the regime"),
         (lambda: regime_table("rank")["mean"], "unknown bound"),
@@ -144,3 +148,37 @@ def test_the_algebra_keeps_values(text):
 def test_bad_input(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("index", [Fraction(1, 3), 1, 2])
+@pytest.mark.parametrize("rho", [0.5, 1, 3])
+def test_a_variable_index_agrees_with_each_number(index, rho):
+    values = {"L": 4, "N": 9, "s": 5, "C_QK": 2, "C_V": 3, "C_M": 0.5, "rho": rho}
+    sizes = {"QK": "s", "V": "s*N", "M": "s"}
+    general = custom_regime({"QK": "q", "V": "q", "M": 0}, sizes, **values)
+    particular = custom_regime({"QK": index, "V": index, "M": 0}, sizes, **values)
+    for ours, theirs in zip(general, particular, strict=True):
+        at_index = ours.expression.subs("q", index).doit()
+        assert float(at_index) == pytest.approx(float(theirs.expression.doit()))
+
+
+@pytest.mark.parametrize("index", [Fraction(1, 2), 2])
+def test_a_variable_index_has_the_orders_of_each_number(index):
+    point = {"L": 4, "N": 9, "S": 5, "rho": 3, "p": index}
+    for general, particular in zip(custom_regime("p", "S"), custom_regime(index, "S"), strict=True):
+        for case, order in general.cases.items():
+            at_point = [(sympy.Symbol(name), value) for name, value in point.items()]
+            assert float(order.subs(at_point)) == pytest.approx(float(particular.cases[case].subs(at_point)))
+
+
+@pytest.mark.parametrize("name", ["k", "alpha", "a", "i"])
+def test_a_size_may_have_the_name_of_an_index(name):
+    values = {"L": 3, "N": 2, "C_QK": 1, "C_V": 1, "C_M": 1, "rho": 2}
+    expected = float(custom_regime(1, 7, **values)["sum"].expression.doit())
+    own = custom_regime(1, name, **values)["sum"]
+    assert float(own.expression.subs(sympy.Symbol(name), 7).doit()) == pytest.approx(expected)
+    assert f"({name}, 0," not in repr(own)
+
+
+def test_an_astronomical_depth_stays_a_power():
+    assert regime_table("rank", L=10**30, rho=2, N=1, r=1)["edelman"].order.exp == 10**30

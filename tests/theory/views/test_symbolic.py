@@ -66,7 +66,11 @@ def test_a_family_may_vary_with_the_layer():
         (lambda: quantity("H").subs(eps=1), "did you mean epsilon"),
         (lambda: quantity("H").subs(S=float("nan")), "value of S"),
         (lambda: quantity("H").subs(S="__import__('os')"), "value of S"),
-        (lambda: quantity("H").subs(S="a"), "defines itself"),
+        (lambda: quantity("complexity").subs(S_V="rho[l]"), "defines itself"),
+        (lambda: quantity("monotonicity"), "no quantity"),
+        (lambda: quantity("regime-rank"), "choose from rank-sum"),
+        (lambda: quantity(42), "named by text"),
+        (lambda: step(None), "named by its id"),
         (lambda: quantity("complexity").subs(C_V=-1), r"C_V\[l\] > 0"),
         (lambda: quantity("complexity").subs(C_V="3 - l").unrolled(3), "3 - 3 > 0"),
         (lambda: quantity("complexity").subs(N="l"), "is an index"),
@@ -92,3 +96,34 @@ def test_claims_beyond_comparisons_convert_and_render(id):
     assert found.provenance in found._repr_markdown_()
     formulas = [each for claim in found.claims.values() for each in (claim.conclusion, *claim.hypotheses)]
     assert {isinstance(each, sympy.logic.boolalg.Boolean) for each in formulas} == {True}
+
+
+@pytest.mark.parametrize(
+    ("theorem", "name"),
+    [
+        ("theorem-4.1", "H"),
+        ("theorem-3.1", "gap-sum"),
+        ("theorem-3.1-rss", "gap-rss"),
+        ("post-hoc", "post-hoc-gap-sum"),
+        ("uniform-cover", "gap-uniform"),
+        ("peeling", "post-hoc-penalty"),
+    ],
+)
+def test_a_step_names_its_bound(theorem, name):
+    assert quantity(theorem).name == name
+
+
+@pytest.mark.parametrize("name", ["a", "b", "q", "G", "kappa", "Lambda", "H"])
+def test_a_users_variable_may_have_the_name_of_an_abbreviation(name):
+    others = {key: value for key, value in COVERING.items() if key != "S"} | {"p": 1}
+    own = quantity("H").subs(S=name).subs(**others)
+    assert list(own.symbols) == [name]
+    assert float(own.subs(**{name: 3}).expression) == pytest.approx(
+        float(quantity("H").subs(S=3, **others).expression)
+    )
+
+
+def test_substituted_numbers_are_worked_out():
+    lines = [line.strip() for line in repr(quantity("H").subs(p=0, B=1, C=1, d="N", m="N")).splitlines()]
+    assert lines[0].startswith("H = log(2) + kappa*a ")
+    assert {"kappa = 1", "q = N", "Lambda = log(1 + 8/epsilon)", "a = 2*S*N*Lambda"} <= set(lines)

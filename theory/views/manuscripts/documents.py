@@ -1,85 +1,89 @@
-"""A step, a regime, the table or the whole derivation, as a fragment or as a document."""
+"""A step, a quantity, a regime or the whole derivation, as a fragment or as a document."""
 
 from __future__ import annotations
 
-from specbound.theory.logic.statement import Step
-from specbound.theory.syntax.latex.formulas import ARTICLE_WIDTH
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from specbound import InputError
+from specbound.theory.logic.statement import Quantity, Step
+from specbound.theory.syntax.latex.formulas import Typesetter, display
 from specbound.theory.syntax.names import look_up
-from specbound.theory.transformer.derivation import quantities, steps_in_brackets
+from specbound.theory.transformer.derivation import quantities, steps
 from specbound.theory.transformer.regimes.summation import REGIMES
+from specbound.theory.views.manuscripts.appendix import ENVIRONMENTS, appendix
+from specbound.theory.views.manuscripts.frame import SOURCE, framed, text_width
 from specbound.theory.views.manuscripts.rewording import without_lemmas
 from specbound.theory.views.manuscripts.statements import PROVENANCE, Manuscript
-from specbound.theory.views.regime_latex import regimes_section
-from specbound.theory.views.regime_table import RegimeTable, regime_table
+from specbound.theory.views.regime_latex import exact_display, regimes_section
+from specbound.theory.views.regime_table import RegimeBound, RegimeTable, regime_table
 
-_DOCUMENT_WIDTH = 450.0
-_PREAMBLE = rf"""\documentclass{{article}}
-\usepackage{{amsmath,amssymb}}
-\usepackage[textwidth={_DOCUMENT_WIDTH:g}pt,vmargin=1in]{{geometry}}
-\setlength{{\parindent}}{{0pt}}
-\setlength{{\parskip}}{{3pt plus 1pt}}
-"""
-# TeX may loosen a line of text that holds formulas, where it would otherwise overfill it.
-_LOOSE = r"\allowdisplaybreaks\setlength{\emergencystretch}{\linewidth}"
-_SOURCE = (
-    r"After M.~Sakai and M.~Imaizumi, \emph{Spectrum-Adaptive Generalization Bounds for Trained Deep "
-    r"Transformers}, arXiv:2605.07297."
-)
-_TITLE = r"""\begin{center}
-{\Large Spectrum-adaptive generalization bounds for deep Transformers\par}
-\medskip
-The derivation, step by step
-\end{center}"""
+if TYPE_CHECKING:
+    from specbound.theory.views.symbolic import SymbolicQuantity
+    from specbound.theory.views.symbolic_steps import SymbolicClaim, SymbolicStep
 
 
-def typeset(subject: str | Step | RegimeTable, standalone: bool = False) -> str:
-    """LaTeX for a step's id, a regime's name, "regimes" or "derivation"; or for a table of regimes.
+def typeset(
+    subject: str | Step | RegimeTable | RegimeBound | SymbolicQuantity | SymbolicStep | SymbolicClaim,
+    standalone: bool = False,
+) -> str:
+    """LaTeX for a step's id, a quantity's or a regime's name, "regimes" or "derivation".
 
-    A fragment needs amsmath and amssymb, and fits the plain `article` class. With `standalone` the result
-    is a whole document for pdflatex.
+    It also takes whatever `quantity`, `step`, `regime_table` and `custom_regime` return, a part of one, or a
+    sympy expression. A fragment needs amsmath and amssymb, and fits the plain `article` class. With
+    `standalone` the result is a whole document for pdflatex.
     """
-    width = _DOCUMENT_WIDTH if standalone else ARTICLE_WIDTH
-    if isinstance(subject, str) and subject in (*REGIMES, "regimes"):
-        subject = regime_table(None if subject == "regimes" else subject)
-    elif isinstance(subject, str):
-        named: dict[str, str | Step] = {name: name for name in ("derivation", "regimes", *REGIMES)}
-        named |= {step.id: step for step in steps_in_brackets()}
-        subject = look_up(subject, named, "step or regime")
-
-    if isinstance(subject, RegimeTable):
-        body = regimes_section(subject, width)
-        body += "\n\n" + _legend({bound.provenance for bound in subject})
-    elif isinstance(subject, Step):
-        body = Manuscript(width, quantities().values()).step(without_lemmas(subject))
-        body += "\n\n" + _legend({subject.provenance, *(each.provenance for each in subject.quantities)})
-    else:
-        body = _derivation(width, standalone)
-    fragment = f"\\begingroup{_LOOSE}\n{body}\n\\par\\endgroup\n"
-    if standalone:
-        return f"{_PREAMBLE}\\begin{{document}}\n{fragment}\\end{{document}}\n"
-    return f"% Needs amsmath and amssymb.\n{fragment}"
+    width = text_width(standalone)
+    if isinstance(subject, str) and subject == "derivation":
+        return framed(appendix(width, with_title=standalone), standalone, ENVIRONMENTS)
+    return framed(_body(_named(subject) if isinstance(subject, str) else subject, width), standalone)
 
 
-def _legend(tags: set[str]) -> str:
-    meanings = " ".join(
-        rf"\textit{{{tag}}}: {meaning}." for tag, meaning in PROVENANCE.items() if tag in tags
+def _named(name: str) -> Step | Quantity | RegimeTable:
+    if name in (*REGIMES, "regimes"):
+        return regime_table(None if name == "regimes" else name)
+    known: dict[str, Any] = dict.fromkeys(("derivation", "regimes", *REGIMES))
+    known |= {step.id: step for step in steps()}
+    return (
+        quantities()[name] if name in quantities().keys() - known else look_up(name, known, "step or regime")
     )
-    return rf"{{\footnotesize {_SOURCE} {meanings}\par}}"
 
 
-def _derivation(width: float, standalone: bool) -> str:
+def _body(subject: Any, width: float) -> str:
     manuscript = Manuscript(width, quantities().values())
-    opening = (
-        rf"{_SOURCE} A step marked as cited is assumed. \texttt{{specbound verify}} checks the others and "
-        "reports on what they rest. Lemmas that only serve a step's own proof are left out. "
-        "Each step carries one of these tags."
+    if isinstance(subject, RegimeTable):
+        return _with_legend(regimes_section(subject, width), (bound.provenance for bound in subject))
+    if isinstance(subject, RegimeBound):
+        return _with_legend(exact_display([subject], width), [subject.provenance])
+    if isinstance(subject, Step):
+        tags = [subject.provenance, *(each.provenance for each in subject.quantities)]
+        return _with_legend(manuscript.step(without_lemmas(subject)), tags)
+    if isinstance(subject, Quantity):
+        return _with_legend(manuscript.quantity(subject, with_hypotheses=True), [subject.provenance])
+    # The other subjects cannot exist unless sympy is loaded, and a refusal should not load it.
+    if "sympy" in sys.modules:
+        from specbound.theory.syntax.sympy_bridge import from_sympy
+        from specbound.theory.views.symbolic import SymbolicQuantity
+        from specbound.theory.views.symbolic_steps import SymbolicClaim, SymbolicStep
+
+        if isinstance(subject, SymbolicQuantity):
+            return _body(subject._stated, width)
+        if isinstance(subject, SymbolicStep):
+            return _body(_named(subject.id), width)
+        if isinstance(subject, SymbolicClaim):
+            return _with_legend(manuscript.claim(subject._stated), [subject.provenance])
+        if isinstance(subject, sys.modules["sympy"].Basic):
+            return display([Typesetter().box(from_sympy(subject))], width)
+    raise InputError(
+        f"cannot typeset a value of type {type(subject).__name__}; give a name such as "
+        '"theorem-4.1", a quantity, a step, a regime or a sympy expression'
     )
-    tags = "\n".join(rf"\item[{tag}] {meaning}." for tag, meaning in PROVENANCE.items())
-    return "\n\n".join(
-        [
-            *[_TITLE] * standalone,
-            f"{opening}\n\\begin{{description}}\n{tags}\n\\end{{description}}",
-            *(manuscript.step(without_lemmas(step)) for step in steps_in_brackets()),
-            regimes_section(regime_table(), width),
-        ]
+
+
+def _with_legend(body: str, tags: Iterable[str]) -> str:
+    used = set(tags)
+    meanings = " ".join(
+        rf"\textit{{{tag}}}: {meaning}." for tag, meaning in PROVENANCE.items() if tag in used
     )
+    return f"{body}\n\n" + rf"{{\footnotesize {SOURCE} {meanings}\par}}"

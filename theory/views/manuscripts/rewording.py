@@ -2,22 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
+from specbound.theory.library.abbreviation import Abbreviation
+from specbound.theory.library.arithmetic import worked_out
+from specbound.theory.library.brackets import in_brackets
+from specbound.theory.library.classes import X
+from specbound.theory.library.learning import F
 from specbound.theory.logic.hints import Hint, Use
+from specbound.theory.logic.sorts import MATRIX
 from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
-from specbound.theory.logic.terms import Family, Term, eq, generic, node, substitute, subterms, var
+from specbound.theory.logic.terms import (
+    COMPARISONS,
+    Family,
+    Term,
+    as_term,
+    eq,
+    generic,
+    node,
+    substitute,
+    var,
+    variables,
+)
 from specbound.theory.syntax.latex.formulas import quantifiers
 from specbound.theory.transformer.constants import KINDS
+from specbound.theory.transformer.generalization.gap import omega
+from specbound.theory.transformer.networks import attention, layer
+from specbound.theory.transformer.regimes.gap import NETWORKS
 
 DIRECTIONS = {"increasing": "nondecreasing", "decreasing": "nonincreasing"}
 _SHORTEST_ABBREVIATED = 15
+_MATRICES = variables("W_1 W_2 W_3", MATRIX)
+PRICE = Abbreviation("omega_of", (var("k"),), omega(var("k")))
+# The glossary says what each stands for.
+_SHORTHANDS = (
+    Abbreviation("layer_of", tuple(map(in_brackets, (X, *_MATRICES))), in_brackets(layer(X, *_MATRICES))),
+    Abbreviation(
+        "attention_of", tuple(map(in_brackets, (X, _MATRICES[0]))), in_brackets(attention(X, _MATRICES[0]))
+    ),
+    PRICE,
+)
 
 
 def readable(claim: Claim, own: Iterable[Quantity], known: Sequence[Quantity]) -> Claim:
     """`own` are the quantities of the claim's step, and `known` all those of the derivation."""
-    claim = _named(_monotone_by_name(_opened(claim), known), own)
+    claim = _named(_monotone_by_name(_opened(_rewritten(claim, without_sorts)), known), own)
     for quantity in known:
         if (
             len(quantity.value.free) == 1
@@ -25,7 +56,61 @@ def readable(claim: Claim, own: Iterable[Quantity], known: Sequence[Quantity]) -
             and quantity.value.size >= _SHORTEST_ABBREVIATED
         ):
             claim = _with_function(claim, quantity)
-    return claim
+    return _rewritten(claim, as_printed)
+
+
+def without_sorts(term: Term) -> Term:
+    """In the bracket notation. A class of networks first gets a letter that no Frobenius norm has."""
+    is_class = term.declared.get(F.symbol) == F.sorts
+    return in_brackets(substitute(term, {F.symbol: NETWORKS}) if is_class else term)
+
+
+def as_printed(term: Term) -> Term:
+    """For typesetting alone: with shorthands, and with the index j in a sum over a layer's matrices."""
+    return _summed_over_kinds(_ungrouped(worked_out(_with_shorthands(without_sorts(term)))))
+
+
+@cache
+def _ungrouped(term: Term) -> Term:
+    """A product within a product needs no brackets."""
+    if term.op == "mul" and term.args[1].op == "mul":
+        return _ungrouped(term.args[0] * term.args[1].args[0] * term.args[1].args[1])
+    return term.with_args(map(_ungrouped, term.args))
+
+
+@cache
+def _with_shorthands(term: Term) -> Term:
+    for shorthand in _SHORTHANDS:
+        if (arguments := shorthand.arguments_in(term)) is not None:
+            return Family(shorthand.name)[tuple(map(_with_shorthands, arguments))]
+    return term.with_args(map(_with_shorthands, term.args))
+
+
+def _summed_over_kinds(term: Term, is_closed_off: bool = True) -> Term:
+    """Only where nothing that follows could seem to be under the sum."""
+    if is_closed_off and term.op == "add" and term.args[0].op == "add":
+        summand, *others = for_any_kind([*term.args[0].args, term.args[1]])
+        if not others:
+            return Family("over_kinds_of_sum" if summand.op in ("add", "sub") else "over_kinds")[summand]
+    closes = term.op in ("lambda", "add", "sqrt", *COMPARISONS)
+    return term.with_args(_summed_over_kinds(arg, closes) for arg in term.args)
+
+
+def _rewritten(claim: Claim, rewrite: Callable[[Term], Term]) -> Claim:
+    return replace(
+        claim,
+        conclusion=rewrite(claim.conclusion),
+        hypotheses=tuple(map(rewrite, claim.hypotheses)),
+        definitions=tuple(
+            Definition(rewrite(each.symbol), rewrite(each.value)) for each in claim.definitions
+        ),
+    )
+
+
+def is_sign(formula: Term) -> bool:
+    """Whether it only compares something with 0, which a written proof leaves unsaid."""
+    body = quantifiers(formula)[2]
+    return body.op in ("gt", "ge") and body.args[1] is as_term(0)
 
 
 def formulas_of(claim: Claim) -> tuple[Term, ...]:
@@ -62,19 +147,23 @@ def _monotone_by_name(claim: Claim, known: Iterable[Quantity]) -> Claim:
 
 
 def _with_function(claim: Claim, quantity: Quantity) -> Claim:
-    """In definitions, a quantity of one variable at a family's value is written like `kappa(p[l])`."""
-    (parameter,) = quantity.value.free
-    name = Family(quantity.symbol.name)
-    arguments = {part for each in claim.definitions for part in subterms(each.value) if part.op == "sym"}
-    instances = {substitute(quantity.value, {parameter: each}): name[each] for each in arguments if each.args}
+    """A quantity of one variable, at a number or a family's value, is written like `kappa(p[l])`."""
+    ((parameter, _),) = quantity.value.free
+    function = Family(f"{quantity.symbol.name}_of")
+    pattern = Abbreviation(function.name, (var(parameter),), quantity.value)
 
     def shortened(term: Term) -> Term:
-        return instances[term] if term in instances else term.with_args(map(shortened, term.args))
+        (argument,) = pattern.arguments_in(term) or (var(parameter),)
+        if argument is var(parameter):
+            return term.with_args(map(shortened, term.args))
+        return function[argument]
 
-    definitions = tuple(Definition(each.symbol, shortened(each.value)) for each in claim.definitions)
-    if definitions == claim.definitions:
+    short = _rewritten(claim, shortened)
+    if short == claim:
         return claim
-    return replace(claim, definitions=(Definition(name[var(parameter[0])], quantity.value), *definitions))
+    return replace(
+        short, definitions=(Definition(function[var(parameter)], quantity.value), *short.definitions)
+    )
 
 
 def _opened(claim: Claim) -> Claim:
@@ -105,18 +194,18 @@ def without_lemmas(step: Step) -> Step:
     claims = {claim.name: claim for claim in step.claims}
     lemmas: set[str] = set()
     results = {name for name in claims if f"{name}-".startswith(f"{step.id}-")}
-    results = results or claims.keys() - {name for claim in step.claims for name in _used(claim.proof)}
+    results = results or claims.keys() - {name for claim in step.claims for name in facts_used(claim.proof)}
     pending = list(results)
     while pending:
-        used = set(_used(claims[pending.pop()].proof)) & claims.keys() - lemmas - results
+        used = set(facts_used(claims[pending.pop()].proof)) & claims.keys() - lemmas - results
         lemmas |= used
         pending += used
     return replace(step, claims=tuple(claim for claim in step.claims if claim.name not in lemmas))
 
 
-def _used(proof: Iterable[Hint]) -> Iterator[str]:
+def facts_used(proof: Iterable[Hint]) -> Iterator[str]:
     for hint in proof:
         if isinstance(hint, Use) and isinstance(hint.fact, str):
             yield hint.fact
         for branch in ("proof", "then", "otherwise", "base", "step"):
-            yield from _used(getattr(hint, branch, ()))
+            yield from facts_used(getattr(hint, branch, ()))

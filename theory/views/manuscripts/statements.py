@@ -8,9 +8,16 @@ from specbound.theory.logic.statement import Claim, Definition, Quantity, Step
 from specbound.theory.logic.terms import Symbol, Term, eq, subterms, var, variables
 from specbound.theory.syntax.latex.boxes import Box, atom, prefixed, row
 from specbound.theory.syntax.latex.formulas import Style, Typesetter, display, listed, notebook_display
-from specbound.theory.syntax.latex.prose import assumptions, condensed, enumeration, escape, prose
+from specbound.theory.syntax.latex.prose import condensed, enumeration, escape, prose
 from specbound.theory.views.manuscripts.notation import GLOSSARY, NOTATION
-from specbound.theory.views.manuscripts.rewording import DIRECTIONS, for_any_kind, formulas_of, readable
+from specbound.theory.views.manuscripts.rewording import (
+    DIRECTIONS,
+    as_printed,
+    for_any_kind,
+    formulas_of,
+    readable,
+)
+from specbound.theory.views.manuscripts.sentences import hypothesis_sentence
 
 PROVENANCE = {
     "paper": "fixed by the authors' code or by the summary of their paper",
@@ -55,17 +62,27 @@ class Manuscript:
         tag = rf"\textmd{{(\texttt{{{escape(step.id)}}}, {step.provenance})}}"
         blocks = [f"\\subsubsection*{{{prose(step.title)} {tag}}}\n{prose(step.text)}"]
         if step.source:
+            proved = enumeration([rf"\texttt{{{escape(claim.name)}}}" for claim in step.derived] or [""])
             blocks[0] += rf" \emph{{Cited, not proved here:}} {prose(step.source.rstrip('.'))}."
+            blocks[0] += f" The kernel proves this much of it: {proved}." if proved else ""
         claims = [readable(claim, step.quantities, self._quantities) for claim in step.claims]
+        opening, parts = self.statement(claims)
+        blocks += [opening, *(text for _, text in parts)]
+        blocks += [self.quantity(each) for each in step.quantities if not _is_shown(each, claims)]
+        formulas = [formula for claim in claims for formula in formulas_of(claim)]
+        return "\n\n".join(filter(None, [*blocks, self.glossary(formulas)]))
+
+    def statement(self, claims: Sequence[Claim]) -> tuple[str, list[tuple[list[Claim], str]]]:
+        """What all the claims assume, and then each group of claims that share the rest of their setting."""
         groups = _grouped(claims)
         shared = _shared([group[0].hypotheses for group in groups]) if len(groups) > 1 else ()
-        blocks.append(self._assumptions(shared, "Throughout, assume"))
-        blocks += [self._claims(group, shared, may_run_in=len(groups) > 1) for group in groups]
-        blocks += [self._quantity(each) for each in step.quantities if not _is_shown(each, claims)]
-        return "\n\n".join(filter(None, [*blocks, self._glossary(claims)]))
+        opening = self._assumptions(shared, "Throughout, assume")
+        return opening, [(group, self._claims(group, shared, len(groups) > 1)) for group in groups]
 
     def _assumptions(self, hypotheses: Sequence[Term], verb: str) -> str:
-        return self._with_kinds(hypotheses, lambda facts: assumptions(self._setter, facts, self._width, verb))
+        return self._with_kinds(
+            hypotheses, lambda facts: hypothesis_sentence(self._setter, facts, self._width, verb)
+        )
 
     def _with_kinds(self, formulas: Sequence[Term], write: Callable[[list[Term]], str]) -> str:
         """What is alike for a layer's three matrices is written once, with a note the first time."""
@@ -75,8 +92,9 @@ class Manuscript:
         self._explained.add("j")
         return rf"A subscript $j$ stands for each of $\mathrm{{QK}}$, $V$ and $M$. {write(merged)}"
 
-    def _glossary(self, claims: Iterable[Claim]) -> str:
-        free = frozenset().union(*[formula.free for claim in claims for formula in formulas_of(claim)])
+    def glossary(self, formulas: Iterable[Term]) -> str:
+        """The notation of these formulas that has not been explained yet."""
+        free = frozenset().union(*[formula.free for formula in formulas])
         entries = []
         for name, (arguments, meaning) in GLOSSARY.items():
             symbol = Term("sym", variables(arguments), name)
@@ -86,11 +104,17 @@ class Manuscript:
                 entries.append(f"{self._inline([shown])}: {prose(meaning)}")
         return rf"{{\footnotesize \emph{{Notation.}} {'; '.join(entries)}.\par}}" if entries else ""
 
-    def _quantity(self, quantity: Quantity) -> str:
-        given = self._definitions(quantity.definitions)
+    def quantity(self, quantity: Quantity, with_hypotheses: bool = False) -> str:
+        stated = Claim("", eq(quantity.symbol, quantity.value), quantity.hypotheses, quantity.definitions)
+        stated = readable(stated, (), self._quantities)
+        assumed = self._assumptions(stated.hypotheses if with_hypotheses else (), "Assume")
+        given = self._definitions(stated.definitions)
         opening = rf"The quantity \texttt{{{escape(quantity.name)}}} ({quantity.provenance}) is"
-        own = self._equations([eq(quantity.symbol, quantity.value)])
-        return "\n".join(filter(None, [given, opening, own]))
+        return "\n".join(filter(None, [assumed, given, opening, self._equations([stated.conclusion])]))
+
+    def claim(self, claim: Claim) -> str:
+        stated = readable(claim, (), self._quantities)
+        return f"{self._claims([stated], (), may_run_in=False)}\n\n{self.glossary(formulas_of(stated))}"
 
     def _claims(self, claims: Sequence[Claim], shared: Sequence[Term], may_run_in: bool) -> str:
         first = claims[0]
@@ -153,7 +177,7 @@ class Manuscript:
 def _is_shown(quantity: Quantity, claims: Sequence[Claim]) -> bool:
     written = [claim.conclusion for claim in claims]
     written += [each.value for claim in claims for each in claim.definitions]
-    values = {quantity.value, quantity.expanded}
+    values = {as_printed(quantity.value), as_printed(quantity.expanded)}
     return any(part in values for formula in written for part in subterms(formula))
 
 
