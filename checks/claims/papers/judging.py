@@ -109,6 +109,10 @@ def _with_proof(
         guess, doubt = unsafe
         detail = f"it holds as read, but {guess.text}, and what {doubt.place} says of it was not understood"
         return _unknown(judgement, detail)
+    if premises.step.reinterpreted and not _has_only_named_norms(readings, premises):
+        return _unknown(
+            judgement, "it holds as read, but the text gives its norms, logarithms or numbers another meaning"
+        )
     judgement = replace(judgement, standing="proved", provided=extra)
     if extra and not assume_defined:
         found = _unknown(
@@ -120,6 +124,16 @@ def _with_proof(
     return replace(
         judgement,
         verdict=Verdict("proved", shown, outcome.seconds, constant=constant, certificate=certificate),
+    )
+
+
+def _has_only_named_norms(readings: Collection[Meaning], premises: Premises) -> bool:
+    """A remark on the bare norm does not reach one with a subscript."""
+    is_about_norms = any("Vert" in pattern for pattern in premises.step.reinterpreted)
+    return (
+        is_about_norms
+        and len(premises.step.reinterpreted) == 1
+        and all(guess.kind != "norm" for each in readings for guess in each.guesses)
     )
 
 

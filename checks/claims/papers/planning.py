@@ -304,11 +304,15 @@ def _positive(choice: Choice, families: bool = False) -> tuple[Term, ...]:
     signed.update(*[each.free for each in stated if each.op in COMPARISONS and len(each.free) == 1])
     real = choice.claim.free - signed - choice.claim.declared.keys()
     found = [var(name) > 0 for name, arity in sorted(real) if not arity]
+    members = (
+        part for part in subterms(choice.claim) if part.op == "sym" and part.args and part.symbol in real
+    )
+    found += [part > 0 for part in members if part.free <= choice.claim.free and indices_in(part)]
     for whole in subterms(choice.claim) if families else ():
         if whole.op in ("sum", "product") and whole.free <= choice.claim.free:
             index, (_, low, high) = var(fresh_name("i", choice.claim.free)), whole.args
-            members = (Term("sym", (index,), name) for name, arity in sorted(whole.free & real) if arity == 1)
+            summed = (Term("sym", (index,), name) for name, arity in sorted(whole.free & real) if arity == 1)
             found += [
-                forall([index], [integer(index), low <= index, index <= high], each > 0) for each in members
+                forall([index], [integer(index), low <= index, index <= high], each > 0) for each in summed
             ]
     return tuple(dict.fromkeys(found))

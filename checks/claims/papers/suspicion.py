@@ -6,7 +6,7 @@ from specbound.checks.claims.papers.jobs import Outcome
 from specbound.checks.claims.papers.planning import Plan
 from specbound.checks.claims.papers.premises import Premises, stem_of, stems
 from specbound.theory.logic.conventions import conclusion_of
-from specbound.theory.logic.terms import Symbol, Term, subterms
+from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, subterms
 from specbound.theory.syntax.documents.context import Fact
 from specbound.theory.syntax.documents.context.meanings import condition_on_sign
 
@@ -34,7 +34,7 @@ def way_out(premises: Premises, plan: Plan) -> str:
         (bool(doubts), f"the text at {places} was not fully understood"),
         (bool(step.unsure), step.unsure),
         (condition_on_sign(step.claim.links[0]), "its sign bears a condition"),
-        (is_guessed, "its reading is a guess"),
+        (is_guessed or bool(step.reinterpreted), "its reading is a guess"),
         (step.appeals and not is_commented, "the text appeals to something else"),
         (not step.claim.mentions.isdisjoint(step.changing), "one of its constants may change"),
         (
@@ -52,7 +52,7 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
     relation = conclusion_of(region.claim)
     if step.claim.stance in ("qualified", "supposed") or condition_on_sign(step.claim.links[0]):
         return "it has a condition that was not read"
-    if relation.op == "lesssim" or len(relation.args) != 2:
+    if relation.op not in COMPARISONS:
         return "it is no plain comparison"
     if not outcome.is_plausible:
         return "it fails only where some symbol is not positive"
@@ -64,13 +64,12 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
     if step.cites and not any(each.is_cited for each in step.earlier):
         return "what it cites is not at hand"
     facts = [premise.formula for premise in region.premises if premise.facts]
-    left, right = relation.args
-    if loose := _loose(left, right, facts, doubts):
+    if loose := _loose(relation, facts, doubts):
         return f"nothing ties {', '.join(sorted({name for name, _ in loose}))} to the other side"
     return ""
 
 
-def _loose(left: Term, right: Term, facts: Collection[Term], doubts: Collection[Fact]) -> set[Symbol]:
+def _loose(relation: Term, facts: Collection[Term], doubts: Collection[Fact]) -> set[Symbol]:
     """A bound may drop a variable. It cannot bring in a new one, or say much of a function that it drops."""
     spoken_of = frozenset().union(
         *[formula.free for formula in facts if len(formula.free) > 1 or formula.op == "forall"]
@@ -78,11 +77,13 @@ def _loose(left: Term, right: Term, facts: Collection[Term], doubts: Collection[
     described = stems(
         stem for doubt in doubts if doubt.concern in ("description", "hypothesis") for stem in doubt.mentions
     )
+    left, right = relation.args
     core = left
     while core.op in _WRAPPERS:
         core = core.args[-1]
     dropped = left.free - _tied_to(right.free, facts)
     loose = set(right.free - _tied_to(left.free, facts))
+    loose |= {symbol for symbol in dropped if symbol[1]} if relation.op == "eq" else set()
     loose |= {
         symbol for symbol in dropped - spoken_of if symbol[0] in described or core.op == "sym" and core.args
     }

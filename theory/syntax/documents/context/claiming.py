@@ -1,5 +1,6 @@
 """Giving each claim what is in force for it, and keeping it as a premise for later ones."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -95,6 +96,12 @@ class Claims:
             claim,
             [*self.as_premises(cited, is_cited=True), *self.as_premises(others)],
             self.changing,
+            reinterpreted=frozenset(
+                each
+                for scope in in_force.scopes
+                for each in scope.reinterpreted
+                if re.search(each, claim.latex)
+            ),
             unsure=reasons[0] if reasons else "",
             appeals=appeals or bool(utterance.refs or link.remark),
             cites=bool(link.remark.refs) or not self.continues_chain(utterance) and bool(utterance.refs),

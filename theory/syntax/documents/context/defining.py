@@ -54,7 +54,7 @@ def define(memory: Memory, utterance: Utterance, head: DefinedHead) -> None:
         is_other_case = bool(utterance.conditions and old.conditions) and old.serial > memory.sentence_start
         if not is_other_case and _replaces(head, defined_head(old.links[0])):
             end_definition(memory, old)
-    if head.is_whole and not head.is_recursive and utterance.reach != "sentence":
+    if head.is_whole and not head.is_recursive and utterance.reach not in ("afterthought", "sentence"):
         _end_hypotheses_on(memory, head.stem)
     if head.arguments or head.stem in ("e", "pi"):
         words = Declaration(head.side, function=bool(head.arguments))

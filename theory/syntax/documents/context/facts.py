@@ -71,6 +71,7 @@ class Statement:
     steps: list[Step] = field(default_factory=list)
     refs: list[str] = field(default_factory=list)
     unsure: str = ""
+    reinterpreted: list[str] = field(default_factory=list)
     has_proof: bool = False
 
 
@@ -101,6 +102,8 @@ class Step:
     unsure: str = ""
     appeals: bool = False
     cites: bool = False
+    # Patterns of its notation to which the text gives a meaning that the reading does not follow.
+    reinterpreted: frozenset[str] = frozenset()
     previous: Step | None = None
 
     @property

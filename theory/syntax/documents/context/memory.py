@@ -113,6 +113,14 @@ class Memory:
                 if not fact.is_comment and reach != "standing":
                     self.in_force.end(fact)
 
+    def retract(self) -> None:
+        """The text takes back a hypothesis of the innermost scope, and which one is not known."""
+        for fact in [fact for fact in self.scope.facts if fact.role == "hypothesis" and not fact.is_comment]:
+            is_of_the_statement = self.scope.statement is not None and fact in self.scope.statement.facts
+            if not is_of_the_statement:
+                self.in_force.end(fact)
+                self.doubt(fact)
+
     def comment(self, comment: Comment) -> None:
         """A comment is the author's own reading of its symbols, so earlier doubts about them are over."""
         stems = parse_typed(comment.text).mentions

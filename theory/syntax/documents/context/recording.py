@@ -41,6 +41,8 @@ class Recording:
         memory.scope.passage.formulas += formulas
         self.claims.changing = self.claims.changing.union(*map(subject_stems, reading.changing_constants))
         self._declare()
+        is_local = self.around.kind in ("statement", "proof", "remark")
+        (self.around if is_local else self.in_force.scopes[0]).reinterpreted += reading.reinterprets
         if reading.supposes_the_contrary:
             memory.scope.unsure = "it may rest on a supposition that is made for a contradiction"
             memory.scope.withholds_claims = True
@@ -86,6 +88,8 @@ class Recording:
         """A supposition ends with its case, at a rival one, and outside a proof with its paragraph."""
         if self.memory.scope.kind == "statement":
             return
+        if self.reading.retracts:
+            self.memory.retract()
         passing = [each for each in self.reading.utterances if each.reach in ("supposition", "sentence")]
         supposed = [each for each in passing if each.links and each.role not in ("claim", "doubt")]
         subjects = frozenset().union(
@@ -105,6 +109,11 @@ class Recording:
         """What follows "if x > 0, then ..." may still be in that case, so the "if" leaves a doubt."""
         scope = self.memory.scope
         statement = scope.statement if scope.kind == "statement" else None
+        is_dismissed = self.reading.dismisses_case and statement is None
+        for fact in self.in_force.end_passing(
+            lambda _, reach: reach == "afterthought" or reach == "supposition" and is_dismissed
+        ):
+            self.memory.doubt(fact, reach="supposition", concern="mention" if is_dismissed else "hypothesis")
         if statement is not None and not has_claims:
             return
         ended = self.in_force.end_passing(lambda _, reach: reach == "sentence")
@@ -116,8 +125,13 @@ class Recording:
     def _keep_for_proof(self, statement: Statement, ended: list[Fact]) -> None:
         """The proof has the conditions of the conclusion. If conclusions differ in theirs, it has none."""
         start = self.memory.sentence_start
+        is_afterthought = any(each.reach == "afterthought" for each in self.reading.utterances)
         own = [fact for claim in statement.claims if claim.serial > start for fact in claim.given]
-        beside = [fact for fact in own if fact.serial > start and not self.in_force.holds(fact)]
+        beside = [
+            fact
+            for fact in own
+            if fact.serial > start and not self.in_force.holds(fact) and not is_afterthought
+        ]
         conditions = list(dict.fromkeys([*ended, *beside]))
         relations = [fact for fact in conditions if fact.role != "condition" and fact.links]
         has_rivals = len({fact.mentions for fact in relations}) < len({fact.latex for fact in relations})
@@ -151,7 +165,9 @@ class Recording:
         else:
             fact = memory.uttered("hypothesis", utterance)
             is_one_case = (
-                utterance.reach == "sentence" or utterance.reach != "scope" and self.around.kind == "proof"
+                utterance.reach in ("afterthought", "sentence")
+                or utterance.reach != "scope"
+                and self.around.kind == "proof"
             )
             fact.general = frozenset() if is_one_case else memory.unfixed(fact.mentions)
             memory.paper.context.append(fact)

@@ -68,6 +68,7 @@ class Scope:
     claims: list[Fact] = field(default_factory=list)
     unsure: str = ""
     withholds_claims: bool = False
+    reinterpreted: list[str] = field(default_factory=list)
     # For a proof: when it began, and whether it did so with a heading.
     serial: int = 0
     is_heading: bool = False
@@ -105,7 +106,7 @@ class InForce:
     def add(self, fact: Fact, reach: Reach, scope: Scope | None = None) -> None:
         scope = self._homes[fact] = scope or self.scopes[-1]
         scope.facts[fact] = reach
-        if reach in ("sentence", "variable", "supposition"):
+        if reach in ("afterthought", "sentence", "variable", "supposition"):
             scope.passing.append(fact)
         self._enter(fact)
 

@@ -91,6 +91,7 @@ class _Walk:
         outer, kind = self.memory.scope, opening.kind
         scope = Scope(kind, outer.passage, opening.level, outer.statement)
         if kind == "section" and not opening.level:
+            outer.reinterpreted.clear()
             self.memory.forget_prose()
         has_own_sorts = kind in ("section", "statement", "remark", "definition", "assumption")
         if has_own_sorts and self.in_force.innermost("proof") is None:
@@ -123,6 +124,7 @@ class _Walk:
         if scope.statement is not None:
             scope.passage, scope.unsure = scope.statement.passage, scope.statement.unsure
             scope.refs += scope.statement.refs
+            scope.reinterpreted += scope.statement.reinterpreted
             self._resume(scope.statement.facts)
         elif lemmas or title:
             scope.unsure = "the statement that is being proved was not found"
@@ -156,6 +158,7 @@ class _Walk:
     def _close_statement(self, scope: Scope, statement: Statement) -> None:
         statement.facts += [fact for fact in scope.facts if fact.role != "claim" and not fact.is_comment]
         statement.refs, statement.unsure = scope.refs, scope.unsure
+        statement.reinterpreted = scope.reinterpreted
         self.claims.lemmas.append(statement)
 
     def _close_proof(self, scope: Scope, statement: Statement) -> None:

@@ -15,7 +15,8 @@ _CUES: list[tuple[Mood, str]] = [
     ),
     (
         "infer",
-        r"if and only if|iff|IFF|let us (?!(?:now |first )?(?:assume|suppose|define|denote|fix|consider|"
+        r"if and only if|iff|IFF|let us (?!(?:now |first )?(?:look|treat|handle|assume|suppose|define|"
+        r"denote|fix|consider|"
         r"set|take|choose))",
     ),
     (
@@ -25,10 +26,15 @@ _CUES: list[tuple[Mood, str]] = [
         r"(?:we|and|^) ?(?:put|write)(?= §)|writing(?= §\d+ for)|update(?: rule|s)?(?= (?:: )?§)|"
         r"recurrence|recursion",
     ),
-    ("let", r"let|letting|fix|fixing|(?<!is )(?<!are )(?<!be )given(?! by| in)|consider|throughout|require"),
+    (
+        "let",
+        r"let|letting|fix|fixing|(?<!is )(?<!are )(?<!be )given(?! by| in)|consider(?! the (?:\w+ )?case)|"
+        r"throughout|require",
+    ),
     (
         "suppose",
         r"suppos(?:e|ing)|assum(?:e|ing)|under the (?:assumption|condition|hypothesis)s?(?: that)?(?= §)|"
+        r"(?:consider|look at|treat|handle|with|to) the (?:\w+ )?case(?: where| when| that| of| in which)?|"
         r"^case \w+|^(?:in|for) the (?:\w+ )?case(?: where| when| that| of)?",
     ),
     (
@@ -72,7 +78,8 @@ DENIAL = re.compile(
     r"remov\w+(?= the (assum|condi|hypo|requi))|"
     r"except|either|or(?! equal| equivalently| explicitly| ,)|would|were|might|could|perhaps|tempt\w+|"
     r"naive\w*|ideally|"
-    r"hop(e|es|ing)|wish\w*|conjectur\w+|whether|typically|usually|often|sometimes|heuristic\w*|"
+    r"hop(e|es|ing)|wish\w*|conjectur\w+|whether|even (if|when|though)|(common|standard|customary|usual|"
+    r"conventional) to|typically|usually|often|sometimes|heuristic\w*|"
     r"(previous|prior|earlier|other|existing) (work|paper|analys|author)\w*|CITE (assum|requir|"
     r"suppos)\w+)\b|\?"
 )
@@ -85,7 +92,9 @@ QUALIFIER = re.compile(
     r"with equality|equality holds|ignoring|informally|intuitively|on the order)\b"
 )
 WISH = re.compile(
-    r"\b((want|need|remains?|suffices?|enough|sufficient|goal is|aim|like|have|going|left|order) to (\w+ )?"
+    r"\b(our|the) (goal|aim|task) is\b|"
+    r"\b((want|need|remains?|suffices?|enough|sufficient|goal is|goal|aim|like|have|going|left|"
+    r"order) to (\w+ )?"
     r"(show|prove|verify|check|establish|ensure|have|get|find|bound)|we (will|shall|now|first|next|"
     r"must)( \w+)? "
     r"(show|prove|verify|establish)|we (show|prove|claim|want|need|require)|(?<![^,] )to (show|prove|see|"
@@ -98,6 +107,51 @@ END_OF_WISH = re.compile(
     r"\b(note|notice|observe|recall|we (have|get|obtain|use|write|compute)|gives|yields)\b"
 )
 ALGORITHM = re.compile(r"\b(updates?|iterat\w+|repeat|recurs\w+|algorithm|method|descent)\b")
+# Words before a formula that make it part of a description, and words after it that narrow its reach.
+EMBEDDING = re.compile(
+    r"\b((event|probability|chance) (\S+ )?(that|where|in which|on which)|(set|class|family|number) of [^,]*"
+    r"(that|with|satisf\w+|which|where)|at least one|one of|some(?! (\w+ )?constants?)|call|say|said|"
+    r"(first|last) (\w+ )?(time|round|index|step))\b(?!.*(, and|and let|\blet)\b)"
+)
+NARROWING = re.compile(
+    r" (holds? )?((at|in|on|during|before|after|until|near|outside|inside|within|along|under|only)\b"
+    r"(?! (\w+ ){0,3}(REF|§|each|every|all|any|above|particular|addition|order|which|the sense|terms))|"
+    r"fails?\b)"
+)
+DISMISSAL = re.compile(
+    r"\b(otherwise|trivial\w*|are done|nothing to|impossible|contradict\w+|absurd|excluded|cannot (happen|"
+    r"hold|occur)|"
+    r"is (easy|clear|immediate|obvious|similar|analogous|symmetric|handled|treated|covered))\b"
+)
+RETRACTION = re.compile(
+    r"\b(drop\w*|relax\w*|remov\w+|lift\w*|no longer|dispense\w*|do(es)? not (need|assume|require)|without)"
+    r" (\w+ ){0,3}(assumptions?|hypothes[ie]s|conditions?|restrictions?|requirements?|(this|that) bound|"
+    r"this \.)"
+)
+AFTERTHOUGHT = re.compile(
+    r"\b(in particular|moreover|further\w*|in addition|additionally|finally|also|tight|equality)\b"
+)
+QUANTIFIED_WORDS = re.compile(
+    r"\b(for|at|in|on|over|and|an?|the|all|any|every|each|whatever|arbitrary|fixed|given|two|real|positive|nonnegative|"
+    r"non|negative|with|such|that|satisfying|st|where|of|pairs?|(integer|number|vector|point|scalar|constant|value|"
+    r"round|time|step|iteration|epoch|layer|arm|action|state|coordinate|example|sample|input|function|parameter|"
+    r"expert|player|client|node|token|position|comparator|predictor|classifier)s?|index|indices|matrix|matrices|"
+    r"hypothes[ie]s|choices?)\b|§\d+|\W"
+)
+# Statements that give standard notation another meaning, with the LaTeX that each concerns.
+REINTERPRETATIONS = [
+    (
+        re.compile(
+            r"\b(arbitrary|any|general|generic|some|dual|be an?|is an?|denotes? an?) norm\b|\bnormed\b|banach"
+        ),
+        r"\\(\||[lr]?Vert)|\|\|",
+    ),
+    (
+        re.compile(r"\blog\w*\b.*\bbase (2|two|10|§)|\bbase (- )?(2|two|10|§\d+) log|\bbinary logarithm"),
+        r"\\log(?!_)",
+    ),
+    (re.compile(r"\bcomplex (- valued|numbers?|vectors?|matri\w+|scalars?)"), r"."),
+]
 EXAMPLE = re.compile(
     r"\b(for (example|instance)|eg|say|in practice|experiments?|special case|to illustrate)\b"
 )
@@ -107,7 +161,8 @@ STANDING = re.compile(
     r"in what follows|in the sequel)\b"
 )
 NEW_CASE = re.compile(
-    r"^(\W*\w+ ){0,1}\W*(otherwise|case\b|conversely|in general|on the other hand|in (the|both|either|all|"
+    r"^(\W*\w+ ){0,1}\W*(otherwise|else|if not|(if|when) (this|that|it) fails|for (larger|smaller|other|"
+    r"the rest)|case\b|conversely|in general|on the other hand|in (the|both|either|all|"
     r"any|each)( \w+)? (cases?|event)|"
     r"for the (\w+ )(case|part|direction|claim|assertion|statement|inequality|bound)|for general|"
     r"it remains|as for|finally|"

@@ -167,8 +167,15 @@ def attach_quantifiers(parts: list[Part], phrase: Phrase, scope: ScopeKind) -> N
             governed = [other for other in governed if _varies_with(other, variables)]
         for other in governed:
             other.conditions += stated_by(part, phrase, parts)
+            other.is_qualified |= part.mood == "for" and _is_restricted(part, phrase.text)
             other.is_qualified |= part.mood == "if" and not part.states_something
         part.is_attached = bool(governed)
+
+
+def _is_restricted(part: Part, text: str) -> bool:
+    """Whether words narrow a quantifier, as in "for all even i" or "for each i in the support"."""
+    words = part.lead.rpartition("§")[2].lstrip("0123456789")
+    return bool(cues.QUANTIFIED_WORDS.sub("", words) or cues.NARROWING.match(text, part.slot.end()))
 
 
 def _trailed_by(part: Part, parts: list[Part], text: str) -> list[Part]:

@@ -41,6 +41,7 @@ _WORDS_OF_A_CONDITION = re.compile(
 )
 _GIVES_A_REASON = re.compile(r"\W*(§|(since|because|as|by|using)\b)")
 _VALUE_OF_A_LETTER = re.compile(r"\\?[A-Za-z]+ ?= ?[+-]?[\w\\.^*{}]{1,8}")
+_COUNTS = re.compile(r" (samples|examples|points|rounds|steps|iterations|layers|arms|experts)\b")
 _SHORT = 30
 _REACHES: dict[str, Reach] = {"if": "sentence", "suppose": "supposition", "choose": "supposition"}
 
@@ -52,6 +53,9 @@ def reading_of(phrase: Phrase, scope: ScopeKind) -> SentenceReading:
         ends_case=bool(cues.NEW_CASE.search(text)),
         supposes_the_contrary=bool(cues.CONTRARY.search(text) and re.search(r"suppos|assum|\bby\b", text)),
         appeals=bool(cues.APPEAL.search(text)),
+        dismisses_case=bool(cues.DISMISSAL.search(text, 1)),
+        retracts=bool(cues.RETRACTION.search(text + " .")) and "loss of generality" not in text,
+        reinterprets=[latex for words, latex in cues.REINTERPRETATIONS if words.search(text)],
     )
     return _SentenceReader(phrase, scope, reading).read() if phrase.maths else reading
 
@@ -113,13 +117,33 @@ class _SentenceReader:
         end = next(filter(None, (re.compile(each).search(text, part.slot.end()) for each in ends)), None)
         return bool(cues.QUALIFIER.search(text[: end.start()] if end else f"{text} {math.conditions.text}"))
 
+    def _is_narrowed(self, part: Part) -> bool:
+        """Whether what looks assumed only describes something, holds in some places, or is a case that is over."""
+        if part.mood not in ASSUMING and (part.math.is_displayed or part.mood == "for"):
+            return False
+        is_relation, end = bool(part.math.links), part.slot.end()
+        words = self.text[self.text.rfind(" let ", 0, part.clause + 5) + 1 : part.slot.start()]
+        is_embedded = (
+            is_relation
+            and cues.EMBEDDING.search(words if part.mood == "if" else part.lead)
+            and not part.lead.endswith("so that ")
+            and not _COUNTS.match(self.text, end)
+        )
+        is_narrowed = is_relation and cues.NARROWING.match(self.text, end) and not part.conditions
+        next_formula = next(
+            (other.slot.start() for other in self.parts if other.slot.start() > end and other.math.links),
+            len(self.text),
+        )
+        is_dismissed = part.mood in ("if", "suppose") and cues.DISMISSAL.search(self.text, end, next_formula)
+        return bool(is_embedded or is_narrowed or is_dismissed)
+
     def _stance(self, part: Part) -> Stance:
         text, start = self.text, part.slot.start()
         is_equivalence = re.search(r"\b(IFF|iff|if and only if)\b", text)
         is_antecedent = part.mood == "none" and text[part.slot.end() :].lstrip(" ,").startswith("IMPLIES")
         if part.is_qualified or part.mood == "some" or is_equivalence or self._is_denied(part):
             return "qualified"
-        if self._has_qualifier(part):
+        if self._has_qualifier(part) or self._is_narrowed(part):
             return "qualified"
         if is_antecedent:
             return "supposed"
@@ -129,8 +153,13 @@ class _SentenceReader:
         )
 
     def _reach(self, part: Part) -> Reach:
-        if cues.EXAMPLE.search(self.text):
-            return "sentence"
+        is_added = (
+            part.mood == "if"
+            and not part.lead.startswith("with")
+            and cues.AFTERTHOUGHT.search(self.text, 0, part.slot.start())
+        )
+        if is_added and self.scope == "statement" or cues.EXAMPLE.search(self.text, 0, part.slot.start()):
+            return "afterthought"
         if part.mood == "for":
             return "variable" if _QUANTIFIER.search(part.lead) else "sentence"
         is_standing = self.scope == "assumption" or self.scope != "proof" and cues.STANDING.search(self.text)

@@ -9,7 +9,8 @@ from specbound.theory.syntax.documents.structure import Link, Math
 # A `condition` is in force nowhere, like the one that defines a property. A `doubt` was not understood.
 Role: TypeAlias = Literal["hypothesis", "definition", "claim", "condition", "doubt"]
 # How long a hypothesis lasts. A `supposition` may be one case among several, and `standing` has no end.
-Reach: TypeAlias = Literal["sentence", "variable", "supposition", "scope", "standing"]
+# An `afterthought` lasts for its sentence, and unlike a statement's condition does not reach the proof.
+Reach: TypeAlias = Literal["afterthought", "sentence", "variable", "supposition", "scope", "standing"]
 # A `wished` claim is yet to be shown. A `qualified` one is not asserted as it stands, and one that is
 # `supposed` stands before an arrow of implication.
 Stance: TypeAlias = Literal["asserted", "wished", "qualified", "supposed"]
@@ -59,7 +60,12 @@ class SentenceReading:
     declarations: list[Declaration] = field(default_factory=list)
     introduced: list[str] = field(default_factory=list)
     changing_constants: list[str] = field(default_factory=list)
+    # Whether a case ends before the sentence, whether one ends with it, and whether it takes back a hypothesis.
     ends_case: bool = False
+    dismisses_case: bool = False
+    retracts: bool = False
+    # Patterns of the LaTeX to which it gives a meaning other than the usual.
+    reinterprets: list[str] = field(default_factory=list)
     supposes_the_contrary: bool = False
     # Whether it appeals to something by words alone, such as "the update rule" or a citation.
     appeals: bool = False

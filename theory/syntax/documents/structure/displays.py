@@ -34,6 +34,7 @@ _NEGATIONS = {"<": r"\ge", ">": r"\le", r"\le": ">", r"\leq": ">", r"\ge": "<", 
 _TWO_READINGS = "ambiguous: the minus sign after a gap may continue the formula or begin a new formula"
 _WORDS_INSIDE = "words stand between the terms of this side, not the text of a remark after them"
 _MAY_BE_LOGICAL = 'ambiguous: this can be a min or max in a chain, or "and" or "or" between two conditions'
+_DOT = "ambiguous: a full stop before a digit may be a product or a decimal point"
 _SKIPPED_ROWS = "the rows before this one are left out as dots"
 
 
@@ -79,6 +80,10 @@ class _Chain:
                 links[index : index + 2] = [
                     replace(each, obstacle=_MAY_BE_LOGICAL) for each in links[index : index + 2]
                 ]
+        for index, side in enumerate(self.sides):
+            if _has_dot_as_product(visible(side)):
+                beside = slice(max(index - 1, 0), index + 1)
+                links[beside] = [replace(each, obstacle=_DOT) for each in links[beside]]
         latex = sides[0] + "".join(f" {link.sign} {link.right}" for link in links)
         whole = Math(latex, self.place, self.last_line, True, tuple(links), self.conditions)
         cases = _cases(self.sides[-1]) if links else None
@@ -92,6 +97,15 @@ class _Chain:
         for value, condition in cases:
             link = replace(links[-1], right=spelled(value))
             yield replace(whole, latex=link.latex, links=(link,), conditions=condition + self.conditions)
+
+
+def _has_dot_as_product(side: list[Token]) -> bool:
+    texts = [token.text for token in side]
+    triples = zip(texts, texts[1:], texts[2:], strict=False)
+    return any(
+        dot == "." and after.isdigit() and (before.isalpha() or before in ")}")
+        for before, dot, after in triples
+    )
 
 
 def _cases(side: list[Token]) -> list[tuple[list[Token], Phrase]] | None:
@@ -212,6 +226,7 @@ class _DisplayReader:
             elif self.beside != "remark" or words.text == ".":
                 self.parts.append(words)
             return
+        words = replace(words, text=words.text.lstrip(" ,.;") or words.text)
         if not is_after_formula or words.text in ("IMPLIES", "IFF"):
             self.beside = ""
         elif not self.beside and words.text.startswith("(") and self.chain and len(self.chain.links) > 1:
