@@ -10,6 +10,7 @@ folder with a `labels.jsonl`, such as tests/data/proofs, is scored against its l
 import argparse
 import json
 import resource
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -73,11 +74,28 @@ def line(name: str, counts: Counter) -> str:
     )
 
 
+def scaling() -> None:
+    """Processor time to read a paper of lemmas, and a list of definitions, at two sizes."""
+    lemma = (
+        r"\begin{lemma} Let $x, g \in \mathbb{R}^d$ and $\eta > @$. \end{lemma} \begin{proof} We have"
+        r"\[ \|x - \eta g\|^2 = \|x\|^2 - 2\eta \langle x, g \rangle + \eta^2 \|g\|^2 \le @ \|x\|^2. \] "
+        r"\end{proof}"
+    )
+    definition = r"Define \[ a_{@} := x + @. \] Then \[ a_{@} > x. \]"
+    for name, unit in [("lemmas", lemma), ("definitions", definition)]:
+        for count in (50, 500):
+            with tempfile.TemporaryDirectory() as folder:
+                path, start = Path(folder, "main.tex"), time.process_time()
+                path.write_text("\n".join(unit.replace("@", str(count + number)) for number in range(count)))
+                Project(path, DEFAULT_TIMEOUT).unread()
+            print(f"{count} {name}: {time.process_time() - start:.2f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", help="without one, time the reading at two sizes")
     parser.add_argument("--read-only", action="store_true", help="count what is read, and search nothing")
     parser.add_argument(
         "--list", nargs="+", default=[], metavar="WORD", help="print the steps that are refuted, suspect, ..."
@@ -86,6 +104,8 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--cache", action="store_true", help="use the cache of verdicts")
     options = parser.parse_args()
+    if options.folder is None:
+        return scaling()
     total, start = Counter(), time.monotonic()
     for row in (row for row in listed(options.folder) if options.match in row["file"]):
         preambles = [options.folder / name for name in row.get("preamble", ())]

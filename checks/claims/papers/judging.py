@@ -16,6 +16,7 @@ from specbound.checks.kernel import Certificate, Rejected, replay, used_assumpti
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context import Fact
+from specbound.theory.syntax.documents.context.meanings import Meaning
 from specbound.theory.syntax.meaning import Guess
 from specbound.theory.syntax.printing import show
 

@@ -111,3 +111,18 @@ def test_a_cached_proof_is_replayed(check, tmp_path):
 def test_several_processes_give_the_same_verdicts(check):
     lines = [rf"\[ x_{number} + {number} > x_{number} \]" for number in range(6)]
     assert words(check(*lines, jobs=2)) == ["refuted", *["proved"] * 5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $\|\cdot\|$ be an arbitrary norm. \[ \|x+y\|^2 = \|x\|^2 + 2\langle x, y \rangle + \|y\|^2 \]",
+        r"All logarithms are in base 2. Let $x > 0$. \[ \log(1 + x) \le x \]",
+        r"Let $z$ be a complex number. \[ z^2 \ge 0 \]",
+        r"Let \[ m(x) = \min_{u} u^2 \quad \text{s.t.} \quad u \ge x. \] Then \[ m(1) = m(2) \]",
+        r"The case $x \le 1$ is trivial, so \[ x^3 \le 1 \]",
+        r"Let $a_T = 0$. Then \[ \sum_{t=1}^T a_t = 0 \]",
+    ],
+)
+def test_a_step_that_holds_only_as_misread_is_not_proved(check, text):
+    assert check(text, timeout=3, assume_defined=True).steps[-1].status != "proved"

@@ -53,6 +53,13 @@ def test_frames(sentence, expected):
         "Let $X$ and $Y$ be conditionally independent.",
         "Let $A$ be a positive definite matrix.",
         "Let $K$ be a convex set.",
+        "Let $E$ be the event that $Z<1$.",
+        "Suppose that at least one layer has $a_i<1$.",
+        "Suppose that $a_i<1$ for all even $i$.",
+        "Suppose that $a_i<1$ for each $i$ in the support.",
+        "Suppose that $w<1$ at initialization.",
+        "It is common to assume $a<1$.",
+        "If $a<1$ we are done.",
     ],
 )
 def test_what_gives_no_hypothesis(sentence):

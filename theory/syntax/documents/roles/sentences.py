@@ -42,6 +42,7 @@ _WORDS_OF_A_CONDITION = re.compile(
 _GIVES_A_REASON = re.compile(r"\W*(§|(since|because|as|by|using)\b)")
 _VALUE_OF_A_LETTER = re.compile(r"\\?[A-Za-z]+ ?= ?[+-]?[\w\\.^*{}]{1,8}")
 _COUNTS = re.compile(r" (samples|examples|points|rounds|steps|iterations|layers|arms|experts)\b")
+_OPENS_A_CLAUSE = re.compile(r"(^|\b(clearly|obviously|also|moreover|furthermore|indeed|now|but) (, )?)$")
 _SHORT = 30
 _REACHES: dict[str, Reach] = {"if": "sentence", "suppose": "supposition", "choose": "supposition"}
 
@@ -118,7 +119,7 @@ class _SentenceReader:
         return bool(cues.QUALIFIER.search(text[: end.start()] if end else f"{text} {math.conditions.text}"))
 
     def _is_narrowed(self, part: Part) -> bool:
-        """Whether what looks assumed only describes something, holds in some places, or is a case that is over."""
+        """Whether the formula only describes something, holds in places, or is a case that is over."""
         if part.mood not in ASSUMING and (part.math.is_displayed or part.mood == "for"):
             return False
         is_relation, end = bool(part.math.links), part.slot.end()
@@ -304,7 +305,9 @@ class _SentenceReader:
         latex = links[0].left + "".join(f" {link.sign} {link.right}" for link in links)
         is_noun = _AS_A_NOUN.match(self.text, part.slot.end()) or _AFTER_A_NOUN.search(part.lead)
         is_inferred = part.mood in ("infer", "since") and not is_noun
-        if _VALUE_OF_A_LETTER.fullmatch(part.math.latex) and not is_noun:
+        is_announced = part.mood != "none" or self.scope == "statement" or _OPENS_A_CLAUSE.search(part.lead)
+        names_something = is_noun and links[0].sign == "=" and "case" not in part.lead
+        if not names_something and (_VALUE_OF_A_LETTER.fullmatch(part.math.latex) or not is_announced):
             stance = "qualified"
         self._utter(
             "claim",

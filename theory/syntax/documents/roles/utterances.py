@@ -60,7 +60,7 @@ class SentenceReading:
     declarations: list[Declaration] = field(default_factory=list)
     introduced: list[str] = field(default_factory=list)
     changing_constants: list[str] = field(default_factory=list)
-    # Whether a case ends before the sentence, whether one ends with it, and whether it takes back a hypothesis.
+    # Whether a case ends before the sentence or with it, and whether it takes back a hypothesis.
     ends_case: bool = False
     dismisses_case: bool = False
     retracts: bool = False
