@@ -61,6 +61,21 @@ def test_a_transpose_is_no_power():
     assert show(read(r"\rho^T B \le 1", r"T \ge 1").term) == "rho^T*B <= 1"
 
 
+def test_a_letter_that_is_a_number_nearby_does_not_make_a_norm_an_absolute_value():
+    reading = read(r"\langle u, v \rangle^2 = \|u\|^2 \|v\|^2", r"u \le v")
+    assert show(reading.term).startswith("inner(") and reading.opaque
+
+
+def test_a_sign_of_order_is_no_factor_though_the_text_speaks_of_it():
+    with pytest.raises(ReadError, match="O-notation"):
+        read(r"a = b + \tilde O(n + 1)", r"2 \tilde O")
+
+
+def test_braces_and_bold_type_around_several_things():
+    reading = read(r"g\left({a, b}\right) = \boldsymbol{\nabla} h(\mathbf{Ax})^\top \mathbf{x}")
+    assert show(reading.term) == "g[a, b] == inner(gradient(h, A_bf*x_bf), x_bf)"
+
+
 def test_a_mean_is_not_taken_for_a_constant():
     left, right = read(r"\mathbb{E}[XY] = \mathbb{E}[X]\,\mathbb{E}[Y]").term.args
     assert {("X", 1), ("Y", 1)} <= left.free & right.free

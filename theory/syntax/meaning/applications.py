@@ -75,6 +75,9 @@ def is_applied(item: Node, brackets: Node, scope: Scope) -> bool:
         return False
     if stem in scope.facts.functions or len(brackets.args[0].args[0].args) > 1:
         return True
+    if stem.partition("_")[0] == "O" and not form.lower and stem not in scope.facts.values:
+        # A sentence may speak of the sign itself, which makes it no factor.
+        return True
     if scope.facts.declared.get((scope.names.spelled(stem), form.lower, VALUE)) == MATRIX:
         return False
     if stem in ("pi", "e", "e_rm") and not (form.lower or form.upper or scope.is_declared(stem)):

@@ -34,6 +34,8 @@ _NAMES = {
 def atom(tree: Node, refusal: ReadError, scope: Scope) -> Node:
     """The tree as an unknown function of its variables. Raises the refusal if it cannot be kept whole."""
     name = next((name for words, name in _NAMES.items() if words in refusal.kind), None)
+    if refusal.kind == "infinity" and tree.kind == "row" and tree.args[0].args[0].text in ("P", "E"):
+        name = "mean"
     stems = mentions(tree)
     is_unbounded = any(
         node.kind == "symbol" and node.text.partition("_")[0] in ("O", "o") or node.text == "plusminus"

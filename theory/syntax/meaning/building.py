@@ -22,10 +22,10 @@ from specbound.theory.logic.terms import (
 from specbound.theory.syntax.meaning import arithmetic, binders
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, alike, fitted, sort
 from specbound.theory.syntax.meaning.facts import Guess
-from specbound.theory.syntax.meaning.known_sorts import element_of, slot_of
+from specbound.theory.syntax.meaning.known_sorts import LIKE_LAST_OPERAND, element_of, slot_of
 from specbound.theory.syntax.meaning.products import ROW, first_letter, leading_symbol
 from specbound.theory.syntax.meaning.symbols import Symbols, entry
-from specbound.theory.syntax.parsing.tree import Node
+from specbound.theory.syntax.parsing.tree import Node, walk
 
 _LISTS = ("all", "implies", "forall", "within", "sorted", "random", "declares", "takes")
 _TRUE = eq(0, 0)
@@ -159,6 +159,7 @@ class Builder(Symbols):
             return entry(operands[0], operands[1:])
         if kind == "inner":
             first, second = alike(operands[0], operands[1], "take the inner product of")
+            self._refuse_number(first, expression)
             if sort(first) == POINT:
                 self.lacks_laws("an inner product of functions", position)
                 return self.unknown_function("inner", operands, REAL)
@@ -180,19 +181,24 @@ class Builder(Symbols):
             return self._combined(expression.text, *alike(operands[0], operands[1], "combine"))
         if expression.text == "tuple" and self.facts.is_strict:
             raise self.source.error("expected an expression, not a list or a statement", position)
-        result = expression.label or (
-            sort(operands[0])
-            if expression.text == "entrywise_product"
-            else POINT
-            if operands
-            else wanted or REAL
-        )
+        result = expression.label or (POINT if operands else wanted or REAL)
+        if expression.text in LIKE_LAST_OPERAND:
+            result = sort(operands[-1])
         if expression.text == "tuple":
             self.opaque.append("a tuple")
         return self.unknown_function(expression.text, operands, result)
 
+    def _refuse_number(self, operand: Term, expression: Node) -> None:
+        """What holds of numbers need not hold of vectors. That a letter is a number nearby does not suffice."""
+        symbols = [part for part in walk(expression.args[0]) if part.kind in ("sym", "applied")]
+        is_inferred = any(slot_of(part) in self.facts.sorts for part in symbols)
+        is_stated = slot_of(leading_symbol(expression.args[0])) in self.facts.declared
+        if sort(operand) == REAL and is_inferred and not is_stated and not self.facts.is_strict:
+            raise Misfit("this is written as a vector, and is a real number nearby")
+
     def _norm(self, expression: Node, operands: list[Term]) -> Term:
         kind = expression.text
+        self._refuse_number(operands[0], expression)
         found = arithmetic.norm(kind, operands[0], operands[1] if len(operands) > 1 else None)
         if found is None:
             self.lacks_laws(

@@ -176,11 +176,7 @@ class Environment:
                 # A list of letters, as in "for vectors x, y", is no list of events.
                 parts = expression.args if expression.kind == "all" else [expression]
                 is_listed = all(part.kind in ("sym", "component") for part in parts)
-                found += (
-                    [part for part in parts if self.facts.is_strict or part.args]
-                    if is_listed
-                    else [expression]
-                )
+                found += [expression] if not is_listed else parts if self.facts.is_strict else []
                 link = expression.args[-1] if expression.text == "chain" else expression
                 last = link.args[1] if link.kind == "compare" else None
             except ReadError:

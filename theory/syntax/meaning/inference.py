@@ -177,6 +177,8 @@ class Inference(KnownSorts):
             yield from (
                 (part, wanted or (self._array(part) if evidence >= Evidence.NORMS else None)) for part in args
             )
+        elif kind == "opaque" and node.text == "composition":
+            yield from ((args[0], None), (args[1], wanted))
         elif kind == "opaque" and node.text.startswith(("norm", "inner")) and evidence >= Evidence.NORMS:
             yield from ((part, self._array(part) if part is args[0] else None) for part in args)
         else:

@@ -26,6 +26,7 @@ from specbound.theory.syntax.parsing.tree import Node
 SYMBOLS = ("sym", "bound", "applied")
 
 
+LIKE_LAST_OPERAND = ("entrywise_product", "composition")
 _STATEMENTS = ("compare", "all", "implies", "forall", "within", "sorted", "random", "declares", "takes")
 
 
@@ -116,14 +117,10 @@ class KnownSorts:
                 if node.text == "independent"
                 else REAL
             )
+        if kind == "opaque" and node.text in LIKE_LAST_OPERAND:
+            return self.known(args[-1])
         if kind == "opaque":
-            return node.label or (
-                self.known(args[0]) or self.known(args[1])
-                if node.text == "entrywise_product"
-                else POINT
-                if args
-                else None
-            )
+            return node.label or (POINT if args else None)
         if kind == "hessian":
             return {VECTOR: MATRIX, REAL: REAL}.get(self.known(args[1]) or "")
         return (

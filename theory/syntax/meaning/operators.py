@@ -221,7 +221,7 @@ def _big(row: Items, operator: Node) -> Node:
         for place, (_, value) in enumerate(factors)
         if any(uses(value, variable) for variable in variables)
     ]
-    used = max(using, default=0) + 1
+    used = max(using, default=0 if name in ("sum", "product") else len(factors) - 1) + 1
     if used == len(factors):
         return reaching(used)
     outside = product([(operator, reaching(used)), *factors[used:]])

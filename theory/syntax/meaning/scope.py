@@ -11,7 +11,7 @@ from specbound.theory.logic.terms import Symbol
 from specbound.theory.syntax.meaning.facts import VALUE, Facts, Guess
 from specbound.theory.syntax.meaning.usage import Usage
 from specbound.theory.syntax.parsing.spellings import GREEK
-from specbound.theory.syntax.parsing.tree import Node, bare, walk
+from specbound.theory.syntax.parsing.tree import Node, bare, items_of, walk
 from specbound.theory.syntax.source import ReadError, Source
 
 _identities = count()
@@ -232,15 +232,8 @@ class Scope:
 
     def _check_upper_index(self, tree: Node, family: str) -> None:
         lower, upper = tree.args
-        product = [
-            item for index in lower.args for item in walk(index) if item.kind == "row" and len(item.args) == 2
-        ]
-        if (
-            len(lower.args) == 1
-            and product
-            and bare(lower.args[0]) is product[0]
-            and (family, 2) in self.names.families
-        ):
+        factors = [bare(item).kind for index in lower.args for item in items_of(index)]
+        if len(lower.args) == 1 and factors == ["number", "symbol"] and (family, 2) in self.names.families:
             raise self.source.ambiguous("one index", "two", tree.position, "put commas between indices")
         if not upper.args:
             return

@@ -72,6 +72,12 @@ class Grammar:
 
     def listed(self, tokens: Tokens, position: int) -> Node:
         """A `list`, or a `given` where a bar or a colon parts two lists."""
+        while (
+            len(tokens) == 1
+            and tokens[0][:2] == ("GROUP", "")
+            and _first(tokens[0].groups[0], "OVER") is None
+        ):
+            tokens = paired(tokens[0].groups[0], self.source)
         position = tokens[0].start if tokens else position
         place = _first(tokens, "MID", "COLON", "QUANTIFIER")
         if place is not None and tokens[place].kind == "QUANTIFIER":

@@ -116,7 +116,8 @@ def _is_word(part: Sequence[Token]) -> bool:
     is_set_as_word = any(
         token.kind not in ("NAME", "NUMBER") or token.note in ("upright", "text") for token in part
     )
-    return is_set_as_word or len(part) > 1 and _spelling(part) in spellings.LABELS
+    is_code = len(part) == 1 and part[0].kind == "NUMBER" and len(part[0].text) > 1 and part[0].text[0] == "0"
+    return is_code or is_set_as_word or len(part) > 1 and _spelling(part) in spellings.LABELS
 
 
 def _may_be_word(part: Sequence[Token]) -> bool:

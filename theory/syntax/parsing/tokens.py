@@ -270,8 +270,9 @@ class Lexer:
         is_closed = spelled(cursor.argument().content).rstrip("*") == name
         if is_closed and name in ("cases", "dcases"):
             self._emit("CASES", name, self._lexed(inside))
-        elif is_closed and name.endswith("matrix"):
-            self._emit("ARRAY", name, self._lexed(inside))
+        elif is_closed and name.endswith(("matrix", "array")):
+            cells = visible(inside)[1:] if name == "array" else inside
+            self._emit("ARRAY", name, self._lexed(cells))
         else:
             raise self.source.unsupported("an environment in a formula", self._start)
 
@@ -328,6 +329,8 @@ class Lexer:
             )
         if decoration in spellings.FONTS and decoration != "bm" and len(text) > 1 and _WORD.fullmatch(text):
             is_word = decoration in ("sf", "tt", "sc") or len(text) > 2 or text in spellings.OPERATOR_WORDS
+            if not is_word and decoration == "bf":
+                return self._in_bold(decoration, self._lexed(inside))
             if not is_word:
                 raise self.source.ambiguous(f"the name {text}", "*".join(text), self._start)
             name = text if text in spellings.OPERATOR_WORDS else f"{text.replace('-', '_')}_{decoration}"
@@ -345,6 +348,14 @@ class Lexer:
             raise self.source.unsupported("an accent over a power", self._start)
         self._emit("NAME", f"{letter.text}_{decoration}", note=letter.note)
         self.tokens += rest
+
+    def _in_bold(self, font: str, tokens: Sequence[Token]) -> None:
+        """Each letter of `\\mathbf{Ax + b}` is bold. A bold number could be a vector, and a bold group hides letters."""
+        if any(token.kind in ("NUMBER", "GROUP", "PARTS") for token in tokens):
+            raise self.source.unsupported("an accent or a font on more than a letter", self._start)
+        self.tokens += [
+            token._replace(text=f"{token.text}_{font}") if token.kind == "NAME" else token for token in tokens
+        ]
 
     def _upright(self, inside: Sequence[Piece], font: str) -> None:
         parts = (
