@@ -123,6 +123,19 @@ def test_the_words_of_the_language_can_still_be_variables():
     assert read_term("Sum(k, (k, 1, oo))").op == "series"
 
 
+@pytest.mark.parametrize("sign", ["=", r"\in"])
+def test_a_minimizer_is_a_member_that_no_member_beats(sign):
+    problem = read_problem(r"g(h) \le 1", [rf"h {sign} \arg\min_{{h \in H}} g(h)"])
+    assert list(map(show, problem.assume)) == [
+        "member(h, H)",
+        "forall(h_1: point, member(h_1, H), g[h] <= g[h_1])",
+    ]
+
+
+def test_deeply_nested_families_stay_small():
+    assert read_term("g[" * 40 + "a" + "]" * 40).size == 41
+
+
 def test_a_member_of_a_family_can_move():
     assert read_claim("increasing(s[1] + s[2], s[1])").args[1] is Family("s")[1]
 

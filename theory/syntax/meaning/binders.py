@@ -8,8 +8,21 @@ from zlib import crc32
 
 from specbound.theory.logic import objects
 from specbound.theory.logic.sorts import MATRIX, POINT, REAL, VECTOR, Sort, law_of, set_of
-from specbound.theory.logic.terms import Term, apply, as_term, eq, function, integer, node, subterms, var
-from specbound.theory.syntax.meaning.arithmetic import Misfit, a, quotient, sort
+from specbound.theory.logic.terms import (
+    Term,
+    apply,
+    as_term,
+    eq,
+    forall,
+    fresh_name,
+    function,
+    integer,
+    node,
+    substitute,
+    subterms,
+    var,
+)
+from specbound.theory.syntax.meaning.arithmetic import Misfit, a, alike, quotient, sort
 from specbound.theory.syntax.meaning.known_sorts import slot_of
 from specbound.theory.syntax.meaning.symbols import LAW, PARTIAL_OUTCOME, Symbols
 from specbound.theory.syntax.parsing.tree import Node, walk
@@ -57,6 +70,30 @@ def within(variable: Node, elements: Node, builder: Symbols) -> list[Term]:
         if collection.op == "such_that"
         else [node("member", member, collection)]
     )
+
+
+def optimality(chosen: Term, optimizer: Node, builder: Symbols) -> list[Term]:
+    """`x = \\arg\\min_{z \\in S} f(z)`, or with `\\in`: x lies in S, and no member of S has a smaller value."""
+    written, elements, inside = optimizer.args
+    with builder.binding(written, inside) as variable:
+        value, conditions = builder.term(inside, REAL), within(written, elements, builder)
+    alike(chosen, variable, "compare")
+    at_chosen = {variable.symbol: chosen}
+    best = substitute(value, at_chosen)
+    # What is chosen may mention a symbol that has the bound variable's name.
+    rival = var(
+        fresh_name(
+            variable.name, best.free.union(chosen.free, *[each.free - variable.free for each in conditions])
+        ),
+        sort(variable),
+    )
+    at_rival = {variable.symbol: rival}
+    is_best = node("le" if optimizer.text == "argmin" else "ge", best, substitute(value, at_rival))
+    premises = [substitute(condition, at_rival) for condition in conditions]
+    return [
+        *(substitute(condition, at_chosen) for condition in conditions),
+        forall([rival], premises, is_best),
+    ]
 
 
 def _conjuncts(formula: Term) -> list[Term]:

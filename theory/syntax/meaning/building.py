@@ -72,6 +72,13 @@ class Builder(Symbols):
             return binders.within(args[0], args[1], self)
         if kind == "declares":
             return self.formulas(args[1])
+        if (
+            kind == "compare"
+            and expression.text == "eq"
+            and _is_optimizer(args[1])
+            and args[0].kind != "over"
+        ):
+            return binders.optimality(self.term(args[0]), args[1], self)
         if kind == "sorted":
             self._check_declared(expression)
         if kind in _LISTS:
@@ -189,7 +196,7 @@ class Builder(Symbols):
         return self.unknown_function(expression.text, operands, result)
 
     def _refuse_number(self, operand: Term, expression: Node) -> None:
-        """What holds of numbers need not hold of vectors. That a letter is a number nearby does not suffice."""
+        """What holds of numbers need not hold of vectors, so being a number nearby does not suffice."""
         symbols = [part for part in walk(expression.args[0]) if part.kind in ("sym", "applied")]
         is_inferred = any(slot_of(part) in self.facts.sorts for part in symbols)
         is_stated = slot_of(leading_symbol(expression.args[0])) in self.facts.declared
@@ -352,3 +359,7 @@ def _checked(term: Term) -> Term:
         raise Misfit(f"{term.op} cannot take {a(ROW)}")
     sort_of(term)
     return term
+
+
+def _is_optimizer(expression: Node) -> bool:
+    return expression.kind == "over" and expression.text in ("argmin", "argmax")

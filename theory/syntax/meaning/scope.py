@@ -205,6 +205,10 @@ class Scope:
         """
         if not lower or not indices or (indices[-1].kind, indices[-1].text) == ("number", "0"):
             return symbol
+        # A component repeats its indices, so deeply nested ones would grow exponentially.
+        inner = (part for index in indices for part in walk(index) if part.kind == "component")
+        if any(deeper.kind == "component" for part in inner for deeper in walk(part.args[1])):
+            return symbol
         parents = []
         for kept in range(len(indices) - 1, max(len(indices) - min(lower, 2), 0) - 1, -1):
             parent = Node("sym", symbol.position, tuple(indices[:kept]), family, symbol.label)

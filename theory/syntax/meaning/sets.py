@@ -71,7 +71,9 @@ def _conditions(subject: Node, tree: Node, scope: Scope) -> list[Node]:
         kept, *removed = (membership(subject, part, scope) for part in collection.args)
         return [kept, *(operation("not", part) for part in removed)]
     if collection.kind != "brackets" or collection.args[0].kind != "list":
-        return [operation("member", subject, scope.expression(tree))]
+        elements = scope.expression(tree)
+        is_optimizer = elements.kind == "over" and elements.text in ("argmin", "argmax")
+        return [compared("eq", subject, elements) if is_optimizer else operation("member", subject, elements)]
     parts = collection.args[0].args
     if collection.text == "{}":
         return [_among(subject, parts, scope)]

@@ -338,11 +338,10 @@ class Lexer:
         letter, *rest = [token for token in self._lexed(inside) if token.kind != "SPACE"] or [None]
         if letter and letter.kind == "GROUP" and not rest:
             letter, *rest = letter.groups[0]
-        if (
-            letter is None
-            or letter.kind != "NAME"
-            or any(token.kind not in ("SCRIPT", "MARK") for token in rest)
-        ):
+        is_one_letter = all(token.kind in ("SCRIPT", "MARK") for token in rest)
+        if letter and decoration in ("bf", "bm") and not (letter.kind == "NAME" and is_one_letter):
+            return self._in_bold(decoration, [letter, *rest])
+        if letter is None or letter.kind != "NAME" or not is_one_letter:
             raise self.source.unsupported("an accent or a font on more than a letter", self._start)
         if decoration not in spellings.FONTS and any(token.text == "^" for token in rest):
             raise self.source.unsupported("an accent over a power", self._start)
@@ -350,7 +349,7 @@ class Lexer:
         self.tokens += rest
 
     def _in_bold(self, font: str, tokens: Sequence[Token]) -> None:
-        """Each letter of `\\mathbf{Ax + b}` is bold. A bold number could be a vector, and a bold group hides letters."""
+        """Each letter of `\\mathbf{Ax + b}` is bold. A bold number could be a vector, and is refused."""
         if any(token.kind in ("NUMBER", "GROUP", "PARTS") for token in tokens):
             raise self.source.unsupported("an accent or a font on more than a letter", self._start)
         self.tokens += [
