@@ -146,7 +146,7 @@ class _Program:
                 yield _Column((known.poly * multiplier).tidy, (known,), multiplier)
             elif not quotient:
                 yield from [_Column(known.poly.tidy, (known,))] if direction > 0 else ()
-            elif (signed := signs.monomial_sign(self.ctx, quotient)) and signed[0] == direction:
+            elif (signed := self._sign_of(quotient)) and signed[0] == direction:
                 yield _Column((known.poly.shifted(quotient) * direction).tidy, (known, signed[1]))
 
     def _pairs(self, facts: list[PolyBound], monomial: Monomial, positive: bool) -> Iterator[_Column]:

@@ -57,6 +57,8 @@ def _exponents(factors: tuple[Term, ...]) -> dict[Term | None, _Sum]:
 
 
 def _product(coefficient: Fraction, factors: tuple[Term, ...]) -> Term:
+    if not factors:
+        return as_term(coefficient)
     above, below = ([as_term(n)] if n != 1 else [] for n in (coefficient.numerator, coefficient.denominator))
     for base, exponent in sorted(
         _exponents(factors).items(), key=lambda item: item[0] is None or item[0].size

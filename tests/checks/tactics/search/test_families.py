@@ -44,6 +44,7 @@ CLAIMS = {
         "abs(u[n]) <= abs(u[0])/2^n",
         [*N, "forall(k, integer(k), k >= 0, abs(u[k+1]) <= abs(u[k])/2)"],
     ),
+    "endless recurrence": ("u[n] <= c^n*u[0]", [*N, "c >= 0", "forall(k, u[k+1] <= c*u[k])"]),
     "depth": ("increasing(Product(1 + s[k], (k, 1, n)), n)", LAYERS),
     "one member": (
         "increasing(Product(s[k], (k, 1, n))*Sum((b[k]/s[k])^(2/3), (k, 1, n))^(3/2), s[1])",
@@ -84,7 +85,8 @@ def test_a_true_claim_gets_a_proof_that_stands_alone(claim, assume):
     ids=["no count", "no normalization", "no sign", "divergent", "not strict"],
 )
 def test_a_false_neighbour_gets_none(claim, assume):
-    assert find_proof(read_problem(claim, assume), float("inf"), work=6_000).proof is None
+    search = find_proof(read_problem(claim, assume), float("inf"), work=6_000)
+    assert search.proof is None and "too large" not in search.tried
 
 
 def test_the_outline_of_a_proof_names_the_lemma_and_not_its_inner_steps():
