@@ -51,7 +51,7 @@ def within(arguments: str, seconds: float = math.inf, gigabytes: float = math.in
 
 def main() -> int:
     print("| command | seconds | CPU seconds | MiB | target | |\n" + "| --- " * 6 + "|")
-    met = [within("verify", 30, 1), within("verify --search"), within("verify --coq", 300)]
+    met = [within("verify", 30, 1), within("verify --search"), within("verify --coq", 180)]
     return 0 if all(met) else 1
 
 

@@ -24,7 +24,8 @@ _MAX_MESSAGE = 600
 
 
 def _run(coqc: str, folder: Path, module: str) -> subprocess.CompletedProcess[str]:
-    command = [coqc, *OPTIONS, "-noglob", f"{module}.v"]
+    subcommand = ["compile"] if Path(coqc).stem == "rocq" else []
+    command = [coqc, *subcommand, *OPTIONS, "-noglob", f"{module}.v"]
     try:
         return subprocess.run(
             command,
@@ -42,15 +43,17 @@ def _run(coqc: str, folder: Path, module: str) -> subprocess.CompletedProcess[st
 def _probe(coqc: str) -> None:
     with tempfile.TemporaryDirectory(prefix="specbound-coq-") as folder:
         Path(folder, "Probe.v").write_text("From Coquelicot Require Markov.\nFrom Interval Require Xreal.\n")
-        if _run(coqc, Path(folder), "Probe").returncode:
-            raise InputError(f"{coqc} cannot load the libraries Coquelicot and Interval. {_INSTALL}")
+        result = _run(coqc, Path(folder), "Probe")
+    if result.returncode:
+        said = " ".join(result.stderr.split())[-_MAX_MESSAGE:]
+        raise InputError(f"{coqc} cannot load the libraries Coquelicot and Interval: {said} {_INSTALL}")
 
 
 def require_coq() -> str:
-    """The path of coqc. Raises `InputError`, saying how to install it, if it or a library is missing."""
-    coqc = shutil.which("coqc")
+    """The path of coqc, or of rocq. Raises `InputError`, saying what to install, if anything is missing."""
+    coqc = shutil.which("coqc") or shutil.which("rocq")
     if coqc is None:
-        raise InputError(f"Coq is not installed: there is no coqc on the PATH. {_INSTALL}")
+        raise InputError(f"Coq is not installed: there is no coqc or rocq on the PATH. {_INSTALL}")
     _probe(os.path.abspath(coqc))
     return os.path.abspath(coqc)
 

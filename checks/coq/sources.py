@@ -1,7 +1,7 @@
 """The shipped .v files, and which of them a generated module needs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 from importlib.resources import files
 
@@ -24,14 +24,18 @@ def imports(text: str) -> list[str]:
     return " ".join(_REQUIRE.findall(text)).split()
 
 
-def with_library(modules: Mapping[str, str]) -> dict[str, str]:
-    """The modules and the library files that they need, each after those that it requires."""
-    available = shipped("library") | dict(modules)
+def needed_by(wanted: Iterable[str], available: Mapping[str, str]) -> dict[str, str]:
+    """The wanted modules and the available ones that they need, each after those that it requires."""
     needed: dict[str, list[str]] = {}
-    waiting = list(modules)
+    waiting = list(wanted)
     while waiting:
         module = waiting.pop(0)
         if module not in needed:
-            needed[module] = imports(available[module])
+            needed[module] = [name for name in imports(available[module]) if name in available]
             waiting += needed[module]
     return {module: available[module] for module in TopologicalSorter(needed).static_order()}
+
+
+def with_library(modules: Mapping[str, str]) -> dict[str, str]:
+    """The modules and the library files that they need."""
+    return needed_by(modules, shipped("library") | dict(modules))

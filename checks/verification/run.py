@@ -89,12 +89,12 @@ def verify(
         if coq_dir is not None:
             from specbound.checks.coq import export_to_coq
 
-            export_to_coq(entries, coq_dir)
+            export_to_coq(entries, coq_dir, steps=chosen, every_law=not steps)
         return Verification(results, tuple(checks))
 
     from specbound.checks.coq import check_with_coq
 
-    report = check_with_coq(entries, keep=coq_dir, progress=progress)
+    report = check_with_coq(entries, keep=coq_dir, progress=progress, steps=chosen, every_law=not steps)
     doubted = tuple(step.id for step in chosen if any(claim.name in report.errors for claim in step.claims))
     checks.append(CrossCheck("coq", "passed" if report.ok else "failed", report.summary, doubted))
     return Verification(results, tuple(checks), report.as_json())
