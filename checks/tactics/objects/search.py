@@ -30,6 +30,7 @@ from specbound.checks.tactics.objects.descents.merging import MEANS
 from specbound.checks.tactics.objects.forms.normal_form import equal, sides
 from specbound.checks.tactics.objects.instances import given
 from specbound.checks.tactics.objects.instances.gathering import MAX_NESTING, Gathering, atoms_of
+from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.terms import COMPARISONS, Term, as_term, canonical, substitute, subterms
@@ -115,6 +116,25 @@ def _by_arithmetic(scope: Scope, goal: Term, strength: Strength, extra: Sequence
     return fact and carried(fact, goal, [symmetric(each) for each in equations])
 
 
+@remembered
+def _as_written(scope: Scope, goal: Term) -> Arithmetic | None:
+    """For a goal whose substance is in its numbers, and which multiplying out its objects would only blur."""
+    gap = scope.expand(goal.args[0] - goal.args[-1] if goal.op in COMPARISONS else goal.args[0])
+    if not is_scalar(goal) and all(
+        atom.kind in ("sym", "div") or not is_scalar(atom.term) for atom in gap.atoms
+    ):
+        return None
+    atoms = set(atoms_of(goal))
+    stated = [
+        each
+        for each in scope.object_facts
+        if each.formula.op in COMPARISONS and is_arithmetical(each.formula)
+    ]
+    known = [fact for fact in stated if atoms.issuperset(atoms_of(fact.formula))]
+    signs = [evident(scope, as_term(0) <= atom) for atom in atoms_of(goal) if atom.op != "sym"]
+    return Arithmetic(scope, [*known, *filter(None, signs)], [goal])
+
+
 def briefly(scope: Scope, goal: Term) -> Fact | None:
     """A comparison from the hypotheses and the signs of its atoms alone."""
     if sort_of(goal.args[0]) != REAL:
@@ -161,6 +181,8 @@ def _comparison(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact |
         yield cases.by_witness(scope, existence, goal, at(strength))
         return
     yield _by_arithmetic(scope, goal, replace(strength, work=0)) if _has_no_binder(goal) else None
+    if written := _as_written(scope, goal):
+        yield written.prove(goal, strength.depth + 1, 2 * strength.work)
     yield _by_arithmetic(scope, goal, replace(plain, work=plain.work // 2))
     yield _by_descents(scope, goal, strength)
     if not strength.descents:

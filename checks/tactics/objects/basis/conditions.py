@@ -201,7 +201,9 @@ def evident(scope: Scope, formula: Term) -> Fact | None:
 @remembered
 def _evident(scope: Scope, formula: Term) -> Fact | None:
     scope.setting.effort.spend(1)
-    if is_scalar(formula) and (fact := dispatch.deepening(scope.numbers, formula, 0)):
+    # That weights add up to 1 may take a closed form.
+    depth = 1 if formula.op == "eq" and formula.args[0].op == "sum" else 0
+    if is_scalar(formula) and (fact := dispatch.deepening(scope.numbers, formula, depth)):
         return fact
     if formula.op in ("forall", "implies"):
         inner = opened(scope, formula)

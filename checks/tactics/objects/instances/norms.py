@@ -325,7 +325,7 @@ def instances(survey: Survey) -> Iterator[Fact]:
 def of_equation(survey: Survey, equation: Fact) -> Iterator[Fact]:
     """What an equation between objects says of numbers."""
     first, second = equation.formula.args
-    if normal(survey.scope, first) != normal(survey.scope, second):
+    if sort_of(first) in (VECTOR, MATRIX) and normal(survey.scope, first) != normal(survey.scope, second):
         yield with_arguments(norm(first), {0: equation})
         others = [side for term in survey.terms("inner", "norm") for side in term.args]
         for other in dict.fromkeys(each for each in others if sort_of(each) == sort_of(first)):
