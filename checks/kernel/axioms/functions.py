@@ -5,11 +5,11 @@ lines. That vector is the `gradient`. A `smooth` function is differentiable, wit
 """
 
 from specbound.checks.kernel.axioms.table import a, at_each_index, axiom, b, k, limits, zero
-from specbound.theory.logic.objects import inner, minus, norm, over, plus, scale, total, zero_of
+from specbound.theory.logic.objects import in_space, inner, minus, norm, over, plus, scale, total, zero_of
 from specbound.theory.logic.sorts import ANY, REAL, VECTOR, law_of
 from specbound.theory.logic.terms import Family, Sum, eq, forall, function, node, var, variables
 
-L, m, t = variables("L m t")
+L, d, m, t = variables("L d m t")
 P, w, weight = var("P", law_of(ANY)), var("w", ANY), Family("t")
 weights = (*limits, at_each_index(zero <= weight[k]), eq(Sum(weight[k], k, a, b), 1))
 
@@ -52,6 +52,10 @@ for sort in (REAL, VECTOR):
         f"{sort}_gradient_at_minimum", differentiable, forall([y], [], f[x] <= f[y]), eq(at_x, zero_of(sort))
     )
     axiom(f"{sort}_lipschitz_gradient", node("lipschitz", whole, L), differentiable, norm(at_x) <= L)
+
+    if sort == VECTOR:
+        inside = (in_space(x, d), in_space(at_x, d), forall([y], [in_space(y, d)], f[x] <= f[y]))
+        axiom("gradient_at_minimum_in_space", differentiable, *inside, eq(at_x, zero_of(sort)))
 
     for target in (REAL, VECTOR):
         g, name = Family("f", sort, target), f"{sort}_{target}_lipschitz"
