@@ -46,6 +46,7 @@ GIVEN = [r"x, y \in \mathbb{R}^d", r"A, B \in \mathbb{R}^{d \times d}", "random(
         (r"\max_{i \in [n]} a_i - \inf\{g(h) : h \in H\}", "sup(a[i], (i, 1, n)) - inf(g[h], (h, H))"),
         (r"\sum_{1 \le i < j \le n} a_{ij}", "Sum(Sum(a[i, j], (j, i + 1, n)), (i, 1, n))"),
         (r"(a_n - a_{n-1}) + \dots + (a_1 - a_0)", "Sum(a[i] - a[i - 1], (i, 1, n))"),
+        (r"\sum_{i=1}^n \sum_{j \ne i} a_j", "Sum(Sum(indicator(j != i)*a[j], (j, 1, n)), (i, 1, n))"),
         (r"1 + 2 + \dots + n", "Sum(i, (i, 1, n))"),
         (r"\sum_{k \ge 1} \binom{n}{k} / k!", "Sum(binomial(n, k)/factorial(k), (k, 1, oo))"),
         (r"\sum_{j=1}^2 a_{1j}", "Sum(a[1, j], (j, 1, 2))"),
@@ -101,6 +102,9 @@ def test_a_string_that_is_not_raw_is_refused(text):
 
 
 def test_guesses_are_reported():
+    assert (
+        "nothing under this expectation is random" in reading_warnings(read_problem(r"\mathbb{E}[W] = W"))[0]
+    )
     assert "is read as a product" in reading_warnings(read_problem(r"\eta(a + b) \ge 0"))[0]
     assert "spectral norm" in reading_warnings(read_problem(r"\|A\| \ge 0", GIVEN))[0]
 
@@ -134,6 +138,11 @@ def test_a_minimizer_is_a_member_that_no_member_beats(sign):
 
 def test_deeply_nested_families_stay_small():
     assert read_term("g[" * 40 + "a" + "]" * 40).size == 41
+
+
+def test_an_event_is_random_though_nothing_says_so():
+    claim = read_claim(r"\Pr(C \cap D) = \Pr(C) \Pr(D)")
+    assert {("C", 1), ("D", 1)} <= claim.free
 
 
 def test_a_member_of_a_family_can_move():

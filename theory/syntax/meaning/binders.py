@@ -23,6 +23,7 @@ from specbound.theory.logic.terms import (
     var,
 )
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, alike, quotient, sort
+from specbound.theory.syntax.meaning.facts import Guess
 from specbound.theory.syntax.meaning.known_sorts import slot_of
 from specbound.theory.syntax.meaning.symbols import LAW, PARTIAL_OUTCOME, Symbols
 from specbound.theory.syntax.parsing.tree import Node, walk
@@ -73,7 +74,7 @@ def within(variable: Node, elements: Node, builder: Symbols) -> list[Term]:
 
 
 def optimality(chosen: Term, optimizer: Node, builder: Symbols) -> list[Term]:
-    """`x = \\arg\\min_{z \\in S} f(z)`, or with `\\in`: x lies in S, and no member of S has a smaller value."""
+    """`x = \\arg\\min_{z \\in S} f(z)`, or with `\\in`: x lies in S, and no member does better."""
     written, elements, inside = optimizer.args
     with builder.binding(written, inside) as variable:
         value, conditions = builder.term(inside, REAL), within(written, elements, builder)
@@ -212,6 +213,9 @@ def mean(expression: Node, builder: Symbols, wanted: Sort | None) -> Term:
     for term in terms:
         if allowed and sort(term) not in allowed:
             raise Misfit(f"the {name} takes {a(allowed[0])}, and got {a(sort(term))}")
+    if builder.facts.is_strict and all(outcome.symbol not in term.free for term in (*terms, *events)):
+        advice = "assume random(X) of each random value X"
+        builder.guesses.append(Guess("", "constant", f"nothing under this {name} is random; {advice}"))
     if not events:
         return node(name, law, *(function(outcome, term) for term in terms))
     if name not in ("expectation", "probability"):

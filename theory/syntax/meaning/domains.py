@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specbound.theory.syntax.meaning import sets
 from specbound.theory.syntax.meaning.scope import Scope, compared, conjunction, number, operation, uses
-from specbound.theory.syntax.parsing.mentions import introduced, mentions
+from specbound.theory.syntax.parsing.mentions import bound_by, introduced, mentions
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, letter, walk
 
 INDEX_LETTERS = ("i", "j", "k", "l", "m", "n", "ell")
@@ -279,23 +279,29 @@ class _Conditions:
         return domains[::-1]
 
     def _unwritten(self, variable: Node) -> Node:
-        """The range that other sums give the letter.
+        """The range that other sums give the letter, or in `j \\ne i` the other letter.
 
         Failing that, the builder looks at the entries in the body.
         """
-        known = list(self.scope.usage.ranges.get(variable.text, {}).values())
-        if len(known) == 1 and not any(
-            self.scope.is_bound(node) and node.label != variable.text
-            for script in known[0].args
-            for node in walk(script)
-        ):
-            self.scope.guess(
-                variable.text, "reach", f"{variable.text} is given the range that it has elsewhere"
-            )
-            (domain,) = domains_of(known[0], [variable], self.body, self.scope)
-            if domain.elements:
-                return _placed(domain.elements, variable.position)
-        return Node("range", variable.position)
+        ranges, scope = self.scope.usage.ranges, self.scope
+        first = bare(self.operator.args[0].args[0])
+        compared_with = bare(first.args[1]).label if (first.kind, first.text) == ("chain", "ne") else ""
+        known = list((ranges.get(variable.text) or ranges.get(compared_with, {})).values())
+        if len(known) != 1:
+            return Node("range", variable.position)
+        (index,) = bound_by(known[0])
+        if any(scope.is_bound(node) and node.label != index.label for node in walk(known[0])):
+            return Node("range", variable.position)
+        scope.guess(
+            variable.text, "reach", f"{variable.text} is given the range that {index.text} has elsewhere"
+        )
+        with scope.binding([index]) as indices:
+            (domain,) = domains_of(known[0], indices, self.body, scope)
+        return (
+            _placed(domain.elements, variable.position)
+            if domain.elements
+            else Node("range", variable.position)
+        )
 
 
 def _placed(tree: Node, position: int) -> Node:

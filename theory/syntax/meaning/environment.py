@@ -17,7 +17,7 @@ from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.facts import Facts, Slot
 from specbound.theory.syntax.meaning.inference import Inference
 from specbound.theory.syntax.meaning.names import Names, family_in_a_document, variants_beside_their_letters
-from specbound.theory.syntax.meaning.randomness import random_stems
+from specbound.theory.syntax.meaning.randomness import events_in, random_stems
 from specbound.theory.syntax.meaning.resolving import Resolver
 from specbound.theory.syntax.meaning.scope import compared, conjunction
 from specbound.theory.syntax.meaning.usage import Usage
@@ -220,9 +220,12 @@ class Environment:
         sorts = {slot: sort for slot, sort in inference.sorts.items() if slot[0][0] != "#"}
         if facts.is_strict:
             return self._changed(
-                sorts=sorts, guessed=frozenset(slot for slot in inference.guessed if sorts.get(slot) != REAL)
+                random=facts.random | events_in(expressions, {**sorts, **facts.declared}),
+                sorts=sorts,
+                guessed=frozenset(slot for slot in inference.guessed if sorts.get(slot) != REAL),
             )
         seems_random, drawn = random_stems(expressions, facts.random, facts.constant)
+        seems_random |= events_in(expressions, {**sorts, **facts.declared}) - facts.random
         return self._changed(
             sorts=sorts, guessed=frozenset(inference.guessed), seems_random=seems_random, drawn=drawn
         )

@@ -7,8 +7,11 @@ is one of the letters that name parameters.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from specbound.theory.logic.sorts import FORMULA, Sort
+from specbound.theory.syntax.meaning.facts import Slot
+from specbound.theory.syntax.meaning.known_sorts import slot_of
 from specbound.theory.syntax.meaning.products import first_letter, is_capital
 from specbound.theory.syntax.parsing.tree import Node, walk
 
@@ -42,6 +45,13 @@ def _symbols(node: Node, into_means: bool = True) -> Iterator[Node]:
 
 def _stems(node: Node, into_means: bool = True) -> set[str]:
     return {symbol.label for symbol in _symbols(node, into_means)}
+
+
+def events_in(expressions: Sequence[Node], sorts: Mapping[Slot, Sort]) -> frozenset[str]:
+    """An event whose probability is taken depends on the outcome, whether or not that was declared."""
+    means = (node for expression in expressions for node in walk(expression) if node.kind == "mean")
+    symbols = (symbol for mean in means if mean.args[0].kind != "drawn" for symbol in _symbols(mean))
+    return frozenset(symbol.label for symbol in symbols if sorts.get(slot_of(symbol)) == FORMULA)
 
 
 def random_stems(

@@ -117,6 +117,9 @@ class Symbols:
             and (special := self._of_element(head, indices[len(head.args) :], value)) is not None
         ):
             return special
+        is_subscripted_e = head.label in ("e", "e_bf", "e_bm") and (head.args or head.text != head.label)
+        if is_subscripted_e and value == VECTOR and slot_of(symbol) not in self.facts.declared:
+            self.lacks_laws("what may be a basis vector", symbol.position)
         found = [sort(index) for index in indices]
         is_misfit = (
             wanted is not None

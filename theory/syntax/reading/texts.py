@@ -18,7 +18,7 @@ from specbound.theory.syntax.parsing import Formula, parse, parse_typed
 from specbound.theory.syntax.parsing.tree import Node, walk
 from specbound.theory.syntax.reading.problems import problem_of, show_briefly
 
-_NOTED = ("factor", "sort", "norm", "index", "reach")
+_NOTED = ("factor", "sort", "norm", "index", "reach", "constant")
 
 
 class Texts:
