@@ -45,6 +45,7 @@ def verdicts(report: FileReport) -> Counter:
     counts["of which from unproved claims"] = sum(
         any(each.is_on_trust for each in step.uses) for step in proved
     )
+    counts["seconds of search"] = round(sum(step.verdict.seconds for step in report.steps))
     return counts
 
 
@@ -101,6 +102,9 @@ def main() -> None:
         "--list", nargs="+", default=[], metavar="WORD", help="print the steps that are refuted, suspect, ..."
     )
     parser.add_argument("--match", default="", help="only the files with this in their name")
+    parser.add_argument(
+        "--seconds", type=float, help="processor time for each step, whatever the file's length"
+    )
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--cache", action="store_true", help="use the cache of verdicts")
     options = parser.parse_args()
@@ -110,7 +114,9 @@ def main() -> None:
     for row in (row for row in listed(options.folder) if options.match in row["file"]):
         preambles = [options.folder / name for name in row.get("preamble", ())]
         try:
-            project = Project(options.folder / row["file"], DEFAULT_TIMEOUT, preambles)
+            project = Project(
+                options.folder / row["file"], DEFAULT_TIMEOUT, preambles, seconds=options.seconds
+            )
             counts = reading(project)
             if not options.read_only:
                 report = project.check(

@@ -6,9 +6,10 @@ import os
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 
-from specbound import InputError, checks, numerics, theory
+from specbound import InputError
 from specbound._files import write_atomically
 from specbound.checks.claims.papers.jobs import Job, Outcome
 from specbound.theory.logic.problem import Problem
@@ -26,10 +27,10 @@ def default_folder() -> Path:
 @cache
 def _searches() -> str:
     """Changes with the code that searches, so that a better prover gets to try again."""
-    folders = [
-        Path(str(checks.__file__)).parent / name for name in ("tactics", "refutation", "kernel", "claims")
-    ]
-    folders += [Path(str(numerics.__file__)).parent / "terms", Path(str(theory.__file__)).parent / "logic"]
+    packages = ["checks.tactics", "checks.refutation", "checks.kernel", "checks.claims"]
+    packages += ["numerics.terms", "theory.logic"]
+    specifications = (find_spec(f"specbound.{name}") for name in packages)
+    folders = [Path(found.origin).parent for found in specifications if found and found.origin]
     sources = sorted(path for folder in folders for path in folder.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 

@@ -24,7 +24,11 @@ from specbound.theory.syntax.source import ReadError
 _MOST_ROUNDS = 6
 # The share of the timeout that a step gets, in a document with at most this many steps.
 _SHARES = [(20, 1.0), (60, 0.3)]
-_LEAST_SHARE = 0.1
+_LEAST_SHARE = 0.15
+
+
+def seconds_for_each(steps: int, timeout: float) -> float:
+    return timeout * next((share for most, share in _SHARES if steps <= most), _LEAST_SHARE)
 
 
 @dataclass
@@ -39,10 +43,8 @@ class _Entry:
 class Checker:
     """`refusals` holds the steps that have no reading."""
 
-    def __init__(self, paper: Paper, meanings: Meanings, steps: Sequence[Step], timeout: float) -> None:
-        self.paper, self.meanings, self.timeout = paper, meanings, timeout
-        share = next((share for most, share in _SHARES if len(steps) <= most), _LEAST_SHARE)
-        self.seconds = timeout * share
+    def __init__(self, paper: Paper, meanings: Meanings, steps: Sequence[Step], seconds: float) -> None:
+        self.paper, self.meanings, self.seconds = paper, meanings, seconds
         self.entries: dict[Fact, _Entry] = {}
         self.refusals: dict[Step, ReadError] = {}
         self._steps = {step.claim: step for step in paper.steps} | paper.asides

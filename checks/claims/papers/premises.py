@@ -198,23 +198,18 @@ class Premises:
             if is_restated:
                 continue
             premise = Premise(formula, (fact,), earlier.is_cited)
-            variables = self._variables(earlier, formula) if may_generalize else []
+            variables = self._variables(earlier, formula, may_generalize)
             indices = self._general_indices(formula, fact.general - self._held_by(earlier))
-            ranges = [
-                condition
-                for index in indices
-                if index not in variables
-                for condition in (integer(index), index >= 1)
-            ]
-            is_stale = bool(earlier.renewed) and not may_generalize
-            if not is_stale and self._fits(formula):
+            if not may_generalize and stems(earlier.renewed) - {each.name for each in (*variables, *indices)}:
+                continue
+            if (may_generalize or not earlier.renewed) and self._fits(formula):
                 yield premise
-            if variables and self._fits(
-                general := forall(dict.fromkeys([*variables, *indices]), ranges, formula)
-            ):
-                yield replace(premise, formula=general, is_general=True)
-            elif indices and not is_stale and self._fits(formula):
-                yield replace(premise, formula=forall(indices, ranges, formula))
+            ranges = [
+                each for index in indices if index not in variables for each in (integer(index), index >= 1)
+            ]
+            general = forall(dict.fromkeys([*variables, *indices]), ranges, formula)
+            if general is not formula and self._fits(general):
+                yield replace(premise, formula=general, is_general=bool(variables))
 
     def _conditions(self, earlier: Earlier, is_here: bool) -> list[Term] | None:
         conditions: list[Term] = []
@@ -240,24 +235,18 @@ class Premises:
                 held |= fact.mentions - fact.general
         return frozenset(held)
 
-    def _variables(self, earlier: Earlier, formula: Term) -> list[Term]:
-        """The symbols that were the claim's own: those that its lapsed hypotheses brought in."""
-        own = stems(
-            frozenset().union(
-                *[fact.mentions for fact in earlier.lapsed if fact.role == "hypothesis" or fact.introduces]
+    def _variables(self, earlier: Earlier, formula: Term, may_generalize: bool) -> list[Term]:
+        """The symbols that were the claim's own: it was made for all of them, or its lapsed hypotheses had them."""
+        own = stems(earlier.claim.introduces.union(*[fact.introduces for fact in earlier.lapsed]))
+        if may_generalize:
+            own |= stems(
+                stem for fact in earlier.lapsed if fact.role == "hypothesis" for stem in fact.mentions
             )
-        )
-        held = stems(self._held_by(earlier))
-        symbols = [symbol for symbol in sorted(formula.free) if not symbol[1] and symbol[0] not in held]
-        chosen = [
-            symbol
-            for symbol in symbols
-            if symbol[0] in own
-            or earlier.is_cited
-            and symbol in formula.declared
-            and _LETTERS_OF_A_LEMMA.fullmatch(symbol[0])
-        ]
-        return [var(name, *formula.declared.get((name, 0), ())) for name, _ in chosen]
+            objects = (name for name, _ in formula.declared if earlier.is_cited)
+            own.update(filter(_LETTERS_OF_A_LEMMA.fullmatch, objects))
+        own -= stems(self._held_by(earlier))
+        names = [name for name, arity in sorted(formula.free) if not arity and name in own]
+        return [var(name, *formula.declared.get((name, 0), ())) for name in names]
 
 
 def _bearing_on(conclusion: Term, conditions: list[Term], implied: Collection[Term]) -> list[Term]:

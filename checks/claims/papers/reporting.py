@@ -16,7 +16,7 @@ from specbound.checks.claims.derivation_files.report import (
     UsedPremise,
 )
 from specbound.checks.claims.papers.cache import Cache
-from specbound.checks.claims.papers.checking import Checker
+from specbound.checks.claims.papers.checking import Checker, seconds_for_each
 from specbound.checks.claims.papers.judging import Judgement
 from specbound.checks.claims.papers.pool import Pool
 from specbound.theory.logic.terms import Term
@@ -61,10 +61,15 @@ def _selection(only: str | None, files: Sequence[str]) -> Selection:
 
 
 class Project:
-    """A paper that has been read. Nothing is searched until `check`."""
+    """A paper that has been read. Nothing is searched until `check`. `seconds` sets the time of each step."""
 
     def __init__(
-        self, path: Path, timeout: float, preambles: Sequence[Path] = (), only: str | None = None
+        self,
+        path: Path,
+        timeout: float,
+        preambles: Sequence[Path] = (),
+        only: str | None = None,
+        seconds: float | None = None,
     ) -> None:
         source = live_source(path, preambles)
         self.path, self.timeout, self.selection = path, timeout, _selection(only, list(source.texts))
@@ -74,7 +79,9 @@ class Project:
         self.meanings = Meanings(self.paper)
         self._refuse_unreadable_comments()
         self.steps = [step for step in self.paper.steps if step.place in self.selection]
-        self.checker = Checker(self.paper, self.meanings, self.steps, timeout)
+        self.checker = Checker(
+            self.paper, self.meanings, self.steps, seconds or seconds_for_each(len(self.steps), timeout)
+        )
 
     def _refuse_unreadable_comments(self) -> None:
         for fact in self.paper.context:

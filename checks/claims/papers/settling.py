@@ -58,6 +58,7 @@ def _set_timer(seconds: float) -> None:
 class _Settling:
     def __init__(self, job: Job, deadline: float) -> None:
         self.job, self.deadline, self.start = job, deadline, time.process_time()
+        self.proofs_end = deadline - _WITNESS_SHARE / 2 * (deadline - time.monotonic())
         self.timed_out = False
         self.fault: str | None = None
         # A proof that needs some symbols to be positive, which is only worth a suggestion.
@@ -67,13 +68,13 @@ class _Settling:
         job = self.job
         if job.candidates and (outcome := self._try(0, _GLANCE)):
             return outcome
-        witness = self._witness(_QUICK_WITNESS)
+        witness = self._witness(min(max(_QUICK_WITNESS, job.seconds / 10), _LONGEST_WITNESS / 3), seed=0)
         numbers = [at for at, each in enumerate(job.candidates) if not (witness and self._is_refuted(each))]
         for turn, number in enumerate(numbers):
             left = (1 - _WITNESS_SHARE) * job.seconds - (time.process_time() - self.start)
             if outcome := self._try(number, max(left / (len(numbers) - turn), _GLANCE)):
                 return outcome
-        witness = witness or self._witness(min(_WITNESS_SHARE * job.seconds, _LONGEST_WITNESS))
+        witness = witness or self._witness(min(_WITNESS_SHARE * job.seconds, _LONGEST_WITNESS), seed=1)
         if witness and self.hint:
             return replace(witness, candidate=self.hint.candidate, certificate=self.hint.certificate)
         return witness or self.hint or Outcome(timed_out=self.timed_out, fault=self.fault)
@@ -153,15 +154,13 @@ class _Settling:
             return bool(assumptions) and search_contradiction(assumptions, self.deadline).proof is not None
         return False
 
-    def _witness(self, seconds: float) -> Outcome | None:
+    def _witness(self, seconds: float, seed: int) -> Outcome | None:
         region, plausible = self.job.region, self.job.plausible
         for extra in dict.fromkeys([plausible, ()]) if region is not None else ():
             assert region is not None
             problem, share = _with(region, extra), seconds / (1 + bool(plausible))
             with self._searching("counterexample", 2 * share + 1):
-                if found := refute_within(
-                    problem, Budget(self.deadline, share), int(seconds > _QUICK_WITNESS)
-                ):
+                if found := refute_within(problem, Budget(self.deadline, share), seed):
                     outcome = Outcome("witness", witness=dict(found.witness), detail=found.explanation)
                     return replace(
                         outcome, is_plausible=extra == plausible, repair=self._repair(problem, found)

@@ -70,7 +70,7 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
 
 
 def _loose(relation: Term, facts: Collection[Term], doubts: Collection[Fact]) -> set[Symbol]:
-    """A bound may drop a variable. It cannot bring in a new one, or say much of a function that it drops."""
+    """A bound may drop a variable. It cannot bring in an unknown one, or say much of a function that it drops."""
     spoken_of = frozenset().union(
         *[formula.free for formula in facts if len(formula.free) > 1 or formula.op == "forall"]
     )
@@ -82,7 +82,11 @@ def _loose(relation: Term, facts: Collection[Term], doubts: Collection[Fact]) ->
     while core.op in _WRAPPERS:
         core = core.args[-1]
     dropped = left.free - _tied_to(right.free, facts)
-    loose = set(right.free - _tied_to(left.free, facts))
+    doubted = stems(stem for doubt in doubts for stem in doubt.mentions)
+    parameters = {
+        symbol for formula in facts for symbol in formula.free if symbol[0] not in doubted and not symbol[1]
+    }
+    loose = set(right.free - _tied_to(left.free, facts) - parameters)
     loose |= {symbol for symbol in dropped if symbol[1]} if relation.op == "eq" else set()
     loose |= {
         symbol for symbol in dropped - spoken_of if symbol[0] in described or core.op == "sym" and core.args

@@ -80,6 +80,9 @@ class Claims:
         assert around is not None
         claim = self.memory.uttered("claim", utterance, stance=utterance.stance)
         claim.statement = around.statement if around.kind == "statement" else None
+        claim.introduces = frozenset().union(
+            *[subject_stems(subject_of(each) or "") for each in utterance.conditions]
+        )
         claim.general = self.memory.unfixed(claim.mentions)
         premises, is_all = in_force.premises.connected(claim.mentions)
         bearing = [fact for fact in premises if fact.role == "hypothesis" or fact.defines in claim.mentions]
