@@ -161,8 +161,8 @@ def _call(term: Term) -> str:
     if name in _MEANS and (text := _mean(term)):
         return text
     if name == "independent_family" and is_usual_law(arguments[0]) and is_outcome(arguments[1].args[0]):
-        member, limits = arguments[1], ", ".join(map(show, arguments[2:]))
-        return f"independent({show(member.args[0].args[0])}, ({member.name}, {limits}))"
+        member, ends = arguments[1], ", ".join(map(show, arguments[2:]))
+        return f"independent({show(member.args[0].args[0])}, ({member.name}, {ends}))"
     if name == "lambda":
         return f"function({_bound(term)}, {show(arguments[0])})"
     if name in ("forall", "implies"):

@@ -47,6 +47,8 @@ GIVEN = [r"x, y \in \mathbb{R}^d", r"A, B \in \mathbb{R}^{d \times d}", "random(
         (r"\sum_{1 \le i < j \le n} a_{ij}", "Sum(Sum(a[i, j], (j, i + 1, n)), (i, 1, n))"),
         (r"(a_n - a_{n-1}) + \dots + (a_1 - a_0)", "Sum(a[i] - a[i - 1], (i, 1, n))"),
         (r"\sum_{i=1}^n \sum_{j \ne i} a_j", "Sum(Sum(indicator(j != i)*a[j], (j, 1, n)), (i, 1, n))"),
+        (r"\mathbb{E}_{s \sim D}[s_1 s_2]", "expectation(entry(s, 1)*entry(s, 2), (s, D))"),
+        ("x_1 + norm(x - x_0)", "entry(x, 1) + norm(x - x_0)"),
         (r"1 + 2 + \dots + n", "Sum(i, (i, 1, n))"),
         (r"\sum_{k \ge 1} \binom{n}{k} / k!", "Sum(binomial(n, k)/factorial(k), (k, 1, oo))"),
         (r"\sum_{j=1}^2 a_{1j}", "Sum(a[1, j], (j, 1, 2))"),
@@ -76,6 +78,13 @@ def test_readings(typed, meant):
         (r"a = O(n)", "unsupported notation: O-notation"),
         (r"\det A \le 1", "unsupported notation: the function det"),
         (r"\mathbb{E}_W[W] \le 1", "W is not random"),
+        (r"f(z) \le 1", "f takes vectors of dimension d, and z has dimension m"),
+        (r"\operatorname{tr}(I) = d", "an identity matrix of unknown size"),
+        (r"\|f\|_2 \le \|f\|_1", "f is a function, and is used as a vector"),
+        (r"f + 1 \le 2", "f is a function, and is used as a real number"),
+        (r"\|X\|_2 \le \|X\|_1", "a norm of a random variable's moments"),
+        (r"\mathbb{E}_{X_1}[X_1 + X_2] = 0", "a mean over a part of a family"),
+        ("A_1 A_2 = A_2 A_1", "a part of the matrix or as another symbol"),
         ("norm(Ax) <= 1", "the name Ax or as a product"),
         (r"\sigma(u+h) - \sigma(v+h) = \sigma(u-v)", "the function sigma or as sigma times"),
         ("T(u+h) - T(v+h) = T(u-v)", "the function T or as T times"),
@@ -143,6 +152,17 @@ def test_deeply_nested_families_stay_small():
 def test_an_event_is_random_though_nothing_says_so():
     claim = read_claim(r"\Pr(C \cap D) = \Pr(C) \Pr(D)")
     assert {("C", 1), ("D", 1)} <= claim.free
+
+
+def test_a_plain_name_is_a_member_of_its_declared_family():
+    problem = read_problem("W_1 W_2 = W_2 W_1", [r"W_1, \dots, W_L \in \mathbb{R}^{d \times d}"])
+    assert show(problem.claim) == "W[1]*W[2] == W[2]*W[1]" and problem.claim.args[0].op == "matmul"
+
+
+@pytest.mark.parametrize("indices", ["[n-1]", r"\{2, \dots, n\}"])
+def test_a_range_that_may_be_empty_is_not_taken_to_have_members(indices):
+    problem = read_problem("n >= 2", [rf"\forall i \in {indices}: a_i \ge 0"])
+    assert {formula.op for formula in problem.assume} == {"forall", "integer"}
 
 
 def test_a_member_of_a_family_can_move():

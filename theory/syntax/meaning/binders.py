@@ -37,7 +37,10 @@ def limits_of(written: Node, variable: Node, builder: Symbols, body: Term | None
     if not limits:
         return [as_term(1), _unwritten_count(variable, body, builder)]
     if written.text == "run":
-        builder.imply(*map(integer, limits), limits[1] >= limits[0])
+        # `1, \dots, n` has a member, but `2, \dots, n` and `1, \dots, n - 1` may be empty.
+        low, high = limits
+        is_counted = low.op == "num" and low.value <= 1 and high.op == "sym"
+        builder.imply(integer(low), integer(high), *([high >= low] if is_counted else []))
     return limits
 
 
@@ -314,7 +317,7 @@ def _drawn(subject: Node, builder: Symbols) -> tuple[Term, Term]:
 
 def _parameters(description: Sequence[Node], builder: Symbols) -> list[Node]:
     """What a law depends on besides the letters that name it: their indices, and the limits of lists."""
-    found = []
+    found: list[Node] = []
     for part in description:
         part = part.args[0] if part.kind == "component" else part
         if part.kind == "over":

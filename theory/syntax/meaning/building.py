@@ -206,6 +206,15 @@ class Builder(Symbols):
     def _norm(self, expression: Node, operands: list[Term]) -> Term:
         kind = expression.text
         self._refuse_number(operands[0], expression)
+        subject = leading_symbol(expression.args[0])
+        is_undeclared = subject.kind == "sym" and slot_of(subject) not in self.facts.declared
+        if (
+            kind in ("1", "p", "infinity")
+            and is_undeclared
+            and self.is_random(subject)
+            and not self.mean_depth
+        ):
+            self.lacks_laws("what may be a norm of a random variable's moments", expression.position)
         found = arithmetic.norm(kind, operands[0], operands[1] if len(operands) > 1 else None)
         if found is None:
             self.lacks_laws(
@@ -240,6 +249,10 @@ class Builder(Symbols):
         if slot_of(symbol) in self.facts.declared:
             return self.symbol(symbol, MATRIX)
         if len(sizes) != 1:
+            if self.facts.is_strict:
+                raise self.source.unsupported(
+                    "an identity matrix of unknown size", symbol.position, "write I_d"
+                )
             self.lacks_laws("an identity matrix of unknown size", symbol.position)
             sizes = {var(self.facts.names.unused("size_I"))}
         (size,) = sizes

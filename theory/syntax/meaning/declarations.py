@@ -107,14 +107,14 @@ def _stated_sorts(
 
 
 def _sizes(memberships: Iterable[tuple[Node, Node]], scope: Scope) -> dict[str, Term]:
-    """For each symbol with a membership in a space of fixed size, that size."""
+    """The fixed sizes that the memberships give: by a vector's name, and by a matrix's with its axis."""
     builder = Builder(scope.source, scope.facts, {})
     return {
-        symbol.text: builder.term(membership.args[1])
+        symbol.text if membership.text == "in_space" else f"{symbol.text} {axis}": builder.term(size)
         for symbol, membership in memberships
-        if symbol.kind in ("sym", "applied")
-        and (membership.kind, membership.text) == ("operation", "in_space")
-        and all(part.kind != "bound" for part in walk(membership.args[1]))
+        if symbol.kind in ("sym", "applied") and membership.kind == "operation" and membership.text in _SHAPES
+        for axis, size in enumerate(membership.args[1:])
+        if all(part.kind != "bound" for part in walk(size))
     }
 
 
@@ -168,7 +168,11 @@ def without(stem: str, facts: Facts) -> Facts:
         return {slot: sort for slot, sort in sorts.items() if slot[0] not in related}
 
     def other_sizes(sizes: Mapping[str, Term]) -> dict[str, Term]:
-        return {key: size for key, size in sizes.items() if key not in related and (name, 0) not in size.free}
+        return {
+            key: size
+            for key, size in sizes.items()
+            if key.split()[0] not in related and (name, 0) not in size.free
+        }
 
     return replace(
         facts,

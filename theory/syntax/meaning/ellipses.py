@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from specbound.theory.syntax.meaning.scope import Scope
@@ -11,7 +12,8 @@ from specbound.theory.syntax.parsing.tree import Node, as_item, bare, is_special
 _RUNNING_LETTERS = (*"ijkst", "l", "ell", "tau")
 
 
-class Run(NamedTuple):
+@dataclass(frozen=True)
+class Run:
     """The trees `pattern` for `index` from `low` to `high`, which may have been written from the top down."""
 
     index: Node

@@ -156,7 +156,7 @@ class Environment:
         """A builder for the expressions, with sorts for whatever symbols of theirs are new."""
         facts = self.facts
         usage = facts.usage if facts.usage.names else Usage(trees_of([text]))
-        given = ChainMap(facts.declared, facts.sorts)  # type: ignore[arg-type]
+        given: ChainMap[Slot, Sort] = ChainMap(facts.declared, facts.sorts)  # type: ignore[arg-type]
         inference = Inference(facts, usage, given)
         inference.solve(expressions, {})
         if inference.guessed:

@@ -71,6 +71,7 @@ class Inference(KnownSorts):
         # The expressions in which every symbol has its sorts, so that they have nothing more to show.
         self._settled: set[int] = set()
         self._is_settled = True
+        self._used_whole: set[str] = set()
 
     def solve(
         self, expressions: Sequence[Node], hints: Mapping[Slot, Sort], most: Evidence = Evidence.NONE
@@ -78,6 +79,7 @@ class Inference(KnownSorts):
         """`hints` are the sorts that the same symbols have nearby."""
         users: dict[tuple[str, int], list[int]] = defaultdict(list)
         for place, expression in enumerate(expressions):
+            self._used_whole.update(_bound_and_used_whole(expression))
             for key in {slot_of(node)[:2] for node in walk(expression) if node.kind in SYMBOLS}:
                 users[key].append(place)
         for evidence in Evidence:
@@ -288,7 +290,8 @@ class Inference(KnownSorts):
         is_running = all(index.kind == "bound" for index in indices.args[-len(parents) :])
         if self._evidence >= Evidence.SAME_LETTER and wanted in (REAL, None):
             whole = parents[-1]
-            if whole.kind == "bound" and is_running and node.text != "plain":
+            is_only_in_parts = whole.label not in self._used_whole
+            if whole.kind == "bound" and (is_running or is_only_in_parts) and node.text != "plain":
                 self._assign(whole, MATRIX if len(parents) == 2 else VECTOR)
             is_entry = [self.known(parent) for parent in parents] in (
                 [VECTOR],
@@ -380,3 +383,12 @@ class Inference(KnownSorts):
             yield law, law_of(outcome) if outcome else None
         else:
             yield from ((part, None) for part in subject.args)
+
+
+def _bound_and_used_whole(node: Node) -> Iterator[str]:
+    """The bound variables that occur other than where they are bound, or with a subscript."""
+    if node.kind == "bound":
+        yield node.label
+    parts = node.args[1:] if node.kind in ("over", "within", "lambda", "forall") else node.args
+    for part in parts[:1] if node.kind in ("component", "drawn") else parts:
+        yield from _bound_and_used_whole(part)

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from specbound.theory.syntax.meaning.enclosures import arguments
 from specbound.theory.syntax.meaning.scope import Scope, conjunction
 from specbound.theory.syntax.parsing.mentions import mentions
-from specbound.theory.syntax.parsing.tree import Node, bare, is_variable, walk
+from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, walk
 
 MEANS = {"E": "expectation", "P": "probability", "Var": "variance", "Cov": "covariance"}
 
@@ -53,12 +53,15 @@ def mean(operator: Node, inside: Node, scope: Scope) -> Node:
     subjects = [bare(part).args[0] if bare(part).text == "sim" else part for part in lower.args]
     stems = sorted(_outer_stems(subjects) & inner)
     laws = [scope.expression(bare(part).args[1]) for part in lower.args if bare(part).text == "sim"]
-    if stems and not _is_time(lower):
+    is_informed = _is_time(lower) or bool(stems) and _is_of_some_members(subjects, scope)
+    if stems and not is_informed:
         return averaged_over(Node("partial", position, tuple(laws), " ".join(stems)))
-    scope.lacks_laws("a mean over what its argument does not show", position)
-    parameters = laws or arguments(lower, scope)
+    scope.lacks_laws(
+        "a mean over a part of a family" if stems else "a mean over what it does not show", position
+    )
+    parameters = [*(arguments(lower.with_args(*subjects), scope) if is_informed or not laws else []), *laws]
     return averaged_over(
-        Node("partial", position, tuple(parameters), label="time" if _is_time(lower) else "named")
+        Node("partial", position, tuple(parameters), label="time" if is_informed else "named")
     )
 
 
@@ -67,6 +70,16 @@ def _is_time(lower: Node) -> bool:
     return mentions(lower) in ({"t"}, {"k"}, {"n"}, {"i"}, {"j"}) and all(
         node.kind != "chain" for node in walk(lower)
     )
+
+
+def _is_of_some_members(subjects: Sequence[Node], scope: Scope) -> bool:
+    """`E_{X_1}` leaves the other members as they are. In a paper, `X_1, \\dots, X_n` are all of them."""
+    indexed = [each for each in map(bare, subjects) if each.kind == "symbol" and not is_variable(each)]
+    if not indexed or scope.is_strict:
+        return bool(indexed)
+    ends = [bare(index).text for each in indexed for script in each.args for index in script.args]
+    is_run = any(is_special(subject, "ellipsis") for subject in subjects)
+    return not (is_run and ends[:1] == ["1"] and ends[-1] in ("n", "m", "N", "T"))
 
 
 def _outer_stems(trees: Sequence[Node]) -> set[str]:

@@ -95,8 +95,8 @@ def _notes(
         from specbound.theory.logic.conventions import presumptions
 
         implied = [*implied, *(for_every_outcome(each, builder) for each in presumptions(terms))]
-    guesses = [guess for part in (*scopes, builder) for guess in part.guesses]
-    opaque = [name for part in (*scopes, builder) for name in part.opaque]
+    guesses = [*(guess for scope in scopes for guess in scope.guesses), *builder.guesses]
+    opaque = [*(name for scope in scopes for name in scope.opaque), *builder.opaque]
     return tuple(dict.fromkeys(guesses)), tuple(dict.fromkeys(implied)), tuple(dict.fromkeys(opaque))
 
 

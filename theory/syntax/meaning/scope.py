@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
-from specbound.theory.logic.sorts import MATRIX, VECTOR
+from specbound.theory.logic.sorts import MATRIX, REAL, VECTOR
 from specbound.theory.logic.terms import Symbol
 from specbound.theory.syntax.meaning.facts import VALUE, Facts, Guess
 from specbound.theory.syntax.meaning.usage import Usage
 from specbound.theory.syntax.parsing.spellings import GREEK
-from specbound.theory.syntax.parsing.tree import Node, bare, items_of, walk
+from specbound.theory.syntax.parsing.tree import Node, bare, items_of, letter, walk
 from specbound.theory.syntax.source import ReadError, Source
 
 _identities = count()
@@ -133,12 +133,27 @@ class Scope:
         stem, _, index = tree.text.rpartition("_")
         if tree.text == "pi" and not self.is_declared("pi"):
             return operation("pi")._replace(position=tree.position)
+        if self._is_of_an_object(tree.text, stem, index):
+            lower = number(int(index), tree.position) if index.isdigit() else letter(index, tree.position)
+            scripts = (Node("list", tree.position, (lower,)), Node("list", tree.position))
+            return self.symbol(Node("symbol", tree.position, scripts, stem, tree.text))
         if not self.is_strict and (stem, 1) in self.names.families and (len(index) == 1 or index.isdigit()):
             subscript = (
                 number(int(index), tree.position) if index.isdigit() else self.variable(index, tree.position)
             )
             return self.member(stem, stem, [subscript], tree.position)
         return self.variable(tree.text, tree.position)
+
+    def _is_of_an_object(self, name: str, stem: str, index: str) -> bool:
+        """Beside a declared or random `W`, the plain `W_1` means what it does in LaTeX."""
+        if (
+            not (len(index) == 1 or index.isdigit())
+            or self.is_declared(name)
+            or name in self.names.usage.typed
+        ):
+            return False
+        sorts = {self.facts.declared.get((stem, count, VALUE), REAL) for count in (0, 1)}
+        return bool(stem) and (sorts != {REAL} or stem in self.facts.random)
 
     def _refuse_run_of_objects(self, tree: Node) -> None:
         """`AB` beside the matrices A and B is their product. The text is then read again, as LaTeX."""
@@ -187,12 +202,12 @@ class Scope:
         )
 
     def _check_positive_part(self, tree: Node) -> None:
-        letter, mark, _ = tree.text.partition("_subplus")
+        stem, mark, _ = tree.text.partition("_subplus")
         if not mark or self.is_declared(self.names.spelled(tree.text)):
             return
-        if letter in self.names.usage.alone or f"{letter}_subminus" not in self.names.usage.names:
-            advice = f"write ({letter})_+ for the positive part, or choose another name"
-            raise self.source.ambiguous(f"max({letter}, 0)", "a name", tree.position, advice)
+        if stem in self.names.usage.alone or f"{stem}_subminus" not in self.names.usage.names:
+            advice = f"write ({stem})_+ for the positive part, or choose another name"
+            raise self.source.ambiguous(f"max({stem}, 0)", "a name", tree.position, advice)
 
     def member(self, family: str, stem: str, indices: Sequence[Node], position: int, lower: int = 2) -> Node:
         self.families.add((family, len(indices)))

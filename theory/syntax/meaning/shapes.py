@@ -5,7 +5,7 @@ The kernel pads with zeros, so that any two can be added. A sum of two sizes is 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from specbound import InputError
 from specbound.theory.logic.conventions import conclusion_of
@@ -16,12 +16,15 @@ Shape = tuple[Term, ...]
 _SAME_SHAPES = {"plus": "add", "minus": "subtract", "inner": "take the inner product of", "eq": "compare"}
 
 
-def refuse_mismatches(claim: Term, assumptions: Iterable[Term]) -> None:
+def refuse_mismatches(claim: Term, assumptions: Iterable[Term], domains: Mapping[str, Term]) -> None:
+    """`domains` has the dimension of the argument of each function that was declared with one."""
     assumptions = list(assumptions)
     shapes = _Shapes(assumptions)
     for formula in (claim, *assumptions) if shapes.declared else ():
         for term in subterms(formula):
             shapes.check(term)
+            if term.op == "sym" and term.args and term.name in domains:
+                shapes.check_argument(term, domains[term.name])
 
 
 class _Shapes:
@@ -88,6 +91,12 @@ class _Shapes:
             raise InputError(
                 f"shapes do not fit: cannot {_SAME_SHAPES.get(term.op, 'multiply')} them, as {both}"
             )
+
+    def check_argument(self, value: Term, size: Term) -> None:
+        for argument in value.args:
+            if (shape := self.of(argument)) and self._differ(shape, (size,)):
+                taken = f"{value.name} takes vectors of dimension {show(size)}"
+                raise InputError(f"shapes do not fit: {taken}, and {_described(argument, shape)}")
 
     def _differ(self, first: Shape, second: Shape) -> bool:
         """Sizes that are calculated, indexed or equated may be equal without looking it."""

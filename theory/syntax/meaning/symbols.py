@@ -117,6 +117,14 @@ class Symbols:
             and (special := self._of_element(head, indices[len(head.args) :], value)) is not None
         ):
             return special
+        is_function = symbol.kind == "sym" and not symbol.args and symbol.text in self.facts.functions
+        if (
+            is_function
+            and self.facts.is_strict
+            and value != POINT
+            and slot_of(symbol) not in self.facts.declared
+        ):
+            raise Misfit(f"{symbol.text} is a function, and is used as {a(value)}")
         is_subscripted_e = head.label in ("e", "e_bf", "e_bm") and (head.args or head.text != head.label)
         if is_subscripted_e and value == VECTOR and slot_of(symbol) not in self.facts.declared:
             self.lacks_laws("what may be a basis vector", symbol.position)
@@ -217,6 +225,12 @@ class Symbols:
             self.lacks_laws("a part of a bound variable", component.position)
             parts = [self.term(parents[-1]), *map(self.term, listed.args)]
             return self.unknown_function("part", parts, self.sorts.get(slot_of(symbol), REAL))
+        is_of_matrix = (
+            len(parents) == 1 and self.sorts.get(slot_of(parents[0])) == MATRIX and not parents[0].args
+        )
+        if is_of_matrix and is_number and self.facts.is_strict and slot_of(symbol) not in self.facts.declared:
+            advice = f"declare it, or write column({parents[0].text}, ...)"
+            raise self.source.ambiguous("a part of the matrix", "another symbol", component.position, advice)
         return self.term(symbol, wanted)
 
 

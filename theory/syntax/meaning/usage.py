@@ -82,6 +82,7 @@ class Usage:
         self.subscripts: dict[Form, set[str]] = defaultdict(set)
         self.arities: dict[str, set[tuple[int, int]]] = defaultdict(set)
         self.squared: set[tuple[str, int]] = set()
+        self.typed: set[str] = set()
         self.has_variable_oo = False
         self.bracket_families: set[str] = set()
         self.ranges: dict[str, dict[object, Node]] = defaultdict(dict)
@@ -109,6 +110,8 @@ class Usage:
                 self.bracket_families.add(tree.text)
             if tree.kind == "call" and tree.text in PROPERTIES and tree.args:
                 self.functions.add(Form(tree.args[0].text))
+        if tree.kind == "list" and any(part.kind == "typed" for part in tree.args):
+            self.typed.update(part.args[0].text if part.kind == "typed" else part.text for part in tree.args)
         if tree.kind == "chain":
             is_named_only = not set(tree.text.split()) & {"le", "lt", "ge", "gt", "lesssim", "gtrsim"}
         elif tree.kind in ("given", "quantifier", "operator", "typed", "family"):
@@ -131,11 +134,8 @@ class Usage:
         if tree.kind == "integral":
             self.alone.add(tree.text)
         variables = bound_by(tree)
-        if (
-            len(variables) == 1
-            and bare(tree.args[0].args[0]).text in ("eq", "in")
-            and len(tree.args[0].args) == 1
-        ):
+        relation = bare(tree.args[0].args[0]).text if len(variables) == 1 == len(tree.args[0].args) else ""
+        if relation == "in" or relation == "eq" and tree.args[1].args:
             self.ranges[variables[0].label][tuple(map(shape_of, tree.args))] = tree
         if tree.kind == "quantifier":
             self.alone.update(variable.label for variable in introduced(tree.args[0]))

@@ -146,7 +146,8 @@ class Grammar:
 
     def _signed(self, tokens: Tokens, position: int) -> Node:
         """Each row has the sign that joins it. A second sign, as in `a + -b`, goes to its first item."""
-        rows, signs, place = [], "", 0
+        rows: list[Node] = []
+        signs, place = "", 0
         while place < len(tokens):
             sign = ""
             while place < len(tokens) and tokens[place].kind == "SIGN":

@@ -97,7 +97,7 @@ def _as_latex(text: str, tag: str) -> str:
         return UNICODE.get(text, text)
     if text == "ᐟ":
         return "/"
-    letter, *accents = unicodedata.normalize("NFD", text)
+    letter, *accents = list(unicodedata.normalize("NFD", text))
     if len(accents) == 1 and accents[0] in _ACCENTS:
         return f"{_ACCENTS[accents[0]]}{{{UNICODE.get(letter, letter)}}}"
     if tag not in ("<font>", "<fraction>", "<wide>", *_SCRIPT_MARKS):

@@ -228,9 +228,9 @@ class Lexer:
         elif text in spellings.STACKED:
             self._stacked(spellings.STACKED[text], cursor.argument(), cursor.argument())
         elif text in (r"\underbrace", r"\overbrace"):
-            inside, mark = self._lexed(cursor.argument().content), "_" if text == r"\underbrace" else "^"
+            braced, mark = self._lexed(cursor.argument().content), "_" if text == r"\underbrace" else "^"
             label = last_argument(cursor) if cursor.accept(mark) else ()
-            self._emit("GROUP", "brace", inside, note=self._written(label))
+            self._emit("GROUP", "brace", braced, note=self._written(label))
         elif text == r"\substack":
             rows = cursor.argument().content
             cursor.put_back(piece._replace(text=",") if piece.text == "\\\\" else piece for piece in rows)
@@ -335,13 +335,19 @@ class Lexer:
                 raise self.source.ambiguous(f"the name {text}", "*".join(text), self._start)
             name = text if text in spellings.OPERATOR_WORDS else f"{text.replace('-', '_')}_{decoration}"
             return self._word(name, "upright")
-        letter, *rest = [token for token in self._lexed(inside) if token.kind != "SPACE"] or [None]
-        if letter and letter.kind == "GROUP" and not rest:
+        letter, *rest = [token for token in self._lexed(inside) if token.kind != "SPACE"] or [
+            Token("EMPTY", "", 0, 0)
+        ]
+        if letter.kind == "GROUP" and not rest:
             letter, *rest = letter.groups[0]
         is_one_letter = all(token.kind in ("SCRIPT", "MARK") for token in rest)
-        if letter and decoration in ("bf", "bm") and not (letter.kind == "NAME" and is_one_letter):
+        if (
+            letter.kind != "EMPTY"
+            and decoration in ("bf", "bm")
+            and not (letter.kind == "NAME" and is_one_letter)
+        ):
             return self._in_bold(decoration, [letter, *rest])
-        if letter is None or letter.kind != "NAME" or not is_one_letter:
+        if letter.kind != "NAME" or not is_one_letter:
             raise self.source.unsupported("an accent or a font on more than a letter", self._start)
         if decoration not in spellings.FONTS and any(token.text == "^" for token in rest):
             raise self.source.unsupported("an accent over a power", self._start)

@@ -105,7 +105,9 @@ class Texts:
         conclusion = self.claim(claim)
         self.refuse_two_meanings_of_e([claim, *assume])
         names = [name for text in constants for name in self.variables(text)]
-        problem = completed(conclusion, [*given, *self.implied_by(claim)], names)
+        problem = completed(
+            conclusion, [*given, *self.implied_by(claim)], names, self.environment.facts.domains
+        )
         return replace(problem, notes=self.notes([claim, *assume]))
 
     def variables(self, text: str) -> list[str]:
@@ -159,13 +161,18 @@ class Texts:
             )
 
 
-def completed(claim: Term, assume: Sequence[Term], constants: Iterable[str] = ()) -> Problem:
+def completed(
+    claim: Term,
+    assume: Sequence[Term],
+    constants: Iterable[str] = (),
+    domains: Mapping[str, Term] | None = None,
+) -> Problem:
     """The problem with what its terms presume, once its shapes and its constants are checked."""
     if not all(map(is_scalar, (claim, *assume))):
         from specbound.theory.logic.conventions import PRESUMED, conclusion_of, presumptions
         from specbound.theory.syntax.meaning.shapes import refuse_mismatches
 
-        refuse_mismatches(claim, assume)
+        refuse_mismatches(claim, assume, domains or {})
         links = claim.args if claim.op == "chain" else [claim]
         sides = [side for link in links for side in (link.args if link.op in CLAIMS else [link])]
         limits = (
