@@ -10,6 +10,7 @@ from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.scope import Scope, Setting
 from specbound.checks.tactics.objects.forms.definitions import rules
 from specbound.checks.tactics.objects.forms.normal_form import NORMS
+from specbound.checks.tactics.objects.instances.functions import vanishing_gradients
 from specbound.checks.tactics.objects.instances.given import first_indices
 from specbound.checks.tactics.objects.search import Strength, briefly, prove
 from specbound.checks.tactics.search.automatic import Search
@@ -50,8 +51,8 @@ def _scopes(problem: Problem, effort: Effort, facts: Sequence[Fact]) -> list[Sco
         Scope(Setting(effort, briefly, each, bounds), symbols, facts) for each in (True, False)
     )
     scopes = [unfolded, folded] if rules(unfolded) != rules(folded) else [folded]
-    signs = _signs_of_bounds(folded)
-    return [scope.child(signs) for scope in scopes] if signs else scopes
+    derived = [*_signs_of_bounds(folded), *vanishing_gradients(folded)]
+    return [scope.child(derived) for scope in scopes] if derived else scopes
 
 
 def _signs_of_bounds(scope: Scope) -> list[Fact]:

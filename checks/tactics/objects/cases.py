@@ -1,6 +1,6 @@
 """Arguments by cases and by witnesses, each of which proves the same goal in a richer scope."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import (
     Fact,
@@ -13,16 +13,24 @@ from specbound.checks.tactics.core.facts import (
 )
 from specbound.checks.tactics.objects.basis.binders import range_of
 from specbound.checks.tactics.objects.basis.conditions import Opened, by_law, evident
-from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS, absurd, denied
+from specbound.checks.tactics.objects.basis.consequences import (
+    FALSE,
+    ORDERS,
+    absurd,
+    denied,
+    with_consequences,
+)
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.scope import Scope, remembered
+from specbound.checks.tactics.objects.descents.comparison import Prove
 from specbound.checks.tactics.objects.forms.normal_form import sides
-from specbound.checks.tactics.objects.instances.gathering import atoms_of
-from specbound.theory.logic.objects import both, indicator, member, nonempty
-from specbound.theory.logic.terms import Term, alike, apply, canonical, forall, fresh_variable, node
+from specbound.checks.tactics.objects.instances.atoms import atoms_of
+from specbound.theory.logic.objects import indicator, member, nonempty
+from specbound.theory.logic.signature import sort_of
+from specbound.theory.logic.sorts import REAL
+from specbound.theory.logic.terms import Term, alike, apply, canonical, forall, fresh_variable, node, subterms
 
-Prove = Callable[[Scope, Term], Fact | None]
 _MAX_EVENTS = 4
 
 
@@ -32,7 +40,7 @@ def _refuted_everywhere(scope: Scope, denial: Fact) -> Fact:
     x = fresh_variable(condition, scope.symbols)
     belongs, holds = assumed(member(x, elements)), assumed(apply(condition, x))
     some = law("exists_intro", belongs, holds, S=elements, p=condition, y=x)
-    fails = Scope(scope.setting, (), [denied(holds, absurd(FALSE, some, denial))]).own_facts[-1]
+    fails = with_consequences([denied(holds, absurd(FALSE, some, denial))])[-1]
     return introduce(forall([x], [belongs.formula], fails.formula), [belongs], fails)
 
 
@@ -88,29 +96,27 @@ def by_witness(scope: Scope, existence: Fact, goal: Term, prove: Prove) -> Fact 
     elements, condition = existence.formula.args
     x = fresh_variable(condition, scope.symbols | goal.free)
     inner = Opened(scope, forall([x], [member(x, elements), apply(condition, x)], goal))
-    inner.scope.known[canonical(_named(existence.formula))] = existence
+    inner.scope.witnessed.add(canonical(existence.formula))
     fact = prove(inner.scope, goal)
     return fact and law("exists_elim", existence, inner.closed(fact), S=elements, p=condition, q=goal)
 
 
-def _named(existence: Term) -> Term:
-    """The key under which a scope notes that this witness has a name."""
-    return both(existence, existence)
-
-
 def unnamed(scope: Scope) -> Iterator[Fact]:
     for fact in scope.object_facts:
-        if fact.formula.op == "exists" and canonical(_named(fact.formula)) not in scope.known:
+        if fact.formula.op == "exists" and canonical(fact.formula) not in scope.witnessed:
             yield fact
 
 
 def attained(scope: Scope, goal: Term) -> Iterator[Fact]:
     """That a supremum or an infimum over a finite set is one of the values."""
     cases = [fact.formula for fact in scope.object_facts if fact.formula.op in ORDERS]
-    for atom in dict.fromkeys(atom for formula in (goal, *cases) for atom in atoms_of(formula)):
+    # One that stands by itself in the goal is bounded member by member instead.
+    plain = [atom.term for side in goal.args if sort_of(side) == REAL for atom in scope.expand(side).atoms]
+    nested = [atom for atom in atoms_of(goal) if atom not in plain or atom**2 in subterms(goal)]
+    for atom in dict.fromkeys([*nested, *[atom for formula in cases for atom in atoms_of(formula)]]):
         if atom.op in ("supremum", "infimum"):
             fact = by_law(scope, f"{atom.op}_attained", S=atom.args[0], f=atom.args[1])
-            if fact and canonical(_named(fact.formula)) not in scope.known:
+            if fact and canonical(fact.formula) not in scope.witnessed:
                 yield noted(fact, "over a finite set it is attained")
 
 

@@ -29,7 +29,8 @@ from specbound.checks.tactics.objects.descents.comparison import Comparison, Pro
 from specbound.checks.tactics.objects.descents.merging import MEANS
 from specbound.checks.tactics.objects.forms.normal_form import equal, sides
 from specbound.checks.tactics.objects.instances import given
-from specbound.checks.tactics.objects.instances.gathering import MAX_NESTING, Gathering, atoms_of
+from specbound.checks.tactics.objects.instances.atoms import atoms_of
+from specbound.checks.tactics.objects.instances.gathering import MAX_NESTING, Gathering
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
@@ -46,9 +47,11 @@ _DESCENTS = (
     pairing.within_goal,
     squares.completed,
     squares.both_sides,
+    squares.without_root,
     merging.after_a_trade,
     tails.union_bound,
     merging.through_jensen,
+    merging.through_a_tangent,
     pairing.with_hypotheses,
     double_sums.written_out,
 )
@@ -121,7 +124,7 @@ def _as_written(scope: Scope, goal: Term) -> Arithmetic | None:
     """For a goal whose substance is in its numbers, and which multiplying out its objects would only blur."""
     gap = scope.expand(goal.args[0] - goal.args[-1] if goal.op in COMPARISONS else goal.args[0])
     if not is_scalar(goal) and all(
-        atom.kind in ("sym", "div") or not is_scalar(atom.term) for atom in gap.atoms
+        atom.kind in ("sym", "div", "abs", "sum") or not is_scalar(atom.term) for atom in gap.atoms
     ):
         return None
     atoms = set(atoms_of(goal))

@@ -169,7 +169,13 @@ def _from_property(scope: Scope, op: str, subject: Term) -> Iterator[Fact]:
     """What follows from the facts with this operator whose first argument is the subject."""
     for fact in concluding(scope, op):
         binding = match(prefix(fact.formula)[2].args[0], subject, fact.formula)
-        if binding is not None and (found := specialized(scope, fact, binding)):
+        # What holds at every outcome, or every index, holds at the one in hand.
+        in_hand = {each.symbol_sorts: each for each in scope.ranging.values()}
+        binders = unknowns_of(fact.formula).items()
+        others = {
+            symbol: in_hand[each.symbol_sorts] for symbol, each in binders if each.symbol_sorts in in_hand
+        }
+        if binding is not None and (found := specialized(scope, fact, others | binding)):
             yield from with_consequences([found])
 
 
@@ -195,7 +201,8 @@ def simple_values(scope: Scope, sort: str) -> list[Term]:
 
 
 def evident(scope: Scope, formula: Term) -> Fact | None:
-    return scope.known.get(canonical(formula)) or _evident(scope.home(formula), formula)
+    home = scope if formula.op == "nonempty" else scope.home(formula)
+    return scope.known.get(canonical(formula)) or _evident(home, formula)
 
 
 @remembered

@@ -52,6 +52,8 @@ class Scope:
             self.known.setdefault(canonical(fact.formula), fact)
         # The variable that ranges over each domain here.
         self.ranging: dict[tuple[Term, ...], Term] = dict(parent.ranging) if parent else {}
+        # The statements of existence whose witnesses have a name here.
+        self.witnessed: set[Term] = set(parent.witnessed) if parent else set()
         self.memory: dict[Hashable, Any] = {}
 
     def child(self, facts: Sequence[Fact], symbols: Iterable[Symbol] = (), only_binds: bool = False) -> Scope:

@@ -134,3 +134,22 @@ def through_jensen(goal: Comparison) -> Findings:
                 moved = goal.scope.expand(span.of(atom.term.with_args([body])))
                 if rest := goal.prove(goal.scope, goal.from_gap(linear[0] * moved + linear[1])):
                     yield [noted(step, reason_for("jensen")), rest]
+
+
+def through_a_tangent(goal: Comparison) -> Findings:
+    """Frees an expectation from a logarithm on the smaller side, or from an exponential on the larger."""
+    gap = goal.gaps[-1]
+    for side, kind, offset in zip(sides_of(gap), ("log", "exp"), (-1, 1), strict=True):
+        for atom in [each for each in side.atoms if each.kind == kind and not goal.is_equation]:
+            argument, linear = goal.scope.expand(atom.term.args[0]), gap.linear_in(atom)
+            step = (
+                linear and _spans(goal, argument) and by_law(goal.scope, f"{kind}_tangent", x=argument.term)
+            )
+            if (
+                linear
+                and step
+                and (
+                    rest := goal.prove(goal.scope, goal.from_gap(linear[0] * (argument + offset) + linear[1]))
+                )
+            ):
+                yield [noted(step, "a tangent bound"), rest]

@@ -10,7 +10,7 @@ from specbound.checks.tactics.objects.basis.equations import with_arguments
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.descents.comparison import Comparison, Findings, sides_of
 from specbound.checks.tactics.objects.descents.merging import WORDS, integrand
-from specbound.checks.tactics.objects.instances.gathering import atoms_of
+from specbound.checks.tactics.objects.instances.atoms import atoms_of
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from specbound.checks.tactics.core.facts import Fact, assumed, by_cases, combine, noted
+from specbound.checks.tactics.core.polynomials import fraction
 from specbound.checks.tactics.objects.basis.conditions import evident
 from specbound.checks.tactics.objects.basis.consequences import FALSE
 from specbound.checks.tactics.objects.basis.laws import law
@@ -41,6 +42,22 @@ def both_sides(goal: Comparison) -> Findings:
         below = _by_squares(goal, x, y)
         above = _by_squares(goal, y, x) if below and goal.is_equation else None
         yield list(filter(None, [below, above]))
+
+
+def without_root(goal: Comparison) -> Findings:
+    """Raises both sides to the power that undoes a root, such as that of a Schatten norm."""
+    sides = oriented(goal.formula).args
+    roots = [side.args[1] for side in sides if side.op == "pow" and not is_scalar(side)]
+    degrees = [1 / value for root in roots if (value := goal.scope.expand(root).value) and 0 < value < 1]
+    for degree in degrees[:1]:
+        power = as_term(fraction(degree))
+        raised = [
+            side.args[0]
+            if side.op == "pow" and goal.scope.expand(side.args[1] * power).value == 1
+            else side**power
+            for side in sides
+        ]
+        yield list(filter(None, [goal.prove(goal.scope, goal.between(*raised))]))
 
 
 def completed(goal: Comparison) -> Findings:

@@ -16,7 +16,7 @@ from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS, order_key
 from specbound.checks.tactics.objects.basis.scope import Scope
 from specbound.checks.tactics.objects.forms.linearity import entered, swapped
-from specbound.theory.logic.objects import transpose
+from specbound.theory.logic.objects import outer, transpose
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import VECTOR
 from specbound.theory.logic.terms import Term, alike
@@ -44,6 +44,11 @@ def _of_vectors(scope: Scope, term: Term, normalize: Normalize) -> Fact | None:
     first, second = term.args
     if first.op == "matvec":
         return law("matvec_adjoint", A=first.args[0], x=first.args[1], y=second)
+    if second.op == "matvec" and second.args[0].op in ("expectation", "total"):
+        (gathered, y), span = second.args, range_of(scope, second.args[0])
+        if span:
+            as_matrices = transitive(swapped(term), law("matvec_inner", A=gathered, x=y, y=first))
+            return transitive(as_matrices, entered(span, gathered, outer(first, y)))
     *matrices, last = letters(second)
     mirrored = [right(normalize(scope, transpose(matrix))) for matrix in reversed(matrices)]
     return swapped(term) if _word_key([last, *mirrored]) < _word_key([first, *matrices]) else None

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, permutations
 
-from specbound.checks.tactics.core.facts import Fact, prefix
-from specbound.checks.tactics.core.polynomials import ONE, Poly
+from specbound.checks.tactics.core.facts import Fact, noted, prefix
+from specbound.checks.tactics.core.polynomials import ONE
 from specbound.checks.tactics.objects.basis.binders import range_of
-from specbound.checks.tactics.objects.basis.conditions import concluding, specialized
-from specbound.checks.tactics.objects.basis.patterns import match
+from specbound.checks.tactics.objects.basis.conditions import by_law, concluding, evident, specialized
+from specbound.checks.tactics.objects.basis.patterns import match, oriented
 from specbound.checks.tactics.objects.basis.polynomials import divided, is_object
+from specbound.checks.tactics.objects.basis.scope import Scope
 from specbound.checks.tactics.objects.forms.normal_form import normal
+from specbound.checks.tactics.objects.instances.reasons import reason_for
 from specbound.checks.tactics.objects.instances.survey import Survey
-from specbound.theory.logic.objects import minus, scale
+from specbound.theory.logic.objects import is_scalar, minus, scale
 from specbound.theory.logic.signature import sort_of
-from specbound.theory.logic.sorts import REAL
+from specbound.theory.logic.sorts import REAL, VECTOR
 from specbound.theory.logic.terms import Term, alike, apply, forall, node, var
 
 _MAX_POINTS = 5
@@ -45,19 +47,22 @@ def _properties(survey: Survey) -> Iterator[tuple[Term, list[Term]]]:
                 yield formula, list(found_points)[:_MAX_POINTS]
 
 
-def _ratio(top: Poly, bottom: Poly) -> Poly | None:
-    return divided(top, bottom) if top and bottom else None
-
-
 def _chords(survey: Survey, name: str, points: list[Term], values: dict[str, Term]) -> Iterator[Fact]:
     """Where one point lies between two others."""
     for x, y in combinations(points, 2):
         for z in points:
             if z is x or z is y or not survey.is_new(x, y, z):
                 continue
-            t = _ratio(normal(survey.scope, minus(z, y)), normal(survey.scope, minus(x, y)))
+            top, bottom = (normal(survey.scope, minus(point, y)) for point in (z, x))
+            t = divided(top, bottom) if top and bottom else None
             if t is not None and not any(map(is_object, t.atoms)):
                 yield from survey.law(f"{name}_chord", x=x, y=y, t=t.term, **values)
+            elif (
+                sort_of(z) == REAL
+                and is_scalar(values["f"])
+                and evident(survey.scope, node("ne", bottom.term, 0))
+            ):
+                yield from survey.law(f"{name}_chord", x=x, y=y, t=top.term / bottom.term, **values)
 
 
 def _averages(survey: Survey, name: str, f: Term, points: list[Term]) -> Iterator[Fact]:
@@ -110,6 +115,26 @@ def _has_lower_bound(survey: Survey, f: Term) -> bool:
     """Whether a hypothesis speaks of the function at every point, as one about its minimum does."""
     quantified = [fact.formula for op in ("le", "ge") for fact in concluding(survey.scope, op)]
     return any(each.op == "forall" and each.sorts == f.sorts and f.free <= each.free for each in quantified)
+
+
+def vanishing_gradients(scope: Scope) -> Iterator[Fact]:
+    """At each point that a hypothesis makes a minimum of a differentiable function."""
+    for fact in scope.object_facts:
+        bound, _, stated = prefix(fact.formula)
+        ordered = oriented(stated)
+        if (
+            len(bound) == 1
+            and ordered.op == "le"
+            and ordered.args[1].op == "sym"
+            and fact.formula.op == "forall"
+        ):
+            f = Term("lambda", ordered.args[1:], fact.formula.name, sorts=fact.formula.sorts)
+            binding = match(ordered.args[1], ordered.args[0], fact.formula) if not bound[0][1] else None
+            space = f.symbol_sorts[0]
+            names = (f"{space}_gradient_at_minimum", "gradient_at_minimum_in_space")[: 1 + (space == VECTOR)]
+            for name in names if binding and space in (REAL, VECTOR) else ():
+                if binding and (found := by_law(scope, name, f=f, x=binding[bound[0]])):
+                    yield noted(found, reason_for(name))
 
 
 def instances(survey: Survey) -> Iterator[Fact]:

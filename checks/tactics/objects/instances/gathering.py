@@ -1,11 +1,10 @@
 """Collects the facts that bear on a goal, and brings them to normal form for the scalar prover."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from specbound.checks.tactics.core.facts import Fact, instantiate
-from specbound.checks.tactics.objects.arithmetic import is_arithmetical, is_opaque
+from specbound.checks.tactics.objects.arithmetic import is_arithmetical
 from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, range_of
 from specbound.checks.tactics.objects.basis.conditions import Opened
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
@@ -18,9 +17,18 @@ from specbound.checks.tactics.objects.instances import (
     extrema,
     functions,
     given,
+    inner_products,
     lifting,
     norms,
+    spectra,
     triangles,
+)
+from specbound.checks.tactics.objects.instances.atoms import (
+    about_atoms,
+    atoms_of,
+    is_linked,
+    outlines_under_binders,
+    under_square,
 )
 from specbound.checks.tactics.objects.instances.survey import Survey
 from specbound.theory.logic.objects import is_scalar
@@ -34,37 +42,17 @@ _MAX_FACTS = 90
 _RELATIONS = (*COMPARISONS, "integer", "power_defined")
 # Each round sees the terms that the last one brought in, and the later ones only follow those up.
 _FIRST: Sequence[Source] = (given.instances, functions.instances, extrema.instances, chances.instances)
-_SPECULATIVE: Sequence[Source] = (triangles.instances, norms.of_inner_products)
+_SPECULATIVE: Sequence[Source] = (triangles.instances, inner_products.instances)
 _ROUNDS: Sequence[Sequence[Source]] = (
-    (*_FIRST, *_SPECULATIVE, norms.instances),
-    (*_FIRST, *_SPECULATIVE, norms.instances),
-    (given.instances, *_SPECULATIVE, norms.instances),
+    (*_FIRST, *_SPECULATIVE, norms.instances, spectra.instances),
+    (*_FIRST, *_SPECULATIVE, norms.instances, spectra.instances),
+    (given.instances, *_SPECULATIVE, norms.instances, spectra.instances),
 )
 
 
 def _is_plain(size: Term) -> bool:
     """Whether the norm is of something other than a product, a sum or an expectation."""
     return size.args[0].op in ("sym", "gradient", *LINEAR_OPERATIONS)
-
-
-@lru_cache(maxsize=1 << 14)
-def atoms_of(term: Term) -> tuple[Term, ...]:
-    """The outermost numbers that the scalar prover does not know, except those that vary under a binder."""
-    if is_scalar(term):
-        return ()
-    if is_opaque(term) and term.op not in ("lambda", "forall"):
-        return (term,)
-    inside = [atom for argument in term.args for atom in atoms_of(argument)]
-    is_binder = term.op in ("lambda", "forall")
-    return tuple(dict.fromkeys(atom for atom in inside if not is_binder or term.symbol not in atom.free))
-
-
-@lru_cache(maxsize=1 << 14)
-def _outlines_under_binders(term: Term, is_bound: bool = False) -> frozenset[str]:
-    if is_scalar(term) or (is_opaque(term) and term.op not in ("lambda", "forall")):
-        return frozenset([outline(canonical(term))] if is_bound and not is_scalar(term) else [])
-    is_bound = is_bound or term.op in ("lambda", "forall")
-    return frozenset[str]().union(*[_outlines_under_binders(each, is_bound) for each in term.args])
 
 
 @remembered
@@ -86,28 +74,15 @@ def _prepared(scope: Scope, fact: Fact) -> Fact | None:
     return tidied_instance and inner.closed(tidied_instance)
 
 
-def _about_atoms(scope: Scope, formulas: Iterable[Term]) -> list[Fact]:
-    """The signs of the atoms, and the squares of Euclidean norms."""
-    found: list[Fact | None] = []
-    waiting = [atom for formula in formulas for atom in atoms_of(formula)]
-    seen: set[Term] = set()
-    for atom in waiting:
-        if canonical(atom) not in seen:
-            seen.add(canonical(atom))
-            found += [*norms.signs(scope, atom), *chances.signs(atom), *extrema.signs(scope, atom)]
-            if _is_linked(scope, atom, waiting):
-                found.append(norms.square_of(scope, atom))
-                waiting += _under_square(scope, atom)
-    return [fact for fact in found if fact]
-
-
 class Gathering:
+    """The facts for a goal, which is the one seed. Under a binder the seeds are the bodies in play."""
+
     def __init__(
         self, scope: Scope, seeds: Sequence[Term], focus: Symbol | None = None, nesting: int = 0
     ) -> None:
         self.scope, self.survey, self.nesting = scope, Survey(scope, focus), nesting
         self._seen: set[Term] = set()
-        self._is_firm = True
+        self._is_speculating = False
         # Each fact as it was stated, with what arithmetic is told of it.
         self.found: dict[Fact, list[Fact]] = {}
         self._seeds, self._anchors = seeds, [self._tidy(seed) for seed in seeds]
@@ -129,10 +104,10 @@ class Gathering:
     def _survey(self, stated: Term, tidied: Sequence[Term]) -> None:
         for term in (stated, *tidied):
             self.survey.add(term)
-        self.survey.incidental.difference_update(
-            atom for term in tidied for atom in atoms_of(term) if self._is_firm
-        )
-        self.survey.atoms.update(dict.fromkeys(atom for term in tidied for atom in atoms_of(term)))
+        if not self._is_speculating:
+            atoms = dict.fromkeys(atom for term in tidied for atom in atoms_of(term))
+            self.survey.incidental.difference_update(atoms)
+            self.survey.atoms.update(atoms)
 
     def admit(self, fact: Fact) -> None:
         formula = fact.formula
@@ -140,7 +115,8 @@ class Gathering:
             return
         self._seen.add(canonical(formula))
         if formula.op == "eq" and sort_of(formula.args[0]) != REAL:
-            self.survey.add(formula) if fact in self.scope.known.values() else None
+            if canonical(formula) in self.scope.known:
+                self.survey.add(formula)
             for consequence in list(norms.of_equation(self.survey, fact)):
                 self.admit(consequence)
         elif is_arithmetical(formula):
@@ -155,14 +131,13 @@ class Gathering:
         """Whether the sources gave anything new."""
         before = len(self._seen)
         for source in sources:
-            self._is_firm = source not in _SPECULATIVE
-            known, atoms = set(self.survey.terms(*NORMS)), dict(self.survey.atoms)
+            self._is_speculating = source in _SPECULATIVE
+            known = set(self.survey.terms(*NORMS))
             for fact in list(source(self.survey)):
                 self.admit(fact)
-            if source in _SPECULATIVE:
+            if self._is_speculating:
                 new = [size for size in self.survey.terms(*NORMS) if size not in known]
                 self.survey.incidental.update(size for size in new if _is_plain(size))
-                self.survey.atoms = atoms
         return len(self._seen) > before
 
     def with_laws(self, rounds: int) -> "Gathering":
@@ -201,9 +176,9 @@ class Gathering:
         """Without the instances of laws that have an atom of which nothing else speaks."""
         useful = dict(self.found)
         formulas = [*self._anchors, *[each.formula for listed in useful.values() for each in listed]]
-        families = frozenset[str]().union(*map(_outlines_under_binders, formulas))
+        families = frozenset[str]().union(*map(outlines_under_binders, formulas))
         anchored = {atom for anchor in self._anchors for atom in atoms_of(anchor)}
-        anchored.update(atom for each in list(anchored) for atom in _under_square(self.scope, each))
+        anchored.update(atom for each in list(anchored) for atom in under_square(self.scope, each))
         atoms = {
             fact: {atom for each in listed for atom in atoms_of(each.formula)}
             for fact, listed in useful.items()
@@ -213,7 +188,7 @@ class Gathering:
             lonely = {
                 atom for atom in counts if counts[atom] < 2 and outline(canonical(atom)) not in families
             } - anchored
-            lonely = {atom for atom in lonely if not _is_linked(self.scope, atom, counts.keys() | anchored)}
+            lonely = {atom for atom in lonely if not is_linked(self.scope, atom, counts.keys() | anchored)}
             dropped = [fact for fact in useful if atoms[fact] & lonely and fact not in self._hypotheses]
             if not dropped:
                 return useful
@@ -226,22 +201,11 @@ class Gathering:
         tidied += filter(None, (_prepared(self.scope, fact) for fact in extra))
         powers = [each for fact in tidied for each in norms.raised(self.survey, fact, self._anchors)]
         tidied += filter(None, (_prepared(self.scope, fact) for fact in powers))
-        return [*_about_atoms(self.scope, [*self._anchors, *[fact.formula for fact in tidied]]), *tidied]
+        return [*about_atoms(self.scope, [*self._anchors, *[fact.formula for fact in tidied]]), *tidied]
 
     def pointwise(self) -> list[Fact]:
         """The same facts as they were stated, so that a survey outside the binder sees their terms."""
         useful = self._useful()
         formulas = [*self._anchors, *[each.formula for listed in useful.values() for each in listed]]
         stated = [each for fact in useful for each in norms.without_abs(self.survey, fact)]
-        return [*_about_atoms(self.scope, formulas), *stated]
-
-
-def _under_square(scope: Scope, atom: Term) -> tuple[Term, ...]:
-    square = norms.square_of(scope, atom) if atom.op == "norm" else None
-    return atoms_of(right(square)) if square else ()
-
-
-def _is_linked(scope: Scope, atom: Term, others: Collection[Term]) -> bool:
-    """Whether the atom is a norm whose square, multiplied out, has only inner products that are in play."""
-    parts = _under_square(scope, atom)
-    return bool(parts) and all(each in others for each in parts if each.op == "inner")
+        return [*about_atoms(self.scope, formulas), *stated]

@@ -1,7 +1,6 @@
-"""Laws about norms, inner products and spectra."""
+"""Laws about norms: their signs and squares, those of products, and how one compares with another."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
 
 from specbound.checks.tactics.core.facts import Fact, combine, prefix
 from specbound.checks.tactics.core.polynomials import Monomial, single, total
@@ -15,22 +14,21 @@ from specbound.checks.tactics.objects.basis.equations import (
 )
 from specbound.checks.tactics.objects.basis.laws import conclusion, law
 from specbound.checks.tactics.objects.basis.patterns import oriented
-from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS, is_object
+from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS
 from specbound.checks.tactics.objects.basis.scope import Scope
 from specbound.checks.tactics.objects.forms.linearity import entered
 from specbound.checks.tactics.objects.forms.normal_form import NORMS, norm_name, normal, normalize
 from specbound.checks.tactics.objects.forms.products import is_simple
 from specbound.checks.tactics.objects.instances.survey import Survey
-from specbound.theory.logic.objects import inner, is_scalar, matvec, norm, transpose
+from specbound.theory.logic.objects import inner, is_scalar, norm
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import FORMULA, MATRIX, REAL, VECTOR
-from specbound.theory.logic.terms import Term, alike, as_term, node
+from specbound.theory.logic.terms import Term, as_term
 
-_MAX_PAIRS = 60
 _TRIGGERS = {
     "norm": ["spectral_matvec", "frobenius_matmul_left", "frobenius_matmul_right", "norm_transpose"],
     "norm_inf": ["norm_2_inf_matvec"],
-    "spectral_norm": ["spectral_matmul"],
+    "spectral_norm": ["spectral_matmul", "spectral_norm_transpose"],
     "norm_2_1": ["norm_2_1_matmul"],
     "norm_2_inf": ["norm_2_inf_matmul"],
     "rank": [
@@ -114,7 +112,8 @@ def without_abs(survey: Survey, fact: Fact) -> list[Fact]:
     (value,), limit = ordered.args[0].args, ordered.args[1]
     above = combine(value <= limit, fact, law("abs_above_right", x=value))
     below = combine(-limit <= value, fact, law("abs_above_left", x=value))
-    return [above, below, *([fact] if survey.speaks_of(abs(value), ("abs",)) else [])]
+    may_be_squared = value.op != "inner" and any(each.args[1] is as_term(2) for each in survey.terms("pow"))
+    return [above, below, *([fact] if may_be_squared or survey.speaks_of(abs(value), ("abs",)) else [])]
 
 
 def raised(survey: Survey, fact: Fact, goals: Sequence[Term]) -> Iterator[Fact]:
@@ -155,54 +154,6 @@ def _powers_in(scope: Scope, term: Term) -> list[Monomial]:
     return [each for each in monomials if any(n > 1 or atom.kind == "inner" for atom, n in each)]
 
 
-def _overlap(scope: Scope, first: Term, second: Term) -> bool:
-    return any(is_object(atom) and atom in scope.expand(second).atoms for atom in scope.expand(first).atoms)
-
-
-def _pairs(survey: Survey, sort: str) -> list[tuple[Term, Term]]:
-    """Objects whose inner product is in play, as written or once multiplied out."""
-    measured = survey.measured(sort, *NORMS, "schatten")
-    pairs = [pair for pair in combinations(measured, 2) if survey.is_new(*pair)][:_MAX_PAIRS]
-    pairs = [pair for pair in pairs if not _overlap(survey.scope, *pair)]
-    if sort == MATRIX:
-        pairs += [(first, transpose(second)) for first, second in pairs]
-    pairs = [pair for pair in pairs if survey.speaks_of(inner(*pair), ("inner", "sum"), every=False)]
-    written = [
-        (term.args[0], term.args[1])
-        for term in survey.focused("inner")
-        if sort_of(term.args[0]) == sort and not alike(*term.args)
-    ]
-    if sort == VECTOR:
-        for matrix in survey.measured(MATRIX, *NORMS):
-            images = [
-                (x, matvec(matrix, y))
-                for x in measured[:5]
-                for y in measured[:5]
-                if survey.is_new(matrix, x, y)
-            ]
-            pairs += [pair for pair in images if survey.speaks_of(inner(*pair), ("inner",), every=False)]
-    return list(dict.fromkeys([*pairs, *written]))
-
-
-def of_inner_products(survey: Survey) -> Iterator[Fact]:
-    ops = survey.operators
-    for x in survey.measured(VECTOR, "norm") if {"norm_1", "norm_inf"} <= ops else ():
-        yield from survey.law("holder_1_inf", x=x, y=x) if survey.is_new(x) else ()
-    exponents = list(dict.fromkeys(each.args[1] for each in survey.terms("norm_p")))
-    for sort in (VECTOR, MATRIX):
-        for pair in _pairs(survey, sort):
-            yield from survey.law(f"{sort}_cauchy_schwarz", x=pair[0], y=pair[1])
-            for x, y in permutations(pair):
-                if sort == VECTOR and {"norm_1", "norm_inf"} & ops:
-                    yield from survey.law("holder_1_inf", x=x, y=y)
-                for p, q in permutations(exponents, 2) if sort == VECTOR else ():
-                    yield from survey.law("holder", x=x, y=y, p=p, q=q)
-                if sort == MATRIX and "schatten" in ops:
-                    yield from survey.law("holder_nuclear", A=x, B=y)
-                if sort == MATRIX and "norm_2_1" in ops:
-                    yield from survey.law("holder_mixed", A=x, B=y)
-
-
 def _speaks_of_size(survey: Survey) -> bool:
     shapes = [
         prefix(fact.formula)[2] for op in ("in_space", "has_shape") for fact in concluding(survey.scope, op)
@@ -234,44 +185,6 @@ def _comparisons(survey: Survey) -> Iterator[Fact]:
             for name in ("norm_p_decreasing", "norm_p_le_norm_p"):
                 yield from survey.law(name, x=x, p=p, q=q)
                 yield from survey.law(name, x=x, p=q, q=p)
-
-
-def _spectra(survey: Survey) -> Iterator[Fact]:
-    for size in survey.focused("rank", "schatten"):
-        if size.args[0].op == "minus":
-            A, B = size.args[0].args
-            name = "rank_plus" if size.op == "rank" else "nuclear_triangle"
-            yield from survey.law(name, A=A, B=node("scale", -1, B))
-    for size in survey.focused("spectral_norm"):
-        product = size.args[0]
-        if product.op == "matmul" and product.args[1] is transpose(product.args[0]):
-            yield from survey.law("spectral_gram", A=product.args[1])
-    for size in survey.focused("rank"):
-        yield from survey.law("rank_le_columns", A=transpose(size.args[0]))
-    for size in survey.focused("schatten"):
-        A, p = size.args
-        others = [each.args[1] for each in survey.terms("schatten") if each.args[0] is A and each is not size]
-        for q in [*others, as_term(0), as_term(2)]:
-            yield from survey.law("schatten_le_schatten", A=A, p=p, q=q)
-            yield from survey.law("schatten_le_schatten", A=A, p=q, q=p)
-    for value in survey.focused("singular_value"):
-        A, j = value.args
-        for i in [
-            as_term(1),
-            *[each.args[1] for each in survey.terms("singular_value") if each is not value],
-        ]:
-            yield from survey.law("singular_decreasing", A=A, i=i, j=j)
-        for name in ("singular_positive", "singular_beyond"):
-            yield from survey.law(name, A=A, i=j)
-    if "singular_value" in survey.operators:
-        for A in survey.measured(MATRIX, "norm"):
-            yield from survey.law("schatten_spectrum", A=A, p=2)
-        yield from survey.triggered({"schatten": ["schatten_spectrum"]})
-    for fact in concluding(survey.scope, "semidefinite"):
-        vectors = [side for term in survey.focused("inner") for side in term.args if sort_of(side) == VECTOR]
-        for x in dict.fromkeys(vectors) if fact.formula.op == "semidefinite" else ():
-            if survey.speaks_of(inner(x, matvec(fact.formula.args[0], x)), ("inner",)):
-                yield from survey.law("semidefinite_form", A=fact.formula.args[0], x=x)
 
 
 def _absolute_values(survey: Survey) -> Iterator[Fact]:
@@ -314,7 +227,6 @@ def of_products(survey: Survey) -> Iterator[Fact]:
 
 def instances(survey: Survey) -> Iterator[Fact]:
     yield from _comparisons(survey)
-    yield from _spectra(survey)
     yield from _squares(survey)
     yield from _absolute_values(survey)
     yield from _sums_of_norms(survey)

@@ -17,18 +17,21 @@ from specbound.checks.tactics.objects.forms.normal_form import NORMS, equal, nor
 from specbound.checks.tactics.objects.forms.products import letters
 from specbound.checks.tactics.objects.instances.reasons import reason_for
 from specbound.checks.tactics.objects.instances.survey import Survey
-from specbound.theory.logic.objects import matmul, matvec, plus, scale
+from specbound.theory.logic.objects import matmul, matvec, plus, scale, transpose
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import MATRIX, VECTOR
-from specbound.theory.logic.terms import Term, alike, as_term
+from specbound.theory.logic.terms import Term, alike, as_term, subterms
 
 _MAX_PIECES, _MAX_WAYS, _MAX_PRODUCTS, _MAX_TRIES = 4, 3, 70, 300
 Way = list[tuple[Poly, Term]]
 
 
-def _products(survey: Survey, sort: str, length: int) -> Iterator[Term]:
+def _products(survey: Survey, whole: Term, length: int) -> Iterator[Term]:
     """Products of up to this many measured objects."""
-    matrices, level = survey.measured(MATRIX, *NORMS), survey.measured(sort, *NORMS)
+    sort, matrices = sort_of(whole), survey.measured(MATRIX, *NORMS)
+    if any(each.op == "transpose" for each in subterms(whole)):
+        matrices += [transpose(each) for each in matrices]
+    level = matrices if sort == MATRIX else survey.measured(sort, *NORMS)
     for _ in range(length - 1):
         level = [
             (matvec if sort == VECTOR else matmul)(matrix, rest) for matrix in matrices for rest in level
@@ -111,7 +114,7 @@ def instances(survey: Survey) -> Iterator[Fact]:
         if size not in survey.atoms and length == 1 and whole.op != "total":
             continue
         pieces = [each for each in survey.measured(sort, *NORMS) if not alike(each, whole)]
-        pool = {each: normal(survey.scope, each) for each in [*pieces, *_products(survey, sort, length)]}
+        pool = {each: normal(survey.scope, each) for each in [*pieces, *_products(survey, whole, length)]}
         seen: set[frozenset[Term]] = {frozenset([whole])}
         for way in _ways(target, pool, may_leave=len(parts(target)) > 1):
             used = frozenset(piece for _, piece in way)
