@@ -1,9 +1,8 @@
 """Proof search. Nothing here is trusted: it builds proofs for the kernel to check."""
 
-from specbound.checks.tactics.proving import find_proof
+from specbound.checks.tactics.proving import find_contradiction, find_proof
 from specbound.checks.tactics.search.automatic import (
     Search,
-    find_contradiction,
     search_contradiction,
 )
 from specbound.checks.tactics.search.explanation import explain

@@ -3,12 +3,16 @@
 import time
 from collections.abc import Sequence
 
+from specbound.checks.kernel import Proof
 from specbound.checks.tactics.core.context import Effort
 from specbound.checks.tactics.core.trace import Trace
-from specbound.checks.tactics.search.automatic import Search, ended, search_numbers
+from specbound.checks.tactics.search.automatic import Search, ended, search_contradiction, search_numbers
 from specbound.checks.tactics.search.outline import Library
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.problem import Problem
+from specbound.theory.logic.terms import Term, node
+
+_CONTRADICTION_WORK = 4_000
 
 
 def find_proof(
@@ -34,3 +38,16 @@ def find_proof(
 
     effort = Effort(deadline, work, trace=Trace() if trace else None)
     return ended(lambda: search_objects(problem, effort, ledger, uses, name), effort)
+
+
+def find_contradiction(assumptions: Sequence[Term], deadline: float) -> Proof | None:
+    """A proof of `1 <= 0`."""
+    proof = search_contradiction(assumptions, deadline).proof
+    if proof or all(map(is_scalar, assumptions)):
+        return proof
+    from specbound.checks.tactics.objects.contradictions import refute_assumptions
+
+    effort = Effort(deadline, _CONTRADICTION_WORK)
+    return ended(
+        lambda: refute_assumptions(Problem(node("le", 1, 0), tuple(assumptions)), effort), effort
+    ).proof

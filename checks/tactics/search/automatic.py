@@ -159,7 +159,3 @@ def search_contradiction(
 
     result = ended(search, effort)
     return replace(result, timed_out=result.tried != _METHODS)
-
-
-def find_contradiction(assumptions: Sequence[Term], deadline: float) -> Proof | None:
-    return search_contradiction(assumptions, deadline).proof

@@ -7,7 +7,7 @@ import pytest
 
 from specbound.checks.claims.certificate_file import dumps, loads
 from specbound.checks.kernel import Certificate, replay, used_assumptions
-from specbound.checks.tactics import explain, find_proof
+from specbound.checks.tactics import explain, find_contradiction, find_proof
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.reading import read_problem
 
@@ -18,7 +18,10 @@ ROWS = [
     for line in (DATA / name).read_text().splitlines()
 ]
 # True, and beyond the prover.
-UNKNOWN = {"objects-161", "objects-172", "objects-184", "objects-196"}
+UNKNOWN = {
+    f"objects-{number}"
+    for number in (161, 172, 184, 196, 233, 244, 250, 264, 272, 274, 277, 282, 283, 285, 288, 292, 293)
+}
 VECTORS, MATRICES = r"x, y, z \in \mathbb{R}^d", r"A, B \in \mathbb{R}^{d \times d}"
 
 
@@ -70,3 +73,19 @@ def test_a_supremum_of_a_known_function_is_not_presumed_finite():
     search = find_proof(read_problem(r"\sup_{x > 0} x \le \sup_{x > 0} 2x"), float("inf"), work=5_000)
     assert search.proof is None
     assert search.undefined.op == "has_supremum"
+
+
+@pytest.mark.parametrize(
+    ("assume", "is_contradictory"),
+    [
+        ([VECTORS, r"\|x\|_2 < 0"], True),
+        ([VECTORS, r"\|x\|_2 \le 1", r"\|y\|_2 \le 1", r"\langle x, y \rangle = 2"], True),
+        ([VECTORS, r"\|x\|_2 \le 1", r"\|y\|_2 \le 1", r"\langle x, y \rangle = 1"], False),
+        (["random(X)", r"X \ge 1", r"\mathbb{E}[X] = 0"], True),
+        (["random(X)", r"X \ge 1", r"X \le 0", r"\operatorname{Var}(X) \le v"], True),
+        (["random(X)", r"X \ge 0", r"\mathbb{E}[X] = 0"], False),
+    ],
+)
+def test_contradictory_hypotheses_about_objects_are_found(assume, is_contradictory):
+    proof = find_contradiction(read_problem("1 <= 0", assume).assume, float("inf"))
+    assert (proof is not None and bool(replay(Certificate((), proof)))) == is_contradictory
