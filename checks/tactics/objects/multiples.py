@@ -8,7 +8,7 @@ from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Monomial, Poly, fraction, single
 from specbound.checks.tactics.core.simplex import vanishing_combination
 from specbound.checks.tactics.objects.basis.conditions import by_law, evident
-from specbound.checks.tactics.objects.basis.consequences import ORDERS
+from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.polynomials import quotient
@@ -136,13 +136,15 @@ class Multiples:
         vectors = [*[column.poly.terms for column in columns], (-gap).terms]
         counted = [*[is_strict and column.is_strict for column in columns], not is_strict]
         weights = vanishing_combination(vectors, counted, self._scope.setting.effort.spend)  # type: ignore[arg-type]
-        scale = weights.pop(len(columns), None) if weights else None
-        if weights is None or not scale:
+        if weights is None:
             return None
-        used = [(weight / scale, columns[place]) for place, weight in weights.items() if weight]
+        scale = weights.pop(len(columns), None)
+        used = [(weight / (scale or 1), columns[place]) for place, weight in weights.items() if weight]
         products = [(fraction(weight), each.factors) for weight, each in used if each.multiplier is None]
         equations = [
             ((each.multiplier * weight).term, each.factors[0]) for weight, each in used if each.multiplier
         ]
         multipliers, facts = [term for term, _ in equations], [fact for _, fact in equations]
-        return Fact(goal, "combine", facts, multipliers, products=products)
+        # Without the goal among them, the multiples show that the facts contradict each other.
+        found = Fact(goal if scale else FALSE, "combine", facts, multipliers, products=products)
+        return found if scale else Fact(goal, "absurd", [found])

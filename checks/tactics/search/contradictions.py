@@ -5,7 +5,7 @@ from __future__ import annotations
 from specbound.checks.tactics.algebra import hypotheses, integers, linear, normal_form, ring
 from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context
-from specbound.checks.tactics.core.facts import Fact, axiom, combine, negation, prefix, whole_number
+from specbound.checks.tactics.core.facts import Fact, axiom, binders, combine, negation, prefix, whole_number
 from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import Term, as_term, node
 
@@ -17,7 +17,7 @@ def refute_region(ctx: Context, falsehood: Term, deep: bool) -> Fact | None:
         matching.instance(ctx, fact, dict.fromkeys(prefix(fact.formula)[0], point))
         for point in points
         for fact in ctx.universals
-        if not any(arity for _, arity in prefix(fact.formula)[0])
+        if not any(binder.value or binder.sorts for binder in binders(fact.formula))
     ]
     ctx = hypotheses.extend(ctx, [fact for fact in instances if fact])
     if absurdity := linear.contradiction(ctx) or linear.contradiction(ctx, linear.WIDE):
