@@ -6,7 +6,7 @@ These become assumptions of the problem, where the echo and the certificate show
 from collections.abc import Iterable
 
 from specbound.theory.logic.domains import obligations
-from specbound.theory.logic.terms import Term, node
+from specbound.theory.logic.terms import Symbol, Term, node
 
 PRESUMED = ("has_supremum", "has_infimum", "finite", "coverable", "differentiable")
 
@@ -17,6 +17,32 @@ def conclusion_of(formula: Term) -> Term:
     return formula
 
 
+def _is_unknown(part: Term, bound: frozenset[Symbol] = frozenset()) -> bool:
+    """Whether an unknown set, or an unknown function of a bound variable, occurs. `a[i]*x` is known in `x`."""
+    if part.op == "sym" and (part.symbol_sorts[-1].startswith("set of") or part.args and part.free & bound):
+        return True
+    inner = bound | {part.symbol} if part.op == "lambda" and not bound else bound
+    return any(_is_unknown(argument, inner) for argument in part.args)
+
+
+def _is_bounded(elements: Term) -> bool:
+    """Whether a set is described as a part of a ball or of an interval."""
+    if elements.op != "such_that":
+        return False
+    variable, pending, sides = elements.args[0].symbol, [elements.args[0].args[0]], set()
+    while pending:
+        condition = pending.pop()
+        if condition.op == "and":
+            pending += condition.args
+        elif condition.op in ("le", "lt", "ge", "gt", "eq"):
+            small, large = condition.args[::-1] if condition.op in ("ge", "gt") else condition.args
+            size = small.args[0] if small.op == "pow" else small
+            if variable in size.free and (size.op == "abs" or "norm" in size.op):
+                return True
+            sides |= {side for side, end in (("above", small), ("below", large)) if variable in end.free}
+    return len(sides) == 2
+
+
 def _is_presumed(condition: Term) -> bool:
     """Of known sets and functions it is a matter of fact, and presuming it could make a claim vacuous."""
     if condition.op not in PRESUMED:
@@ -24,7 +50,8 @@ def _is_presumed(condition: Term) -> bool:
     subject = condition.args[0]
     if subject.op == "range":
         return False
-    return subject.op == "sym" or any(arity for part in condition.args for _, arity in part.free)
+    has_families = any(arity for part in condition.args for _, arity in part.free)
+    return any(map(_is_unknown, condition.args)) or (has_families and _is_bounded(subject))
 
 
 def _without_idle_quantifiers(formula: Term) -> Term:

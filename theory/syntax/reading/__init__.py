@@ -1,9 +1,11 @@
 """Terms, claims and problems from text: the claim language, Unicode or LaTeX."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
+from specbound.theory.syntax.reading.constancy import NotDeclaredRandom
 from specbound.theory.syntax.reading.texts import Texts
 
 
@@ -20,4 +22,11 @@ def read_claim(text: str) -> Term:
 def read_problem(claim: str, assume: Iterable[str] = (), constants: Iterable[str] = ()) -> Problem:
     """A claim with its assumptions, whose chains and lists are split."""
     assume = list(assume)
-    return Texts([claim], assume).problem(claim, assume, constants)
+    try:
+        return Texts([claim], assume).problem(claim, assume, constants)
+    except NotDeclaredRandom as error:
+        name, declaration = error.name, f"random({error.name})"
+        if declaration in assume:
+            raise
+    problem = read_problem(claim, [*assume, declaration], constants)
+    return replace(problem, notes=(f"{name} is read as random", *problem.notes))
