@@ -8,14 +8,16 @@ from typing import Any
 
 from specbound.checks.claims.certificate_file import replay_file
 from specbound.checks.kernel import Certificate, Citation, Rejected, replay
-from specbound.theory.syntax.printing import show
+from specbound.theory.syntax.outcomes import unmistakable
+from specbound.theory.syntax.printing import declarations, show
 
 
 @dataclass(frozen=True)
 class Recheck:
     """What a certificate establishes. Unless the kernel accepts it, `claim` is None and `detail` says why.
 
-    `cited` holds the formulas that the proof takes on trust, by name.
+    `cited` holds the formulas that the proof takes on trust, by name. `declarations` gives the sorts of the
+    symbols and names the random ones, unless all are real numbers.
     """
 
     ok: bool
@@ -27,6 +29,7 @@ class Recheck:
     cited: Mapping[str, str] | None = None
     detail: str = ""
     coq: Mapping[str, Any] | None = None
+    declarations: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.ok
@@ -39,6 +42,7 @@ class Recheck:
             return f"rejected: {self.detail}"
         dependence = f", which may depend on {', '.join(self.constants)}" if self.constants else ""
         rows = [
+            ("sorts", "; ".join(self.declarations)),
             ("given", ", ".join(self.assume)),
             ("constant", self.constant and self.constant + dependence),
             *[("assumes", f"{name}: {formula}") for name, formula in (self.cited or {}).items()],
@@ -77,14 +81,19 @@ def recheck(
     report = check_with_coq(entries, keep=coq_dir, progress=progress) if coq else None
     if not coq and coq_dir is not None:
         export_to_coq(entries, coq_dir)
+    cited = {e.name: e.formula for e in entries if isinstance(e, Citation) and e.name in theorem.assumes}
+    constant = [] if proof.constant is None else [proof.constant]
+    stated = [proof.problem.claim, *proof.problem.assume, *constant, *cited.values()]
+    shown = dict(zip(stated, unmistakable(stated), strict=True))
     return Recheck(
         report is None or report.ok,
-        show(proof.problem.claim),
-        tuple(map(show, proof.problem.assume)),
+        show(shown[proof.problem.claim]),
+        tuple(show(shown[given]) for given in proof.problem.assume),
         proof.problem.constants,
-        None if proof.constant is None else show(proof.constant),
+        None if proof.constant is None else show(shown[proof.constant]),
         tuple(sorted(theorem.axioms)),
-        {e.name: show(e.formula) for e in entries if isinstance(e, Citation) and e.name in theorem.assumes},
+        {name: show(shown[formula]) for name, formula in cited.items()},
         "" if report is None else report.summary,
         None if report is None else report.as_json(),
+        tuple(declarations(shown.values())),
     )
