@@ -236,7 +236,7 @@ class Premises:
         return frozenset(held)
 
     def _variables(self, earlier: Earlier, formula: Term, may_generalize: bool) -> list[Term]:
-        """The symbols that were the claim's own: it was made for all of them, or its lapsed hypotheses had them."""
+        """The symbols for all of which the claim was made, or that its lapsed hypotheses had."""
         own = stems(earlier.claim.introduces.union(*[fact.introduces for fact in earlier.lapsed]))
         if may_generalize:
             own |= stems(

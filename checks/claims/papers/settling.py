@@ -106,9 +106,8 @@ class _Settling:
     def _prove(self, problem: Problem, seconds: float) -> Proof | None:
         proof = None
         # Windows has no timer of processor time.
-        deadline = (
-            min(self.deadline, time.monotonic() + seconds) if sys.platform == "win32" else self.deadline
-        )
+        by_the_clock = time.monotonic() + seconds if sys.platform == "win32" else self.proofs_end
+        deadline = min(self.proofs_end, by_the_clock)
         with self._searching("proof", seconds):
             search = tactics.find_proof(problem, deadline)
             self.timed_out |= search.timed_out

@@ -70,7 +70,7 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
 
 
 def _loose(relation: Term, facts: Collection[Term], doubts: Collection[Fact]) -> set[Symbol]:
-    """A bound may drop a variable. It cannot bring in an unknown one, or say much of a function that it drops."""
+    """A bound may drop a variable. It cannot bring in an unknown one, or drop an unknown function."""
     spoken_of = frozenset().union(
         *[formula.free for formula in facts if len(formula.free) > 1 or formula.op == "forall"]
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from specbound.theory.syntax.documents.context.facts import Earlier, Fact, Statement, Step
+from specbound.theory.syntax.documents.context.facts import Earlier, Fact, FactRole, Statement, Step
 from specbound.theory.syntax.documents.context.memory import Memory
 from specbound.theory.syntax.documents.context.scopes import Scope
 from specbound.theory.syntax.documents.context.symbols import chain_sign, mentions, subject_stems
@@ -65,10 +65,9 @@ class Claims:
         if is_variable or condition.latex.endswith((r"\mathbb{R}", r"\mathbb R")):
             declarations = list(self.in_force.declarations)
             self.memory.reintroduce(stems, keeping=declarations)
-        role, introduces = ("condition", stems) if is_variable else ("hypothesis", frozenset[str]())
-        fact = self.memory.fact(
-            role, condition.latex, condition.place, links=condition.links, introduces=introduces
-        )  # type: ignore[arg-type]
+        role: FactRole = "condition" if is_variable else "hypothesis"
+        fact = self.memory.fact(role, condition.latex, condition.place, links=condition.links)
+        fact.introduces = stems if is_variable else frozenset()
         self.in_force.add(fact, "scope")
         if condition.links and condition not in self._listed:
             self._listed.add(condition)

@@ -30,9 +30,10 @@ class Memory:
         return next(self._serials)
 
     def fact(self, role: FactRole, latex: str, place: Place, **fields: Any) -> Fact:
-        usual = {"last_line": place.line, "setting": Setting(self.scope.passage, self.in_force.declared)}
+        fields.setdefault("last_line", place.line)
+        fields["setting"] = Setting(self.scope.passage, self.in_force.declared)
         fields["mentions"] = fields.get("mentions") or mentions(latex)
-        return Fact(role, latex, place, serial=self.next_serial(), **(usual | fields))
+        return Fact(role, latex, place, serial=self.next_serial(), **fields)
 
     def uttered(self, role: FactRole, utterance: Utterance, **fields: Any) -> Fact:
         """The conditions of a claim become hypotheses. Those of anything else bind their variables."""

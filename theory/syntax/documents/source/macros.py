@@ -90,7 +90,7 @@ class Macro:
         if self.is_paired_delimiter:
             stream.accept("*")
             stream.optional()
-        found = []
+        found: list[list[Token]] = []
         for kind, tokens in self.parameters:
             argument: list[Token] | None
             if kind == "plain":

@@ -179,6 +179,9 @@ class _DisplayReader:
         # What the words and formulas after a row's own formula are: "", "remark" or "condition".
         self.beside = ""
         self.skips_rows = False
+        # For the row at hand: the links that it adds, and whether its own formula has begun.
+        self.row_links: list[tuple[_Chain, int]] = []
+        self.row_has_formula = False
 
     def add_row(self, row: Row) -> None:
         if row.words_before:

@@ -81,7 +81,7 @@ def _sign_within(tokens: Sequence[Token]) -> str | None:
 
 def normalized(tokens: Iterable[Token]) -> list[Token]:
     """Mathematics without what changes only its look, and with each relation sign as one token."""
-    stream, result = Stream(tokens), []
+    stream, result = Stream(tokens), list[Token]()
     while stream:
         token = text, place = stream.take()
         if text in _WITHOUT_EFFECT or is_comment(text) or text == "{" and _takes_empty_group(stream, result):
