@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -28,6 +28,7 @@ from specbound.theory.logic.terms import Term, node
 PLAIN, SHORT, LINEAR, PRODUCTS, WIDE = range(5)
 _MAX_COLUMNS = {PLAIN: 60, SHORT: 40, LINEAR: 300, PRODUCTS: 120, WIDE: 220}
 _ROUNDS = {PLAIN: 6, SHORT: 3, LINEAR: 16, PRODUCTS: 4, WIDE: 5}
+_MAX_STEPS = {PLAIN: 3, SHORT: 1, LINEAR: 16, PRODUCTS: 3, WIDE: 3}
 _SHORT_ATOMS = 4
 _MAX_NESTING = 2
 
@@ -75,6 +76,7 @@ class _Program:
         self.columns: dict[tuple[Poly, bool], _Column] = {}
         self._by_atom: dict[Atom, list[PolyBound]] = {}
         self._visited: set[Atom] = set()
+        self._steps: dict[Atom, int] = {}
         self._needs: set[Need] = set()
         self._waiting: list[Need] = []
         self.goal_atoms: set[Atom] = set()
@@ -108,13 +110,28 @@ class _Program:
                 self._needs.add((monomial, coefficient > 0))
                 self._waiting.append((monomial, coefficient > 0))
 
-    def _facts_on(self, monomial: Monomial) -> list[PolyBound]:
-        for atom, _ in monomial:
+    def _about(self, atom: Atom) -> list[PolyBound]:
+        """A recurrence leads from member to member without end, and is followed only a few steps."""
+        steps = self._steps.get(atom, 0)
+        if self.ctx.unfolds_at_once and steps >= _MAX_STEPS[self.level]:
+            return []
+        facts = atom_facts.about(self.ctx, atom) or []
+        for other in [other for known in facts for other in known.poly.atoms] if atom.kind == "sym" else ():
+            is_given = other in self.goal_atoms or other in self._hypotheses
+            if other.kind == "sym" and other.term.name == atom.term.name and not is_given:
+                self._steps.setdefault(other, steps + 1)
+        return facts
+
+    def visit(self, atoms: Iterable[Atom]) -> None:
+        for atom in atoms:
             if atom not in self._visited:
                 self._visited.add(atom)
                 extra = lemmas.for_atom(self.ctx, atom) if self.level == WIDE else None
-                for known in [*(atom_facts.about(self.ctx, atom) or ()), *(extra or ())]:
+                for known in [*self._about(atom), *(extra or ())]:
                     self._index(known)
+
+    def _facts_on(self, monomial: Monomial) -> list[PolyBound]:
+        self.visit(atom for atom, _ in monomial)
         tables = (self._hypotheses, self._by_atom)
         facts = list(
             dict.fromkeys(k for atom, _ in monomial for table in tables for k in table.get(atom, ()))
@@ -224,6 +241,8 @@ def search(
     program = _Program(ctx, level, conjectures)
     program.want(poly)
     program.goal_atoms = {*poly.atoms}
+    # An instance such as |b[k]| <= M is filed under M, which may be looked up before b[k] is met.
+    program.visit(atom for atom in poly.atoms if atom.kind == "sym" and atom.args and ctx.unfolds_at_once)
     for round_number in range(_ROUNDS[level]):
         grown = program.grow()
         last = not grown or round_number == _ROUNDS[level] - 1

@@ -33,6 +33,7 @@ from specbound.theory.logic.terms import (
     canonical,
     forall,
     function,
+    node,
     substitute,
 )
 
@@ -43,6 +44,7 @@ _ALWAYS, _SOMETIMES, _NEVER = "always", "sometimes", "never"
 _MAX_TERMS = 10
 _MAX_BINDINGS = 400
 _MAX_INSTANCES = 12
+_MAX_SUMMED = 3
 
 Trigger = Sequence[Term]
 
@@ -57,10 +59,6 @@ class Suggestion:
     prove: Callable[[], Fact | None]
     # A premise that holds only in part of the region.
     condition: Term | None = None
-
-    @property
-    def is_lemma(self) -> bool:
-        return self.note.startswith("by ")
 
 
 def _outermost(term: Term) -> Iterator[Term]:
@@ -243,30 +241,65 @@ def _summed(ctx: Context, atom: Atom) -> Iterator[Suggestion]:
     body = normal_form.normalize(span.ctx, apply(atom.term.args[0], span.index))
     if len(body) != 1 or limits is None:
         return
-    for factor, exponent in body.lead[0]:
-        cofactor = times(body.lead[0], raised(((factor, 1),), -1))
-        signed = signs.monomial_sign(span.ctx, cofactor) if cofactor else (1, ring.UNIT)
-        for known in (atom_facts.about(span.ctx, factor) or ()) if signed and exponent >= 1 else ():
-            if signed and known.relation != "eq" and len(known.poly) > 1 and known.poly.linear_in(factor):
+    summand = body.lead[0]
+    for known in dict.fromkeys(
+        each for factor, _ in summand for each in atom_facts.about(span.ctx, factor) or ()
+    ):
+        varying = known.poly.grouped(lambda part: span.index.symbol in part.term.free)
+        for inner in varying if known.relation != "eq" and len(known.poly) > 1 else ():
+            cofactor = times(summand, raised(inner, -1))
+            if not inner or any(
+                exponent < 0 and (part, exponent) not in summand for part, exponent in cofactor
+            ):
+                continue
+            if signed := signs.monomial_sign(span.ctx, cofactor) if cofactor else (1, ring.UNIT):
                 each = ring.product_bound(span.ctx, known, signed[1])
                 whole = atom.term.with_args([function(span.index, each.poly.term), *atom.term.args[1:]])
-                weak = ring.restate(span.ctx, each.fact, each.poly.term >= 0)
+                weak = ring.restate(span.ctx, each.fact, node("le", 0, each.poly.term))
                 fact = sum_forms.law("nonnegative", whole, *limits, span.everywhere(weak))
                 gap = normal_form.normalize(ctx, whole)
-                yield Suggestion(fact.formula, gap, "adding up a bound on each term", lambda fact=fact: fact)  # type: ignore[misc]
+                yield Suggestion(fact.formula, gap, "adding up a bound on each term", partial(_given, fact))
+
+
+def _given(fact: Fact) -> Fact:
+    return fact
+
+
+def _unknown_sums(atoms: Iterable[Atom]) -> list[Atom]:
+    return [atom for atom in atoms if atom.kind == "sum" and atom.body is None]
+
+
+def _from_library(around: Surroundings, relations: Sequence[str]) -> Iterator[Iterable[Suggestion]]:
+    if any(atom.kind in _LIBRARY_SUBJECTS for atom in around.atoms):
+        for name, entry in all_lemmas().items():
+            if entry.triggers and entry.conclusion.op in relations and around.ctx.effort.may_use(name):
+                yield _instances(around, library.lemma(name), entry.triggers, f"by {entry.title}")
+
+
+def _added_up(around: Surroundings) -> Iterator[Iterable[Suggestion]]:
+    """The hypotheses added up over each range, and then what bounds or relates the sums that this brings."""
+    ctx = around.ctx
+    first = [each for atom in _unknown_sums(around.atoms) for each in islice(_summed(ctx, atom), _MAX_SUMMED)]
+    brought = dict.fromkeys(atom for each in first for atom in each.gap.atoms if atom not in around.atoms)
+    around.atoms |= brought
+    yield first
+    for atom in _unknown_sums(brought):
+        yield (
+            each
+            for each in _summed(ctx, atom)
+            if all(part in around.atoms for part in _unknown_sums(each.gap.atoms))
+        )
+    if first:
+        yield from _from_library(around, ["eq"])
 
 
 def _all_suggestions(around: Surroundings) -> Iterator[Iterable[Suggestion]]:
     ctx = around.ctx
     for fact in ctx.universals:
         yield _instances(around, fact, _hypothesis_triggers(fact.formula), "an instance of a hypothesis")
-    for atom in around.atoms if ctx.universals else ():
-        if atom.kind == "sum" and atom.body is None:
-            yield _summed(ctx, atom)
-    if any(atom.kind in _LIBRARY_SUBJECTS for atom in around.atoms):
-        for name, entry in all_lemmas().items():
-            if entry.triggers and ctx.effort.may_use(name):
-                yield _instances(around, library.lemma(name), entry.triggers, f"by {entry.title}")
+    for atom in _unknown_sums(around.atoms) if ctx.universals else ():
+        yield _summed(ctx, atom)
+    yield from _from_library(around, _RELATIONS)
 
 
 def _is_news(suggestion: Suggestion, known: set[tuple[Poly, str]]) -> bool:
@@ -275,13 +308,13 @@ def _is_news(suggestion: Suggestion, known: set[tuple[Poly, str]]) -> bool:
     return gap.value is None and known.isdisjoint(implying)
 
 
-def suggestions(ctx: Context, goal: Poly) -> list[Suggestion]:
+def suggestions(ctx: Context, goal: Poly, by_adding_up: bool = False) -> list[Suggestion]:
     """Comparisons that are not among the hypotheses and do not hold trivially."""
     around = Surroundings(ctx, goal)
     if not any(_is_unknown(atom) and not atom.is_explicit for atom in around.atoms):
         return []
     known, found = {(each.poly, each.relation) for each in hypotheses.bounds(ctx)}, []
-    for source in _all_suggestions(around):
+    for source in (_added_up if by_adding_up else _all_suggestions)(around):
         for suggestion in islice((each for each in source if _is_news(each, known)), _MAX_INSTANCES):
             found.append(suggestion)
             if suggestion.condition is None:

@@ -25,6 +25,7 @@ ALL = (
     Move(algebra.linear_arithmetic, 0),
     Move(cases.impossible, 0, adds_facts=True),
     Move(bounding.eliminate_unknown, 0.2, opens_big_operators=True, for_sums=True),
+    Move(known_facts.add_up_hypotheses, 0.2, for_sums=True, adds_facts=True),
     _INSTANCES,
     Move(cases.piecewise, 0, adds_facts=True),
     Move(sliding.between_two_points, 0.5),
@@ -62,6 +63,7 @@ ALL = (
     Move(bounding.drop_term, 2),
     Move(cases.on_signs, 2, opens_big_operators=True),
 )
+_FOR_HIDDEN_LINKS = (Move(known_facts.follow_recurrences, 0, adds_facts=True), _INSTANCES)
 
 
 def solve(ctx: Context, formula: Term, depth: float) -> Fact | None:
@@ -70,5 +72,5 @@ def solve(ctx: Context, formula: Term, depth: float) -> Fact | None:
         result = goal.solve(ALL, depth)
         # Samples know nothing of what links the sums, or the members of a family, in the hypotheses.
         if result is None and goal.hopeless:
-            result = goal.by_moves([_INSTANCES], ALL, depth)
+            result = goal.by_moves(_FOR_HIDDEN_LINKS, ALL, depth)
     return ring.restate(ctx, result.fact, formula) if result else None

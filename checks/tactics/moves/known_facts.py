@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from specbound.checks.tactics.algebra import hypotheses, integers, normal_form, ring, sampling
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
 from specbound.checks.tactics.analysis.instances import Suggestion, suggestions
-from specbound.checks.tactics.core.facts import noted
-from specbound.checks.tactics.moves import cases
+from specbound.checks.tactics.core.facts import Fact, noted
+from specbound.checks.tactics.moves import algebra, cases
 from specbound.theory.logic.terms import Term
 
 _MAX_ALONE = 3
@@ -52,8 +52,6 @@ def _choices(goal: Goal, offered: list[Suggestion]) -> Iterator[Sequence[Suggest
     if equations or not failing.any():
         yield [*equations, *chosen]
         yield [*equations, *chosen, *useful][:_MAX_TOGETHER]
-    # What the hypotheses give may bring in new sums, which a lemma can then relate.
-    yield [each for each in inequalities if not each.is_lemma and excluded[each].any()][:_MAX_TOGETHER]
 
 
 def _case_for(goal: Goal, suggestion: Suggestion) -> Term:
@@ -62,6 +60,28 @@ def _case_for(goal: Goal, suggestion: Suggestion) -> Term:
     gap = normal_form.normalize(goal.ctx, ring.gap_term(suggestion.condition))
     is_strict = suggestion.condition.op in ("lt", "gt")
     return (gap + 1).term <= 0 if not is_strict and integers.whole(goal.ctx, gap.term) else gap.term <= 0
+
+
+def _knowing(goal: Goal, facts: dict[Suggestion, Fact]) -> Reduction:
+    marked = [noted(fact, suggestion.note) for suggestion, fact in facts.items()]
+    return cases.given(goal, hypotheses.extend(goal.ctx, marked, eagerly=True), "")
+
+
+def add_up_hypotheses(goal: Goal) -> Iterator[Reduction]:
+    """Sum what is assumed at each index, as in a regret bound, where the sums then telescope."""
+    if not goal.ctx.effort.frugal and goal.ctx.universals and goal.fails_at_samples:
+        offered = [
+            each for each in suggestions(goal.ctx, goal.poly, by_adding_up=True) if each.condition is None
+        ]
+        if facts := {each: fact for each in offered if (fact := each.prove())}:
+            reduction = _knowing(goal, facts)
+            yield from [] if reduction.subgoals[0].fails_at_samples else [reduction]
+
+
+def follow_recurrences(goal: Goal) -> Iterator[Reduction]:
+    """Samples see only the members next to the goal's, so they fail where a few more steps would do."""
+    if goal.ctx.universals and any(atom.kind == "sym" and atom.args for atom in goal.poly.atoms):
+        yield from algebra.linear_arithmetic(goal)
 
 
 def instances(goal: Goal) -> Iterator[Reduction | int]:
@@ -80,10 +100,7 @@ def instances(goal: Goal) -> Iterator[Reduction | int]:
         facts = {each: fact for each in choice if (fact := each.prove())}
         if frozenset(facts) not in tried:
             tried.add(frozenset(facts))
-            ctx = hypotheses.extend(
-                goal.ctx, [noted(fact, each.note) for each, fact in facts.items()], eagerly=True
-            )
-            yield cases.given(goal, ctx, "")
+            yield _knowing(goal, facts)
             yield goal.complexity
     for condition in list(dict.fromkeys(_case_for(goal, each) for each in conditional))[:_MAX_CASES]:
         yield goal.complexity + _PRICE_OF_CASES

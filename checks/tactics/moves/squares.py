@@ -26,7 +26,7 @@ from specbound.checks.tactics.core.semidefinite import Block, GramSystem, Square
 from specbound.checks.tactics.moves import cases, roots
 from specbound.theory.logic.terms import COMPARISONS, node, subterms
 
-_MAX_VARIABLES = 8
+_MAX_VARIABLES, _MAX_VARIABLES_IF_LARGE = 8, 5
 _MAX_INEQUALITIES = 10
 _MAX_WEIGHTS = 70
 _MAX_BASIS = 70
@@ -203,12 +203,12 @@ class _Refutation:
         return by_cases((holds, holds), (self.denial, Fact(statement, "absurd", [absurdity])))
 
 
-def _by_squares(goal: Goal, least_cost: int, most_cost: int) -> Iterator[Reduction]:
+def _by_squares(goal: Goal, least_cost: int, most_cost: int, most_variables: int) -> Iterator[Reduction]:
     effort = goal.ctx.effort
     if effort.frugal or not _is_polynomial(goal.poly) or not goal.poly.free:
         return
     atoms, known = _relevant(goal)
-    if len(atoms) > _MAX_VARIABLES or any(atom.body or not _is_polynomial(atom.poly) for atom in atoms):
+    if len(atoms) > most_variables or any(atom.body or not _is_polynomial(atom.poly) for atom in atoms):
         return
     refutation = _Refutation(goal, atoms, known)
     degrees = [
@@ -240,7 +240,7 @@ def _by_squares(goal: Goal, least_cost: int, most_cost: int) -> Iterator[Reducti
 
 
 def small_sum_of_squares(goal: Goal) -> Iterator[Reduction]:
-    return _by_squares(goal, 0, _SMALL)
+    return _by_squares(goal, 0, _SMALL, _MAX_VARIABLES)
 
 
 def large_sum_of_squares(goal: Goal) -> Iterator[Reduction]:
@@ -251,5 +251,5 @@ def large_sum_of_squares(goal: Goal) -> Iterator[Reduction]:
         term.op in _ALGEBRAIC or not term.args for term in written if term.free
     ):
         before = effort.spent
-        yield from _by_squares(goal, _SMALL, _LARGE)
+        yield from _by_squares(goal, _SMALL, _LARGE, _MAX_VARIABLES_IF_LARGE)
         effort.large_programs += effort.spent - before > _SMALL

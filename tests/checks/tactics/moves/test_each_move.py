@@ -17,6 +17,10 @@ EXAMPLES = {
     "linear_arithmetic": ("x*z <= y*z", ["x <= y", "z >= 0"]),
     "impossible": ("y <= 0", ["x > 1", "x < 0"]),
     "eliminate_unknown": ("u[2] <= c^2*u[0] + c*u[1] - c^2*u[0]", ["c > 0", "u[2] <= c*u[1]"]),
+    "add_up_hypotheses": (
+        "Sum(r[t], (t, 1, n)) <= d[1] + n*G",
+        [*N, "forall(t, d[t] >= 0)", "forall(t, g[t]^2 <= G)", "forall(t, r[t] <= d[t] - d[t+1] + g[t]^2)"],
+    ),
     "instances": ("Sum(a[i], (i, 1, n))^2 <= n*Sum(a[i]^2, (i, 1, n))", N),
     "piecewise": ("abs(x + y) <= abs(x) + abs(y)", []),
     "between_two_points": ("x*exp(x) <= y*exp(y)", ["0 <= x <= y"]),

@@ -45,6 +45,7 @@ CLAIMS = {
         [*N, "forall(k, integer(k), k >= 0, abs(u[k+1]) <= abs(u[k])/2)"],
     ),
     "endless recurrence": ("u[n] <= c^n*u[0]", [*N, "c >= 0", "forall(k, u[k+1] <= c*u[k])"]),
+    "three steps": ("u[3] <= c^3*u[0]", ["c >= 0", "forall(k, u[k+1] <= c*u[k])"]),
     "depth": ("increasing(Product(1 + s[k], (k, 1, n)), n)", LAYERS),
     "one member": (
         "increasing(Product(s[k], (k, 1, n))*Sum((b[k]/s[k])^(2/3), (k, 1, n))^(3/2), s[1])",
