@@ -149,7 +149,9 @@ class Goal:
     def _price(self, move: Move, rank: int, hardest: int) -> float:
         """What a reduction takes from the depth: less if it simplifies, and more if it comes late."""
         change = _COMPLEXITY_PRICE * (hardest - self.complexity)
-        change = change if move.cost else min(change, 0.3)
+        # A sum of terms with positive coefficients looks trivial, even where an unknown in it is negative.
+        is_underrated = not self.complexity and self.unknowns
+        change = change if move.cost and not is_underrated else min(change, 0.3)
         return max(move.cost + self._detour(move) + _RANK_PRICE * rank + change, min(move.cost, 0.1))
 
     def _next_from(self, move: Move) -> Reduction | int | None:

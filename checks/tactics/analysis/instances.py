@@ -156,7 +156,8 @@ def _sampled(ctx: Context, premise: Term) -> str:
         return _NEVER if signs_at.any() else _ALWAYS
     if (signs_at >= 0).all() and not (relation == "lt" and points.touch_zero(gap)):
         return _ALWAYS
-    return _SOMETIMES if inner is ctx and (signs_at > 0).any() else _NEVER
+    is_about_numbers = inner is ctx and not any(map(_is_unknown, gap.deep_atoms))
+    return _SOMETIMES if is_about_numbers and (signs_at > 0).any() else _NEVER
 
 
 def _holds(ctx: Context, premise: Term) -> str:

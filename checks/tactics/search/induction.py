@@ -20,7 +20,7 @@ from specbound.theory.logic.terms import Term, forall, implies, integer, substit
 from specbound.theory.syntax.printing import show
 
 _MAX_PLANS = 3
-COST, _HEAD_START = 0.3, 1.1
+_COST, _HEAD_START = 0.3, 1.1
 _RECURSIVE = ("sym", "factorial", "binomial")
 
 
@@ -144,19 +144,27 @@ def _has_recurrence(ctx: Context, formula: Term) -> bool:
     return False
 
 
-def cost(ctx: Context, formula: Term) -> float:
+def _cost(ctx: Context, formula: Term) -> float:
     """The depth that an induction takes. On explicit sums and powers the moves get a head start."""
     if _has_recurrence(ctx, formula):
         return 0
     return (
-        COST if any(term.op in _RECURSIVE and term.args for term in subterms(formula)) else COST + _HEAD_START
+        _COST
+        if any(term.op in _RECURSIVE and term.args for term in subterms(formula))
+        else _COST + _HEAD_START
     )
+
+
+def comes_first(ctx: Context, formula: Term, depth: float) -> bool:
+    """Whether to try it before the moves. They have had their chance by depth 1, and know few products."""
+    is_likely = depth > 1 or formula.op == "eq" or any(term.op == "product" for term in subterms(formula))
+    return _cost(ctx, formula) <= (_COST if is_likely else 0)
 
 
 def induct(ctx: Context, formula: Term, depth: float) -> Fact | None:
     if ctx.effort.frugal or not ctx.effort.may_induct or equates_objects(formula):
         return None
-    depth -= cost(ctx, formula)
+    depth -= _cost(ctx, formula)
     for plan in _plans(ctx, formula) if depth >= 0.5 else ():
         label = f"induction on {plan.variable.name} from {show(plan.start)}"
         if fact := ctx.effort.traced(label, partial(_follow, ctx, plan, depth)):
