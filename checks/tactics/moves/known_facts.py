@@ -95,6 +95,9 @@ def instances(goal: Goal) -> Iterator[Reduction | int]:
     offered = sorted(suggestions(goal.ctx, goal.poly), key=lambda each: _likeness(goal, each))
     conditional = [each for each in offered if each.condition is not None]
     offered = [each for each in offered if each.condition is None]
+    # A fact that is the goal itself, but for its condition, leaves only the other case to show.
+    yield from (cases.on(goal, _case_for(goal, each)) for each in conditional if each.gap == goal.poly)
+    conditional = [each for each in conditional if each.gap != goal.poly]
     tried: set[frozenset[Suggestion]] = {frozenset()}
     for choice in _choices(goal, offered) if offered else ():
         facts = {each: fact for each in choice if (fact := each.prove())}

@@ -155,9 +155,9 @@ def _cost(ctx: Context, formula: Term) -> float:
     )
 
 
-def comes_first(ctx: Context, formula: Term, depth: float) -> bool:
-    """Whether to try it before the moves. They have had their chance by depth 1, and know few products."""
-    is_likely = depth > 1 or formula.op == "eq" or any(term.op == "product" for term in subterms(formula))
+def comes_first(ctx: Context, formula: Term) -> bool:
+    """Whether to try it before the moves, which do least for recurrences, identities and products."""
+    is_likely = formula.op == "eq" or any(term.op == "product" for term in subterms(formula))
     return _cost(ctx, formula) <= (_COST if is_likely else 0)
 
 
