@@ -1,8 +1,10 @@
 """One theorem as LaTeX, typeset only after the kernel has checked it."""
 
 from specbound import InputError
+from specbound.checks.claims.api import prove
 from specbound.checks.verification.report import Verification
 from specbound.checks.verification.run import verify
+from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.statement import Step
 from specbound.theory.logic.terms import as_term, eq
 from specbound.theory.syntax.names import look_up
@@ -23,10 +25,10 @@ _TAKEN = {
     "delta": "the probability of failure",
 }
 _ORIGINS = {
-    "reconstructed": "The constants, the logarithms and the architecture's details are specbound's "
-    "reconstruction of Sakai and Imaizumi (arXiv:2605.07297), not their wording.",
-    "extension": "This is specbound's extension of Sakai and Imaizumi (arXiv:2605.07297), and as far as we "
-    "know not in their paper.",
+    "reconstructed": "This follows Sakai and Imaizumi (arXiv:2605.07297), but its constants, logarithms and "
+    "architectural details are not their wording: specbound reconstructed them.",
+    "extension": "As far as we know this is not in Sakai and Imaizumi (arXiv:2605.07297): specbound "
+    "added it.",
 }
 
 
@@ -67,14 +69,18 @@ def _regime(table: RegimeTable) -> tuple[Theorem, tuple[Step, ...]]:
     for shipped in theorems.CLAIMS.values():
         if shipped.problem == claim.problem:
             return regime_theorem(name, spectra, theorems.STEP.id, shipped), steps()
+    # Contradictory hypotheses would make the theorem true and empty. `prove` refuses them.
+    prove("0 <= 1", [fact for fact in claim.hypotheses if is_scalar(fact)])
     own = Step(_OWN_STEP, name, "reconstructed", "", (claim,))
     return regime_theorem(name, spectra, _OWN_STEP, claim), (*steps(), own)
 
 
 def _remark(theorem: Theorem, result: Verification) -> str:
     step = result[theorem.step]
-    checked = theorem.caveat or "Its proof kernel checked this inequality."
     own = sum(result[name].provenance == "extension" for name in step.assumes)
-    cited = f"The kernel assumes {len(step.assumes)} cited steps: definitions and textbook facts"
-    cited += f", and {own} argument{'s' * (own > 1)} of our own." if own else "."
-    return rf"\noindent{{\small\emph{{Remark.}} {_ORIGINS[step.provenance]} {checked} {cited}\par}}"
+    kinds = "definitions and textbook facts" + (f", and {own} of them its own argument" if own else "")
+    cited = f"{len(step.assumes)} cited steps ({kinds})"
+    checked = f"Its proof kernel checked the inequality from {cited}."
+    if theorem.caveat:
+        checked = f"{theorem.caveat} The kernel's parts assume {cited}."
+    return rf"\noindent{{\small\emph{{Remark.}} {_ORIGINS[step.provenance]} {checked}\par}}"

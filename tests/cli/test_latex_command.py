@@ -159,6 +159,7 @@ def test_a_wrong_complexity_is_refused(monkeypatch):
     [
         ("split", "Choose from theorem-4.1"),
         ("regimes L=3", "one regime"),
+        ("mine p=1 S=1-N", "contradict"),
         ("mine p=1 S=delta", "needs the name delta"),
     ],
 )

@@ -172,7 +172,7 @@ class _Appendix:
             r"Throughout, $\mathcal{F}$ is a compact class of such Transformers, "
             r"$\mathfrak{R}_Z(\mathcal{F})$ "
             r"its empirical Rademacher complexity, and $\mathrm{Pr}_P$ is over the draw of the sample. A "
-            r"subscript $j$ stands for each of $\mathrm{QK}$, $V$ and $M$, and $0^0 = 1$. "
+            r"subscript $j$ stands for each of $\mathrm{QK}$, $V$ and $M$. "
             + hypothesis_sentence(
                 self._setter, for_any_kind(CONVENTIONS), self._width, "Every statement assumes"
             )

@@ -58,7 +58,7 @@ def _in_schatten_class(kind: Kind, p: Term, S: Term, C: Term) -> Term:
 SPECTRA = Passage(
     r"Write $\lVert W \rVert_2$ for the spectral norm of a matrix, $\sigma_1(W) \ge \sigma_2(W) \ge \cdots$ "
     r"for its singular values, and $S_p(W)$ for the sum of the $p$-th powers of the nonzero ones, so that "
-    r"$S_0(W)$ is the rank."
+    r"$S_0(W)$ is the rank. Take $0^0 = 1$."
 )
 
 LINEAR_CLASS = Passage(

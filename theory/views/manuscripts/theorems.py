@@ -148,7 +148,7 @@ def _covering() -> Theorem:
         (claim,),
         (setting.SPECTRA, setting.LINEAR_CLASS),
         _scalar_hypotheses([claim]),
-        (Display("Then, with $0^0 = 1$,", r"\log \mathcal{N}(\varepsilon) \le", (bound,)),),
+        (Display("Then", r"\log \mathcal{N}(\varepsilon) \le", (bound,)),),
         claim.definitions,
     )
 
