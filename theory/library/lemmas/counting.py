@@ -242,4 +242,18 @@ LEMMAS = (
             Have((m / n) ** m * total(binomial(n, k), 0, m) <= exp(m)),
         ),
     ),
+    *[
+        Lemma(
+            f"log-{name}",
+            title,
+            (*_CHOICE, 1 <= m),
+            log(size) <= m * log(exp(1) * n / m),
+            triggers=((size,),),
+            proof=(Use(name), Use("log_le", x=size, y=(exp(1) * n / m) ** m)),
+        )
+        for name, title, size in [
+            ("binomial-above", _BINOMIAL, binomial(n, m)),
+            ("first-binomials-added", "the bound in Sauer's lemma", total(binomial(n, k), 0, m)),
+        ]
+    ],
 )
