@@ -218,7 +218,8 @@ def _leaving_room(x: Term, assumptions: Iterable[Term]) -> list[Term]:
     """What the earlier variables must meet for `x` to have a value between its bounds."""
     lower, upper = [], []
     for formula in (each for each in assumptions if each.op in COMPARISONS and each.op != "ne"):
-        solutions, slope = roots(*formula.args, x), _slope(formula.args[0] - formula.args[1], x)
+        left, right = formula.args
+        solutions, slope = roots(left, right, x), _slope(left - right, x)
         if len(solutions) == 1 and slope:
             is_lower = (slope > 0) == (formula.op in ("ge", "gt"))
             lower += solutions if is_lower or formula.op == "eq" else []

@@ -24,7 +24,9 @@ def hypothesis_sentence(setter: Typesetter, facts: Iterable[Term], width: float,
     def is_short(formula: Term) -> bool:
         return formula.op not in ("forall", "implies") and setter.box(formula, Style.TEXT).width < 0.6 * width
 
-    plain, per_layer, others = [], [], []
+    plain: list[Term] = []
+    per_layer: list[Term] = []
+    others: list[Term] = []
     for fact in facts:
         body = layer_body(fact)
         if body is not None and is_short(body):
