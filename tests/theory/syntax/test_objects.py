@@ -49,6 +49,10 @@ GIVEN = [r"x, y \in \mathbb{R}^d", r"A, B \in \mathbb{R}^{d \times d}", "random(
         (r"\sum_{i=1}^n \sum_{j \ne i} a_j", "Sum(Sum(indicator(j != i)*a[j], (j, 1, n)), (i, 1, n))"),
         (r"\mathbb{E}_{s \sim D}[s_1 s_2]", "expectation(entry(s, 1)*entry(s, 2), (s, D))"),
         ("x_1 + norm(x - x_0)", "entry(x, 1) + norm(x - x_0)"),
+        (
+            r"\sigma_k(A) + \sigma_3(A) + \|A\|_{S_\infty}",
+            "singular_value(A, k) + singular_value(A, 3) + spectral_norm(A)",
+        ),
         (r"1 + 2 + \dots + n", "Sum(i, (i, 1, n))"),
         (r"\sum_{k \ge 1} \binom{n}{k} / k!", "Sum(binomial(n, k)/factorial(k), (k, 1, oo))"),
         (r"\sum_{j=1}^2 a_{1j}", "Sum(a[1, j], (j, 1, 2))"),

@@ -17,6 +17,7 @@ _NORMS = {
     "2": "2", "ell 2": "2", "1": "1", "ell 1": "1", "infinity": "infinity", "ell infinity": "infinity",
     "F": "frobenius", "F_rm": "frobenius", "F_sf": "frobenius", "Fro": "frobenius", "fro": "frobenius",
     "H S": "frobenius", "HS": "frobenius", "o p": "spectral", "op": "spectral", "op_sf": "spectral",
+    "S infinity": "spectral",
     "spec": "spectral", "2 to 2": "spectral", "2 , 1": "norm_2_1", "1 , 1": "norm_1_1",
     "2 to infinity": "norm_2_inf", "2 , infinity": "norm_2_inf", "nuc": "nuclear", "trace": "nuclear",
 }  # fmt: skip

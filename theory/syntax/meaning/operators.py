@@ -23,7 +23,7 @@ from specbound.theory.syntax.meaning.letters import application
 from specbound.theory.syntax.meaning.means import MEANS, mean
 from specbound.theory.syntax.meaning.scope import conjunction, operation, uses
 from specbound.theory.syntax.meaning.usage import holds_arguments, needs_brackets
-from specbound.theory.syntax.parsing.mentions import BINDING_OPERATORS
+from specbound.theory.syntax.parsing.mentions import BINDING_OPERATORS, mentions
 from specbound.theory.syntax.parsing.spellings import OPAQUE_PREFIXES, PREFIXES
 from specbound.theory.syntax.parsing.tree import (
     Node,
@@ -202,6 +202,11 @@ def _prefix(row: Items, operator: Node) -> tuple[Node, bool]:
         if is_quotient or is_juxtaposed(following) and not is_operator(following):
             rest, joint = row.factor(), "/" * is_quotient
             inner = calls.elementary(operator, times(argument, rest, joint), scope)
+            is_last = not row.pending or not is_juxtaposed(row.pending[-1])
+            if is_quotient and is_last and not scope.is_strict and (usual := _usual_quotient(argument, rest)):
+                stem = min(mentions(following))
+                scope.guess(stem, "reach", f"the divisor {stem} is read as {usual} the {operator.text}")
+                return inner if usual == "inside" else times(value, rest, joint), True
             raise scope.ambiguous(inner, times(value, rest, joint), following.position)
     return value, is_closed
 
@@ -241,3 +246,12 @@ def _big(row: Items, operator: Node) -> Node:
     if name == "product":
         raise scope.ambiguous(reaching(len(factors)), outside, factors[used][0].position)
     return reaching(len(factors))
+
+
+def _usual_quotient(top: Node, bottom: Node) -> str:
+    """Authors write `\\log 1/\\delta` for log(1/delta), and `\\log T / n` for log(T)/n."""
+    top, bottom = (part.args[0] if part.kind == "component" else part for part in (top, bottom))
+    is_small = bottom.text.partition("_")[0] in ("delta", "epsilon", "varepsilon")
+    if bottom.kind not in ("sym", "bound") or top.kind not in ("number", "sym", "bound"):
+        return ""
+    return {(True, True): "inside", (False, False): "outside"}.get((top.kind == "number", is_small), "")

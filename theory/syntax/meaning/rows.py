@@ -118,11 +118,12 @@ class Row(Items):
             nucleus.kind == "braces"
             and len(item.args) > 1
             and len(items_of(nucleus)) != 1
-            and not self._ends_in_brackets(nucleus, value)
+            and not _ends_in_brackets(value)
         ):
             first = f"a power of ({self.scope.describe(value)})"
             raise self.source.ambiguous(first, "a power of its last factor", item.position)
         return with_postfix(value, item.args[1:], self.scope)
 
-    def _ends_in_brackets(self, braces: Node, value: Node) -> bool:
-        return value.kind == "applied" or (value.kind, value.text) == ("operation", "gradient")
+
+def _ends_in_brackets(value: Node) -> bool:
+    return value.kind == "applied" or (value.kind, value.text) == ("operation", "gradient")

@@ -187,8 +187,8 @@ class Symbols:
                 return node("spectral_norm", *arguments)
             if head.label == "sigma" and len(head.args) == 1:
                 return node("singular_value", *arguments, self.term(head.args[0], REAL))
-            if head.text in ("sigma_1", "sigma_2"):
-                return node("singular_value", *arguments, int(head.text[-1]))
+            if head.label == "sigma" and (index := head.text.partition("_")[2]).isalnum():
+                return node("singular_value", *arguments, int(index) if index.isdigit() else var(index))
             if head.label.partition("_")[0] in ("sigma", "lambda", "kappa", "rho") and head.label != "sigma":
                 self.lacks_laws("an eigenvalue or the like", head.position)
         return None
