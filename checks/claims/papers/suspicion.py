@@ -54,6 +54,8 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
         return "it has a condition that was not read"
     if relation.op not in COMPARISONS:
         return "it is no plain comparison"
+    if guessed := [guess.text for guess in premises.meaning.guesses if guess.kind == "function"]:
+        return f"{guessed[0]}, which is a guess"
     if not outcome.is_plausible:
         return "it fails only where some symbol is not positive"
     own = stems(step.claim.mentions)

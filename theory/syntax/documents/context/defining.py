@@ -50,6 +50,16 @@ def _says_something(fact: Fact) -> bool:
 
 def define(memory: Memory, utterance: Utterance, head: DefinedHead) -> None:
     in_force = memory.in_force
+    # After `Z_i = ...` in the same sentence, `Z_n = ...` is about the last member alone.
+    siblings = [
+        defined_head(old.links[0])
+        for old in in_force.definitions[head.stem]
+        if old.serial > memory.sentence_start
+    ]
+    if not head.is_recursive and any(
+        each and each.is_general and each.parameters != head.parameters for each in siblings
+    ):
+        head = head._replace(parameters=head.arguments, is_pattern=False)
     for old in list(in_force.definitions[head.stem]):
         is_other_case = bool(utterance.conditions and old.conditions) and old.serial > memory.sentence_start
         if not is_other_case and _replaces(head, defined_head(old.links[0])):
@@ -67,6 +77,8 @@ def define(memory: Memory, utterance: Utterance, head: DefinedHead) -> None:
     fact.general = memory.unfixed(fact.mentions - {head.stem}).union(head.arguments, indices)
     if head.is_recursive and (utterance.is_rule or utterance.reach == "scope"):
         fact.general |= {each for each in head.parameters if not _hides_in(memory, each, fact)}
+    if not head.is_pattern and head.is_member:
+        fact.general -= mentions(head.side)
     memory.paper.context.append(fact)
     in_force.add(fact, "scope" if utterance.reach == "variable" else utterance.reach)
 

@@ -25,10 +25,10 @@ _ENVIRONMENTS = ("statement", "proof", "definition", "assumption", "remark", "al
 class Recording:
     """One sentence. The displays of `skipped` are not read. A title's hypotheses last for its scope."""
 
-    def __init__(self, sentence: Sentence, memory: Memory, claims: Claims) -> None:
+    def __init__(self, sentence: Sentence, memory: Memory, claims: Claims, is_premise: bool = False) -> None:
         self.sentence, self.memory, self.claims, self.in_force = sentence, memory, claims, memory.in_force
         self.around = self.in_force.innermost(*_ENVIRONMENTS) or memory.scope  # type: ignore[arg-type]
-        self.reading = reading_of(sentence.phrase, self.around.kind or "section")
+        self.reading = reading_of(sentence.phrase, self.around.kind or "section", is_premise)
 
     def enter(self, skipped: Collection[Math] = (), is_title: bool = False) -> None:
         memory, phrase, reading = self.memory, self.sentence.phrase, self.reading
@@ -136,12 +136,16 @@ class Recording:
         relations = [fact for fact in conditions if fact.role != "condition" and fact.links]
         has_rivals = len({fact.mentions for fact in relations}) < len({fact.latex for fact in relations})
         is_later = any(claim.serial < start for claim in statement.claims)
-        if relations and (has_rivals or is_later):
+        so_far = frozenset().union(*[fact.mentions for fact in statement.facts if fact.role == "hypothesis"])
+        is_other_case = is_later and any(fact in ended or fact.mentions & so_far for fact in relations)
+        if has_rivals or is_other_case:
             statement.facts[:] = [
                 replace(fact, role="doubt", defines="") for fact in statement.facts + conditions
             ]
         else:
-            statement.facts += conditions
+            statement.facts += (
+                [replace(fact, role="doubt", defines="") for fact in conditions] if is_later else conditions
+            )
 
     def _lay_down(self, utterance: Utterance) -> None:
         memory, head = self.memory, defining.head_of(utterance)

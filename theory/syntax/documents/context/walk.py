@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import zip_longest
 
 from specbound.theory.syntax.documents.context.claiming import Claims
 from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage, Statement
@@ -22,9 +23,11 @@ _EXCEPTION = re.compile(r"\b(except|without|but|apart|instead)\b")
 
 def paper_of(document: Document) -> Paper:
     walk = _Walk(document)
-    for block in document.blocks:
+    for block, following in zip_longest(document.blocks, document.blocks[1:]):
         if isinstance(block, Sentence):
-            walk.sentence(block)
+            walk.sentence(
+                block, isinstance(following, Sentence) and following.phrase.text.startswith("then ")
+            )
         elif isinstance(block, Opening):
             walk.open(block)
         elif isinstance(block, Closing):
@@ -46,7 +49,7 @@ class _Walk:
         if any("included file" in omission.reason for omission in document.omissions):
             self.memory.scope.unsure = "an included file is missing"
 
-    def sentence(self, sentence: Sentence) -> None:
+    def sentence(self, sentence: Sentence, precedes_then: bool) -> None:
         scope = self.memory.scope
         if scope.kind in ("section", None):
             self.sentences_in_passage += 1
@@ -60,7 +63,9 @@ class _Walk:
             self.is_skipping = False
             omission = Omission(skipped[0].place, skipped[-1].last_line, "marked with `% skip`", False)
             self.memory.paper.omissions.append(omission)
-        Recording(sentence, self.memory, self.claims).enter(skipped)
+        is_premise = precedes_then and scope.kind == "statement" and not scope.claims
+        is_premise &= not re.search(r"\b(then|moreover|further\w*|hence|thus)\b", sentence.phrase.text)
+        Recording(sentence, self.memory, self.claims, is_premise).enter(skipped)
 
     def _take_hypotheses_of_cited(self, sentence: Sentence, scope: Scope) -> None:
         """As in "under the assumptions of Theorem 2"."""

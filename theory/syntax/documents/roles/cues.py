@@ -33,7 +33,8 @@ _CUES: list[tuple[Mood, str]] = [
     ),
     (
         "suppose",
-        r"suppos(?:e|ing)|assum(?:e|ing)|under the (?:assumption|condition|hypothesis)s?(?: that)?(?= §)|"
+        r"suppos(?:e|ing)|assum(?:e|ing)|under the (?:assumption|condition|hypothesis|"
+        r"constraint)s?(?: that)?(?= §)|"
         r"(?:consider|look at|treat|handle|with|to) the (?:\w+ )?case(?: where| when| that| of| in which)?|"
         r"^case \w+|^(?:in|for) the (?:\w+ )?case(?: where| when| that| of)?",
     ),
@@ -46,7 +47,7 @@ _CUES: list[tuple[Mood, str]] = [
     ("if", r"if|(?:after|once|as soon as)(?= §)|when|whenever|provided|as long as|so long as|in case"),
     (
         "for",
-        r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,2}§))|"
+        r"for(?= (?:all|any|every|each|arbitrary|fixed|a fixed|a given|given|an? \w+ §|(?:\w+ ){0,3}§))|"
         r"whatever|(?:at|in|on|over|(?<=REF )and) (?:any|every|each|all)(?= (?:\w+ )?§)",
     ),
     ("where", r"where|with(?= (?:(?!probability|respect)\w+ ){0,3}§)|here(?= (?:, )?§)"),

@@ -72,6 +72,7 @@ _PLAIN = re.compile(
     r"random|variables?|valued|differentiable|continuously|also|both|sample|step|learning|parameters?|uniform|"
     r"rademacher|now|first|further|moreover|finally|next)\b|[,-]"
 )
+_MINIMUM = r"\forall \zeta: #(@) \le #(\zeta)"
 _VALUE = r"(§\d+|\d+|one|zero)"
 _AT_LEAST = rf"(?:at least|no (?:less|smaller) than) {_VALUE}(?= [,.;]| and| $)"
 _AT_MOST = rf"(?:at most|no (?:more|larger|greater) than|bounded by) {_VALUE}(?= [,.;]| and| $)"
@@ -85,6 +86,14 @@ _BOUNDS = [
         (
             rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)(?= [,.;]| and| from| $)",
             r"# \le @",
+        ),
+        (r"(?:lies?|belongs?) (?:in|to) (§\d+)", r"@ \in #"),
+        (rf"{_HAVING} rank(?: is)? {_AT_MOST}", r"\operatorname{rank}(@) \le #"),
+        (rf"{_VERB} independent of (§\d+)(?= [,.;]| $)", r"\operatorname{independent}(@, #)"),
+        (
+            rf"(?:{_VERB} (?:an?|the) (?:global )?minimizer of|"
+            rf"minimizes?) (?:the (?:\w+ ){{1,2}})?(§\d+)(?= [,.;]| and| $)",
+            _MINIMUM,
         ),
         (rf"{_HAVING} values in (§\d+)", r"@ \in #"),
         (rf"{_VERB} (?:{_WORD})*in (§\d+)", r"@ \in #"),
@@ -109,6 +118,7 @@ _SUBJECT = re.compile(
     rf"subset|subseteq)\b)"
 )
 _BETWEEN = re.compile(rf"-?[\d.]+ ?(?:<|\\leq?) ?({_LIST.pattern}) ?(?:$|<|\\leq?\b)")
+_CHAIN_OF_LETTERS = re.compile(r"(\d+|[A-Za-z])( ?(<|>|\\[lg]eq?) ?(\d+|[A-Za-z])){2,}")
 _NUMBERED = re.compile(r"(.+?)_\{?([01])\}?,.*(?:dots|\.\.\.).*, ?\1_\{?([^{}]+)\}?")
 
 
@@ -136,6 +146,8 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     subject, after = subject_of(math), phrase.text[slot.end() + 1 :] + " "
     if (smooth := _smoothness(math, phrase.text[: slot.start()], after, phrase)) is not None:
         return smooth
+    if phrase.text.endswith("integers ", 0, slot.start()) and _CHAIN_OF_LETTERS.fullmatch(math.latex):
+        subject = ", ".join(re.findall(r"(?<![\\a-z])[A-Za-z]", math.latex))
     if subject is None or math.is_displayed or after.startswith("- "):
         return None
     before = _BEFORE.search(phrase.text[max(slot.start() - 120, 0) : slot.start()])
@@ -263,6 +275,11 @@ def _for_each(subject: str, *formulas: str) -> list[str]:
     )
 
 
+def _is_unconstrained(phrase: Phrase) -> bool:
+    has_domain = any(re.search(r"\\(Omega|mathcal|cal|subset)", math.latex) for math in phrase.maths)
+    return not has_domain and not re.search(r"\b(project\w+|constrain\w+|domain|set|over)\b", phrase.text)
+
+
 def _add_bounds(description: Description, after: str, phrase: Phrase) -> bool:
     count = len(description.formulas)
     for pattern, formula in _BOUNDS:
@@ -276,7 +293,11 @@ def _add_bounds(description: Description, after: str, phrase: Phrase) -> bool:
                 and description.declaration.function
             ):
                 continue
-            description.used_slots.update([int(slot[1])] if slot else [])
+            if formula == _MINIMUM and not (
+                value and re.fullmatch(_SYMBOL, value.latex) and _is_unconstrained(phrase)
+            ):
+                continue
+            description.used_slots.update([int(slot[1])] if slot and formula != _MINIMUM else [])
             formula = formula.replace(
                 "#", value.latex if value else {"zero": "0", "one": "1"}.get(found[1], found[1])
             )

@@ -47,9 +47,9 @@ class Part:
         return bool(self.math.links or _TYPE.search(self.math.latex))
 
 
-def parts_of(phrase: Phrase, scope: ScopeKind) -> list[Part]:
+def parts_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> list[Part]:
     text, parts = phrase.text, list[Part]()
-    mood: Mood = "let" if scope == "assumption" else "none"
+    mood: Mood = "let" if scope == "assumption" else "suppose" if is_premise else "none"
     outer, clause, position = mood, 0, 0
     pending = cues.cues_in(text)[::-1]
     for slot in SLOT.finditer(text):

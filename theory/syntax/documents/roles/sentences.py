@@ -47,8 +47,11 @@ _SHORT = 30
 _REACHES: dict[str, Reach] = {"if": "sentence", "suppose": "supposition", "choose": "supposition"}
 
 
-def reading_of(phrase: Phrase, scope: ScopeKind) -> SentenceReading:
-    """`scope` is the kind of the environment that the sentence stands in."""
+def reading_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> SentenceReading:
+    """`scope` is the kind of the environment that the sentence stands in.
+
+    It `is_premise` if it comes before the "Then" of a statement, and so assumes what it says.
+    """
     text = phrase.text
     reading = SentenceReading(
         ends_case=bool(cues.NEW_CASE.search(text)),
@@ -58,13 +61,15 @@ def reading_of(phrase: Phrase, scope: ScopeKind) -> SentenceReading:
         retracts=bool(cues.RETRACTION.search(text + " .")) and "loss of generality" not in text,
         reinterprets=[latex for words, latex in cues.REINTERPRETATIONS if words.search(text)],
     )
-    return _SentenceReader(phrase, scope, reading).read() if phrase.maths else reading
+    return _SentenceReader(phrase, scope, reading, is_premise).read() if phrase.maths else reading
 
 
 class _SentenceReader:
-    def __init__(self, phrase: Phrase, scope: ScopeKind, reading: SentenceReading) -> None:
+    def __init__(self, phrase: Phrase, scope: ScopeKind, reading: SentenceReading, is_premise: bool) -> None:
         self.phrase, self.text, self.scope, self.reading = phrase, phrase.text, scope, reading
-        self.parts = parts_of(phrase, scope)
+        self.parts = parts_of(
+            phrase, scope, is_premise and not any(math.is_displayed for math in phrase.maths)
+        )
         self.defines_property = scope not in ("statement", "proof") and cues.DEFINES_A_PROPERTY.search(
             self.text
         )
@@ -267,7 +272,11 @@ class _SentenceReader:
         self._utter(
             role, part, latex=first.latex, links=(first,), conditions=conditions, last_line=first.place.line
         )
-        self._claim(part, tuple(others), conditions, stance)
+        if self.scope == "statement" and not part.math.is_displayed and part.mood in ("let", "suppose", "if"):
+            for link in others:
+                self._utter("hypothesis", part, latex=link.latex, links=(link,), conditions=conditions)
+        else:
+            self._claim(part, tuple(others), conditions, stance)
 
     def _claim(
         self, part: Part, links: tuple[Link, ...], conditions: tuple[Math, ...], stance: Stance
