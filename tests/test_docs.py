@@ -1,5 +1,8 @@
 import doctest
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,6 +24,24 @@ def test_examples_give_what_they_show(page, monkeypatch):
     examples = doctest.DocTestParser().get_doctest(sessions(page), {}, page.name, str(page), 0)
     result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(examples)
     assert result.failed == 0
+
+
+def test_the_commands_of_the_tutorial_print_what_it_shows(tmp_path, require):
+    require(os.name == "posix", "a POSIX shell")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    transcript = "".join(re.findall(r"```console\n(.*?)```", text, flags=re.DOTALL))
+    exchanges = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, flags=re.MULTILINE)
+    assert len(exchanges) == transcript.count("\n$ ") + 1
+    alias = f'specbound() {{ "{sys.executable}" -P -m specbound "$@"; }}'
+    for command, shown in exchanges:
+        printed = subprocess.run(
+            f"{alias}; {command}", shell=True, cwd=tmp_path, capture_output=True, text=True
+        )
+        flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        assert doctest.OutputChecker().check_output(shown, printed.stdout, flags), (
+            printed.stdout + printed.stderr
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
