@@ -18,7 +18,7 @@ def conclusion_of(formula: Term) -> Term:
 
 
 def _is_unknown(part: Term, bound: frozenset[Symbol] = frozenset()) -> bool:
-    """Whether an unknown set, or an unknown function of a bound variable, occurs. `a[i]*x` is known in `x`."""
+    """Whether it holds an unknown set or an unknown function of the bound variable, as `a[i]*x` does not."""
     if part.op == "sym" and (part.symbol_sorts[-1].startswith("set of") or part.args and part.free & bound):
         return True
     inner = bound | {part.symbol} if part.op == "lambda" and not bound else bound

@@ -44,7 +44,7 @@ def _outcomes_go_without_saying(formulas: Sequence[Term], named: Sequence[Term])
 
 
 def _slips(term: Term, nearest: Symbol | None) -> Iterator[Term]:
-    """The outcomes that are bound other than by a mean, or used other than as the nearest one's last index."""
+    """The outcomes that no mean binds, and those that are not the nearest one as a last index."""
     if is_outcome(term):
         yield term
     elif term.op == "sym":

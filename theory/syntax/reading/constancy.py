@@ -34,6 +34,28 @@ def refuse_constant_randoms(claim: Term, assume: Sequence[Term]) -> None:
             raise error
 
 
+def refuse_held_dependents(claim: Term, assume: Sequence[Term]) -> None:
+    """`E_X` draws `X` anew and holds the other values. That is no one's meaning if `Y == X^2` is assumed."""
+    equations = [_random_names(stated) for stated in map(conclusion_of, assume) if stated.op == "eq"]
+    for binder in (term for formula in (claim, *assume) for term in subterms(formula) if term.op == "lambda"):
+        if binder.sorts != (POINT,) or not binder.name.startswith(PARTIAL_OUTCOME):
+            continue
+        values = [term for term in subterms(binder) if term.op == "sym" and term.args]
+        drawn = {value.name for value in values if value.args[-1].symbol == binder.symbol}
+        tied = set(drawn)
+        for _ in equations:
+            tied = tied.union(*[names for names in equations if names & tied])
+        if held := {value.name for value in values} & tied - drawn:
+            raise InputError(
+                f"a mean over {', '.join(sorted(drawn))} holds {min(held)} fixed, but an equation ties them "
+                f"together; write {min(held)} out, or take the mean over both"
+            )
+
+
+def _random_names(formula: Term) -> set[str]:
+    return {each.name for each in _outside_means(formula) if each.args and is_outcome(each.args[-1])}
+
+
 def _varies(term: Term) -> bool:
     points = (name for (name, _), sorts in term.declared.items() if sorts == (POINT,))
     return any(name.startswith((OUTCOME, PARTIAL_OUTCOME)) for name in points)
@@ -51,7 +73,7 @@ def _outside_means(term: Term) -> Iterator[Term]:
 
 
 def _defined_as_random(assume: Sequence[Term]) -> Iterator[Term]:
-    """The `S` of `S == X + Y`. The `R` of `norm(X) == R` is a constant, and the `Z` of `X + Y == Z` is not."""
+    """The `S` of `S == X + Y` and the `Z` of `X + Y == Z`, but not the `R` of `norm(X) == R`."""
     for equation in (stated for stated in map(conclusion_of, assume) if stated.op == "eq"):
         left, right = equation.args
         if _is_constant_symbol(left) and left.name not in _CONSTANT_NAMES and _varies(right):

@@ -16,7 +16,7 @@ from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.readings import CLAIMS, checked, for_every_outcome, located
 from specbound.theory.syntax.parsing import Formula, parse, parse_typed
 from specbound.theory.syntax.parsing.tree import Node, walk
-from specbound.theory.syntax.reading.constancy import refuse_constant_randoms
+from specbound.theory.syntax.reading.constancy import refuse_constant_randoms, refuse_held_dependents
 from specbound.theory.syntax.reading.problems import problem_of, show_briefly
 
 _NOTED = ("factor", "sort", "norm", "index", "reach", "constant")
@@ -174,6 +174,7 @@ def completed(
         from specbound.theory.syntax.meaning.shapes import refuse_mismatches
 
         refuse_constant_randoms(claim, assume)
+        refuse_held_dependents(claim, assume)
         refuse_mismatches(claim, assume, domains or {})
         links = claim.args if claim.op == "chain" else [claim]
         sides = [side for link in links for side in (link.args if link.op in CLAIMS else [link])]
