@@ -1,6 +1,6 @@
 (** The laws of functions of a number and of a vector. Convexity.v proves them for both at once. *)
 
-From Specbound Require Import Convexity Coordinates.
+From Specbound Require Import Convexity VectorLaws.
 
 (** * Functions of a vector *)
 
@@ -30,6 +30,18 @@ Definition vector_real_lipschitz_nonnegative := @lipschitz_nonnegative vectors _
 Definition vector_vector_lipschitz L (f : vectors -> vectors) x y (bounded : lipschitz f L) := bounded x y.
 Definition vector_vector_lipschitz_intro L (f : vectors -> vectors) (bounded : lipschitz f L) := bounded.
 Definition vector_vector_lipschitz_nonnegative := @lipschitz_nonnegative vectors _ vectors _.
+
+Lemma gradient_at_minimum_in_space d (f : vector -> R) (x : vector) : differentiable f ->
+  in_space x d -> in_space (gradient f x) d -> (forall y, in_space y d -> f x <= f y) ->
+  gradient f x = zero_vector.
+Proof.
+  intros Differentiable Hx Inside Least.
+  assert (Uphill : 0 <= inner (gradient f x) (scale (-1) (gradient f x))).
+  { apply (@slope_above vectors _); auto. intros t _.
+    specialize (Least _ (space_plus d _ _ Hx (space_scale t d _ (space_scale (-1) d _ Inside)))). lra. }
+  apply (@inner_definite vectors _ _ origin). revert Uphill. bilinear.
+  pose proof (inner_nonnegative (gradient f x)). lra.
+Qed.
 
 (** * Functions of a number *)
 
