@@ -1,6 +1,6 @@
 (** Small facts about reals and lists, for the files on vectors, covers and chance. *)
 
-Require Export Reals Lra Lia List Classical.
+Require Export Compare_dec Reals Lra Lia List Classical.
 Require Import ZArith.
 #[global] Open Scope R_scope.
 
