@@ -24,7 +24,8 @@ Proof. intros F A H B. symmetry. apply (RInt_Chasles f); apply (proper_part f a 
 
 Lemma just_above a b (P : R -> Prop) : a < b -> (forall t, a < t -> t < b -> P t) -> at_right a P.
 Proof.
-  intros H near. exists (mkposreal _ (Rlt_Rminus _ _ H)). intros t T A. apply near; [easy |].
+  intros H near. assert (Width : 0 < b - a) by lra.
+  exists (mkposreal _ Width). intros t T A. apply near; [easy |].
   apply Rabs_def2 in T. destruct T as [T _]. change (t - a < b - a) in T. lra.
 Qed.
 
