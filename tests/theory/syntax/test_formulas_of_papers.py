@@ -44,6 +44,11 @@ def test_a_formula_shows_its_parts_even_where_a_side_is_unreadable():
         (r"\sigma(u+h) = \sigma(u-v)", "sigma[u + h] == sigma[u - v]", ("sigma", "function")),
         (r"\sup_{h \in H} L(h) - R(h) \le 1", "sup(L[h] - R[h], (h, H)) <= 1", ("h", "reach")),
         (r"\sqrt{2 \log T / n} \le \log 1/\delta", "sqrt(2*(log(T)/n)) <= log(1/delta)", ("n", "reach")),
+        (
+            r"\lambda(a - b) \le \lambda^2(b - a)^2",
+            "lambda*(a - b) <= lambda^2*(b - a)^2",
+            ("lambda", "factor"),
+        ),
         (r"e^{-t^2/2\sigma^2} \le 1", "exp(-t^2/(2*sigma^2)) <= 1", ("sigma", "reach")),
         (r"(A+B)(A-B) = A^2 - B^2", "(A + B)*(A - B) == A^2 - B^2", None),
         (r"\|W^{(l)} z\| \le 1", "norm(W_up[l]*z) <= 1", ("W", "sort")),

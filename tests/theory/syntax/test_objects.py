@@ -53,6 +53,11 @@ GIVEN = [r"x, y \in \mathbb{R}^d", r"A, B \in \mathbb{R}^{d \times d}", "random(
             r"\sigma_k(A) + \sigma_3(A) + \|A\|_{S_\infty}",
             "singular_value(A, k) + singular_value(A, 3) + spectral_norm(A)",
         ),
+        (r"\operatorname{tr}(U V C)", "trace(U*V*C)"),
+        (
+            r"\inf_{\|v\| = 1} v^\top A v",
+            "inf(inner(v, A*v), (v, such_that(function(v: vector, and(in_space(v, d), norm(v) == 1)))))",
+        ),
         (r"1 + 2 + \dots + n", "Sum(i, (i, 1, n))"),
         (r"\sum_{k \ge 1} \binom{n}{k} / k!", "Sum(binomial(n, k)/factorial(k), (k, 1, oo))"),
         (r"\sum_{j=1}^2 a_{1j}", "Sum(a[1, j], (j, 1, 2))"),
@@ -167,6 +172,16 @@ def test_a_plain_name_is_a_member_of_its_declared_family():
 def test_a_range_that_may_be_empty_is_not_taken_to_have_members(indices):
     problem = read_problem("n >= 2", [rf"\forall i \in {indices}: a_i \ge 0"])
     assert {formula.op for formula in problem.assume} == {"forall", "integer"}
+
+
+def test_a_vector_without_a_written_set_ranges_over_its_own_space():
+    problem = read_problem("1 > 0", [r"C \in \mathbb{R}^{m \times k}", r"\forall v: \|Cv\| \ge \|v\|"])
+    assert "forall(v: vector, in_space(v, k), norm(C*v) >= norm(v))" in map(show, problem.assume)
+
+
+def test_a_capital_among_guessed_matrices_is_one_or_is_reported():
+    assert ("C", 0) in read_claim(r"\operatorname{tr}(ABC) = 0").declared
+    assert "C is read as a real number" in reading_warnings(read_problem(r"\operatorname{tr}(CAB) = 0"))
 
 
 def test_a_member_of_a_family_can_move():

@@ -28,6 +28,8 @@ FUNCTION_LETTERS = (
 )
 # These are as often one as the other.
 _DOUBTFUL_LETTERS = ("sigma", "ell")
+# And these nearly always name a number.
+_PARAMETERS = ("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "eta", "kappa", "lambda", "mu")
 _ASYMPTOTIC = ("O", "o", "Omega", "Theta", "poly", "polylog")
 # Everybody knows what these mean, so that an arbitrary function would be no counterexample.
 _WELL_KNOWN = frozenset(
@@ -97,7 +99,11 @@ def is_applied(item: Node, brackets: Node, scope: Scope) -> bool:
         if not scope.is_strict:
             scope.guess(stem, "function", f"{stem}(...) is read as a function")
         return True
-    if first in (*_DOUBTFUL_LETTERS, "F") or len(usage.bracketed.get(form, ())) > 1:
+    if (
+        first in (*_DOUBTFUL_LETTERS, "F")
+        or first not in _PARAMETERS
+        and len(usage.bracketed.get(form, ())) > 1
+    ):
         return _doubt(symbol, scope, is_function=True)
     scope.guess(stem, "factor", f"{stem}(...) is read as a product; declare {stem} if it is a function")
     return False

@@ -27,7 +27,7 @@ from specbound.theory.syntax.meaning.products import ROW, first_letter, leading_
 from specbound.theory.syntax.meaning.symbols import Symbols, entry
 from specbound.theory.syntax.parsing.tree import Node, walk
 
-_LISTS = ("all", "implies", "forall", "within", "sorted", "random", "declares", "takes")
+_LISTS = ("all", "implies", "forall", "within", "sorted", "random", "declares", "takes", "anywhere")
 _TRUE = eq(0, 0)
 _MAX_MATRIX_POWER = 8
 # Some authors number these above, as in x^{t+1}.
@@ -70,6 +70,12 @@ class Builder(Symbols):
             return self._for_all(args[0].args[0] if args[0].kind == "sorted" else args[0], args[1])
         if kind == "within":
             return binders.within(args[0], args[1], self)
+        if kind == "anywhere":
+            variable, sizes = self.term(args[0]), self.facts.dimensions
+            found = {sizes[key] for key in expression.text.split(",") if key in sizes} or set(sizes.values())
+            return (
+                [node("in_space", variable, *found)] if sort(variable) == VECTOR and len(found) == 1 else []
+            )
         if kind == "declares":
             return self.formulas(args[1])
         if (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from specbound.theory.syntax.meaning import sets
@@ -319,9 +320,8 @@ def over(name: str, domains: Sequence[Domain], body: Node, scope: Scope) -> Node
         if elements is None:
             if not conditions and not scope.is_strict:
                 scope.lacks_laws("a range that is not written", position)
-            elements = sets.such_that(
-                variable, conjunction(conditions or [compared("eq", variable, variable)], position)
-            )
+            written = conditions or [compared("eq", variable, variable)]
+            elements = sets.such_that(variable, conjunction([_anywhere(variable, body), *written], position))
         elif conditions and operator in ("sum", "product"):
             chosen = operation("indicator", conjunction(conditions, position))
             one = number(1, position)
@@ -340,15 +340,27 @@ def over(name: str, domains: Sequence[Domain], body: Node, scope: Scope) -> Node
     return body
 
 
+def _anywhere(variable: Node, body: Node) -> Node:
+    """A vector without a written set ranges over its own space. The text lists what may tell its size."""
+    partners = []
+    for node in walk(body):
+        for first, second in pairwise(node.args if node.kind in ("product", "inner", "add", "sub") else ()):
+            if first.kind == "sym" and second.label == variable.label:
+                partners.append(f"{first.text} 1" if node.kind == "product" else first.text)
+            elif second.kind == "sym" and first.label == variable.label and node.kind != "product":
+                partners.append(second.text)
+    return Node("anywhere", variable.position, (variable,), ",".join(partners))
+
+
 def for_all(domains: Sequence[Domain], statement: Node) -> Node:
     for variable, elements, conditions in reversed(domains):
-        premises = [
-            *([Node("within", variable.position, (variable, elements))] if elements else []),
-            *conditions,
-        ]
-        if premises:
-            statement = Node(
-                "implies", variable.position, (conjunction(premises, variable.position), statement)
-            )
+        inside = (
+            Node("within", variable.position, (variable, elements))
+            if elements
+            else _anywhere(variable, statement)
+        )
+        statement = Node(
+            "implies", variable.position, (conjunction([inside, *conditions], variable.position), statement)
+        )
         statement = Node("forall", variable.position, (variable, statement))
     return statement

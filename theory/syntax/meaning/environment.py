@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from specbound.theory.logic.sorts import REAL, Sort
+from specbound.theory.logic.sorts import MATRIX, Sort
 from specbound.theory.logic.terms import Symbol
 from specbound.theory.syntax.meaning import declarations
 from specbound.theory.syntax.meaning.building import Builder
@@ -222,7 +222,8 @@ class Environment:
             return self._changed(
                 random=facts.random | events_in(expressions, {**sorts, **facts.declared}),
                 sorts=sorts,
-                guessed=frozenset(slot for slot in inference.guessed if sorts.get(slot) != REAL),
+                # That a capital is a number is worth saying only beside matrices that nobody declared.
+                guessed=frozenset(inference.guessed if MATRIX in map(sorts.get, inference.guessed) else ()),
             )
         seems_random, drawn = random_stems(expressions, facts.random, facts.constant)
         seems_random |= events_in(expressions, {**sorts, **facts.declared}) - facts.random

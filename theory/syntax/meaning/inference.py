@@ -117,11 +117,7 @@ class Inference(KnownSorts):
             self.sorts[slot] = sort
             self._changed.append(slot)
             self._known = {}
-            is_doubtful = (
-                sort == MATRIX
-                and self._evidence > Evidence.BOLD_TYPE
-                or self._evidence >= Evidence.ARITHMETIC
-            )
+            is_doubtful = self._evidence > Evidence.BOLD_TYPE
             if place == VALUE and is_doubtful and is_capital(symbol) and sort in (REAL, MATRIX):
                 self.guessed.add(slot)
 
@@ -389,6 +385,6 @@ def _bound_and_used_whole(node: Node) -> Iterator[str]:
     """The bound variables that occur other than where they are bound, or with a subscript."""
     if node.kind == "bound":
         yield node.label
-    parts = node.args[1:] if node.kind in ("over", "within", "lambda", "forall") else node.args
+    parts = node.args[1:] if node.kind in ("over", "within", "lambda", "forall", "anywhere") else node.args
     for part in parts[:1] if node.kind in ("component", "drawn") else parts:
         yield from _bound_and_used_whole(part)

@@ -27,7 +27,18 @@ SYMBOLS = ("sym", "bound", "applied")
 
 
 LIKE_LAST_OPERAND = ("entrywise_product", "composition")
-_STATEMENTS = ("compare", "all", "implies", "forall", "within", "sorted", "random", "declares", "takes")
+_STATEMENTS = (
+    "compare",
+    "all",
+    "implies",
+    "forall",
+    "within",
+    "sorted",
+    "random",
+    "declares",
+    "takes",
+    "anywhere",
+)
 
 
 def indices_of(symbol: Node) -> tuple[Node, ...]:

@@ -82,7 +82,8 @@ def likeliest(factors: Sequence[Node], costs: Sequence[Costs], wanted: Sort | No
             for sort, cost in options.items():
                 result = times(so_far, sort, factor.kind == "dotted")
                 # Numbers are written before vectors, not after them.
-                candidate = total + cost + 0.75 * (sort == REAL != so_far), (*chosen, sort)
+                misplaced = (1.5 if is_capital(leading_symbol(factor)) else 0.75) * (sort == REAL != so_far)
+                candidate = total + cost + misplaced, (*chosen, sort)
                 if result and (result not in extended or candidate < extended[result]):
                     extended[result] = candidate
         best = extended

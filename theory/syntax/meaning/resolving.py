@@ -16,7 +16,7 @@ An expression is a tree of these nodes. It has no sorts yet, so a product may st
     over                 sum, supremum, ...        the variable, a `range` or a set, and the body
     mean                 expectation, ...          see means.py
     compare              the relation              both sides
-    all implies forall within                      statements
+    all implies forall within anywhere             statements
     sorted random declares takes                   declarations, which may state nothing
 """
 
