@@ -19,6 +19,8 @@ from specbound.checks.claims.papers.cache import Cache
 from specbound.checks.claims.papers.checking import Checker, seconds_for_each
 from specbound.checks.claims.papers.judging import Judgement
 from specbound.checks.claims.papers.pool import Pool
+from specbound.theory.logic.conventions import conclusion_of
+from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context import Fact, Paper, Step, paper_of
 from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings, claims_under_braces
@@ -160,7 +162,6 @@ class Project:
             )
             for fact in (judgement.used if judgement.standing == "proved" else ())
         )
-        suggestion = f"% assume: {', '.join(map(show, judgement.suggested))}" if judgement.suggested else None
         return CheckedStep(
             step.id,
             step.place.line,
@@ -169,7 +170,7 @@ class Project:
             uses=uses,
             provided=tuple(map(show, judgement.provided)),
             guesses=judgement.guesses,
-            suggestion=suggestion,
+            suggestion=_suggestion(judgement.suggested),
             latex=step.claim.latex,
             as_written=self._terms(step.claim)[0],
         )
@@ -236,6 +237,13 @@ class Project:
                 fact.place.file,
                 "no comparison was found",
             )
+
+
+def _suggestion(conditions: Sequence[Term]) -> str | None:
+    """The comment that states them, unless one speaks of objects, whose names a comment may lack."""
+    plain = [each.args[0] > 0 if each.op == "power_defined" else each for each in conditions]
+    is_plain = all(is_scalar(each) and conclusion_of(each).op != "power_defined" for each in plain)
+    return f"% assume: {', '.join(dict.fromkeys(map(show, plain)))}" if plain and is_plain else None
 
 
 def _refused(fact: Fact, error: ReadError) -> Unread:

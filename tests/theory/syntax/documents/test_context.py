@@ -71,3 +71,13 @@ def test_definitions_and_hypotheses_are_no_steps_and_claims_are(paper, latex, st
 def test_a_statement_rests_on_its_proof_and_not_the_other_way(paper):
     statement, step = paper(lemma(STEP) + proof(r"By \ref{a}, \[ x^2 \le 2x \]")).steps
     assert [earlier.claim for earlier in statement.earlier] == [step.claim] and not step.earlier
+
+
+def test_every_relation_sign_is_accounted_for(project):
+    latex = r"""Let $a>0$ and $b_i<1$ for all $i<n$. Since $c=a<2$,
+        \[ x = y \le z \quad \text{(as $z>0$)}, \qquad u < v \quad \text{for } v > 1 \]"""
+    document = document_of(project(latex))
+    paper = paper_of(document)
+    facts = [*paper.context, *paper.asides, *(step.claim for step in paper.steps)]
+    found = sum(len(fact.links) + len(fact.conditions) for fact in facts)
+    assert found == sum(len(math.links) for math in document.maths()) == 10

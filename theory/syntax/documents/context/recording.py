@@ -17,6 +17,7 @@ from specbound.theory.syntax.documents.context.symbols import (
 from specbound.theory.syntax.documents.roles import Utterance, reading_of
 from specbound.theory.syntax.documents.roles.descriptions import subject_of
 from specbound.theory.syntax.documents.roles.utterances import Reach
+from specbound.theory.syntax.documents.source import Omission
 from specbound.theory.syntax.documents.structure import Math, Sentence
 
 _ENVIRONMENTS = ("statement", "proof", "definition", "assumption", "remark", "algorithm", None)
@@ -53,7 +54,21 @@ class Recording:
         for utterance in claimed:
             self._claim(utterance)
         self.claims.finish_chain()
+        self._account_for_every_sign()
         self._end_sentence(bool(claimed))
+
+    def _account_for_every_sign(self) -> None:
+        """No relation is lost: one that no frame took is listed as unread."""
+        holders = [
+            each for utterance in self.reading.utterances for each in (utterance, *utterance.conditions)
+        ]
+        taken = {(link.place, link.latex) for each in holders for link in each.links}
+        for math in self.sentence.phrase.all_maths():
+            for link in (link for link in math.links if (link.place, link.latex) not in taken):
+                reason = "a relation whose role in its sentence was not understood"
+                self.memory.paper.omissions.append(
+                    Omission(link.place, link.place.line, reason, math.is_displayed)
+                )
 
     def _is_passed_over(self, utterance: Utterance, skipped: Collection[Math]) -> bool:
         """A skipped definition still ends the old one."""
