@@ -266,6 +266,7 @@ def _taken_for_granted(choice: Choice) -> Iterable[Term]:
         if (
             part.op in _SUMS
             and part.args[-2].op == "num"
+            and part.args[-2].value <= 1
             and part.args[-1].op == "sym"
             and part.args[-1].free <= claim.free
         ):

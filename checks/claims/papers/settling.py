@@ -15,7 +15,6 @@ from specbound.checks.claims.papers.jobs import Candidate, Job, Outcome
 from specbound.checks.kernel import Ledger, Proof, used_assumptions
 from specbound.checks.refutation.screen import Budget
 from specbound.checks.refutation.search import refute_within
-from specbound.checks.tactics.search.automatic import search_contradiction
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
 
@@ -38,7 +37,7 @@ def settle(job: Job, deadline: float) -> Outcome:
 
 def contradicts_itself(assumptions: tuple[Term, ...], deadline: float) -> bool:
     is_satisfiable = refutation.find_point(Problem(assumptions[0], assumptions), deadline) is not None
-    return not is_satisfiable and search_contradiction(assumptions, deadline).proof is not None
+    return not is_satisfiable and tactics.find_contradiction(assumptions, deadline) is not None
 
 
 class _OutOfTime(BaseException):
@@ -150,7 +149,7 @@ class _Settling:
 
     def _contradict(self, assumptions: tuple[Term, ...]) -> bool:
         with self._searching("contradiction", 2 * _GLANCE):
-            return bool(assumptions) and search_contradiction(assumptions, self.deadline).proof is not None
+            return bool(assumptions) and tactics.find_contradiction(assumptions, self.deadline) is not None
         return False
 
     def _witness(self, seconds: float, seed: int) -> Outcome | None:

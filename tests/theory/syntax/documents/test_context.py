@@ -62,6 +62,9 @@ def test_how_long_a_hypothesis_lasts(paper, latex, expected):
         (lemma(r"Then \[ y = x^2 \]"), 1),
         (r"Let $x>0$, \[ x \le 1 \]", 1),
         (r"Suppose that \[ x \le 1 \]", 0),
+        (proof(r"Fix $x>0$ and convince yourself that \[ x \le 1 \]"), 1),
+        (proof(r"We take logarithms and see that \[ x \le 1 \]"), 1),
+        (proof(r"We end up with \[ x \le 1 \]"), 1),
     ],
 )
 def test_definitions_and_hypotheses_are_no_steps_and_claims_are(paper, latex, steps):

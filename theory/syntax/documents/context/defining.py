@@ -30,6 +30,12 @@ def introduces_a_name(memory: Memory, utterance: Utterance, head: DefinedHead) -
         return not (is_marked(link) and is_defined(memory, head))
     if link.sign != "=" or utterance.stance != "asserted" or not head.is_pattern:
         return False
+    is_described = any(
+        doubt.concern != "mention" and doubt.latex == head.side and not memory.is_alongside(doubt)
+        for doubt in in_force.doubts.about(head.stem)
+    )
+    if is_described and scope.kind == "proof" and not utterance.is_rule:
+        return False
     if utterance.is_inferred:
         is_concluded = scope.kind == "statement" or not utterance.is_displayed or bool(utterance.refs)
         if is_concluded or head.is_recursive or in_force.doubts.about(head.stem):

@@ -7,6 +7,11 @@ Mood: TypeAlias = Literal[
     "none", "let", "define", "suppose", "choose", "if", "for", "where", "such", "so", "since", "infer", "some"
 ]
 
+# To "take" one of these is a step, and no choice.
+_OPERATIONS = (
+    "log|logarithm|expectation|supremum|infimum|maximum|minimum|limit|norm|root|derivative|union|trace"
+)
+
 _CUES: list[tuple[Mood, str]] = [
     (
         "some",
@@ -17,7 +22,8 @@ _CUES: list[tuple[Mood, str]] = [
         "infer",
         r"if and only if|iff|IFF|let us (?!(?:now |first )?(?:look|treat|handle|assume|suppose|define|"
         r"denote|fix|consider|"
-        r"set|take|choose))",
+        r"set|take|choose))|results? in|arriv\w+ at|(?:ends? up|left|conclude|finish) with|"
+        r"(?:see|check|remark|verify|deduce|infer|find|know|clear|obvious|evident|reveals?|tells us) that",
     ),
     (
         "define",
@@ -28,19 +34,21 @@ _CUES: list[tuple[Mood, str]] = [
     ),
     (
         "let",
-        r"let|letting|fix|fixing|(?<!is )(?<!are )(?<!be )given(?! by| in)|consider(?! the (?:\w+ )?case)|"
-        r"throughout|require",
+        r"let|letting|fix|fixing|(?<!is )(?<!are )(?<!be )given(?! by| in| the above| this| these| REF)|"
+        r"consider(?! the (?:\w+ )?case)|throughout|require",
     ),
     (
         "suppose",
         r"suppos(?:e|ing)|assum(?:e|ing)|under the (?:assumption|condition|hypothesis|"
         r"constraint)s?(?: that)?(?= §)|"
         r"(?:consider|look at|treat|handle|with|to) the (?:\w+ )?case(?: where| when| that| of| in which)?|"
+        r"without loss of generality|wlog|"
         r"^case \w+|^(?:in|for) the (?:\w+ )?case(?: where| when| that| of)?",
     ),
     (
         "choose",
-        r"(?:we|and|now|then|,|^|can|to|us|may) ?(?:set|take|choose|pick|select)|"
+        r"(?:we|and|now|then|,|^|can|to|us|may) ?(?:set|take|choose|pick|select)"
+        rf"(?! (?:the |an? )?(?:\w+ )?(?:{_OPERATIONS})s?\b(?! §\d+ (?:to )?(?:be|such|with)))|"
         r"(?:setting|taking|choosing|picking|plugging(?: in)?|substituting)(?= §)|choice(?: of| is)?(?= §)|"
         r"(?:minimized|maximized|optimized|attained) (?:at|by|for|when)(?= §)",
     ),
@@ -77,6 +85,8 @@ DENIAL = re.compile(
     r"incorrect|"
     r"without(?! loss)|instead of|rather than|drop\w*(?= the (assum|condi|hypo|requi))|"
     r"remov\w+(?= the (assum|condi|hypo|requi))|"
+    r"avoid\w*(?= assum| requir| suppos)|unrealistic|unnecessary|too (strong|restrictive)|"
+    r"(later|in (section|chapter|appendix) \S+) (, )?we (will|shall)|"
     r"except|either|or(?! equal| equivalently| explicitly| ,)|would|were|might|could|perhaps|tempt\w+|"
     r"naive\w*|ideally|"
     r"hop(e|es|ing)|wish\w*|conjectur\w+|whether|even (if|when|though)|(common|standard|customary|usual|"
@@ -86,7 +96,7 @@ DENIAL = re.compile(
 )
 QUALIFIER = re.compile(
     r"\b(in expectation|on average|in mean|in probability|in distribution|"
-    r"with (\w+ ){0,2}probability(?! (one|1)\b)|wp|whp|"
+    r"with (\w+ ){0,2}prob(ability)?(?! (one|1)\b)|with (\w+ )?confidence(?! param)|wp|whp|"
     r"on (the|this|that|an) (\w+ )?event|conditioned|conditionally|conditional on|up to|approximately|"
     r"roughly|"
     r"asymptotically|eventually|in the limit|(large|small) enough|sufficiently|infinitely often|"
@@ -112,6 +122,7 @@ ALGORITHM = re.compile(r"\b(updates?|iterat\w+|repeat|recurs\w+|algorithm|method
 EMBEDDING = re.compile(
     r"\b((event|probability|chance) (\S+ )?(that|where|in which|on which)|(set|class|family|number) of [^,]*"
     r"(that|with|satisf\w+|which|where)|at least one|one of|some(?! (\w+ )?constants?)|call|say|said|"
+    r"(?<=that )one \w+ (has|satisfies)|half of|"
     r"(first|last) (\w+ )?(time|round|index|step))\b(?!.*(, and|and let|\blet)\b)"
 )
 NARROWING = re.compile(
@@ -122,6 +133,7 @@ NARROWING = re.compile(
 DISMISSAL = re.compile(
     r"\b(otherwise|trivial\w*|are done|nothing to|impossible|contradict\w+|absurd|excluded|cannot (happen|"
     r"hold|occur)|"
+    r"violates|"
     r"is (easy|clear|immediate|obvious|similar|analogous|symmetric|handled|treated|covered))\b"
 )
 RETRACTION = re.compile(
@@ -131,6 +143,7 @@ RETRACTION = re.compile(
 )
 AFTERTHOUGHT = re.compile(
     r"\b(in particular|moreover|further\w*|in addition|additionally|finally|also|tight|equality)\b"
+    r"|^\( ([b-h]|ii|iii|iv) \)"
 )
 QUANTIFIED_WORDS = re.compile(
     r"\b(for|at|in|on|over|and|an?|the|all|any|every|each|whatever|arbitrary|fixed|given|two|real|positive|nonnegative|"
@@ -154,7 +167,8 @@ REINTERPRETATIONS = [
     (re.compile(r"\bcomplex (- valued|numbers?|vectors?|matri\w+|scalars?)"), r"."),
 ]
 EXAMPLE = re.compile(
-    r"\b(for (example|instance)|eg|say|in practice|experiments?|special case|to illustrate)\b"
+    r"\b(for (example|instance)|eg|say|in practice|experiments?|special case|to illustrate|"
+    r"simulations?|as an? (\w+ )?(example|illustration))\b"
 )
 CONTRARY = re.compile(r"\b(contradiction|contrary|contrapositive|absurd\w*|suppose not|assume not)\b")
 STANDING = re.compile(
@@ -166,9 +180,10 @@ NEW_CASE = re.compile(
     r"the rest)|case\b|conversely|in general|on the other hand|in (the|both|either|all|"
     r"any|each)( \w+)? (cases?|event)|"
     r"for the (\w+ )(case|part|direction|claim|assertion|statement|inequality|bound)|for general|"
-    r"it remains|as for|finally|"
+    r"it remains|as for|finally|(below|above|beyond|outside) (this|that)|"
     r"(we )?(now|next) (, )?(we )?(suppose|assume|consider|turn|treat|handle|prove|show|drop|remove)|"
     r"(suppose|assume|consider|if) (now|next|instead))"
+    r"|\b(inducti(ve|on) step|(both|two|three|all|these) cases)\b"
     r"|\b(general case|other case|remaining case|this (settles|proves|completes|concludes))\b"
 )
 CHANGING = re.compile(

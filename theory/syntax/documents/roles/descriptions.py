@@ -21,7 +21,7 @@ _PREDICATE = re.compile(
     rf"(?:(?:, |and |, and )(?:{_WORD}){{0,4}}§\d+ )*{_VERB} "
     rf"((?:{_WORD}|, (?=(?:and )?(?:§\d+ - |[a-z-]+ (?:,|and|-|function|random))))*)"
 )
-_APPOSITION = re.compile(rf"((?:an?|the) (?:{_WORD})+)")
+_APPOSITION = re.compile(rf"((?:an?|the|fixed|arbitrary) (?:{_WORD})+)")
 _SORTS = {
     "matrix": "matrix|matrices",
     "vector": "vectors?|columns",
@@ -60,34 +60,53 @@ _OF_FUNCTIONS = ("convex", "concave", "smooth", "lipschitz")
 _OTHER_MEANING = re.compile(
     r"\b(part|(semi ?-? ?)?definite|orthant|cone|hull|combination|conjugate|pairwise|conditionally|locally|"
     r"logarithmically|log|quasi|weakly|almost|nearly|approximately|piecewise|coordinate\w*|wise|not|possibly|"
-    r"necessarily|relatively|geodesically|linearly|gradients?|hessian)\b"
+    r"necessarily|relatively|geodesically|linearly|gradients?|hessian|separately|scaled|derivative|entropy|"
+    r"non (?=convex|concave|smooth|lipschitz)\w+|(positive|negative) (- )?(mean|class|label\w*|example))\b"
 )
 _RESTRICTION = re.compile(
     r"(with respect to|wrt|in (its|the|each)|in §|given|conditional\w*|of (?!each other)|outside|near|"
-    r"around)\b"
+    r"around|(for|under) (the|an?) (\S+ ){1,2}(norm|metric|distance)|"
+    r"on (the|an?) (\w+ )?(ball|sphere|simplex))\b"
 )
-_EUCLIDEAN = re.compile(r"(with respect to|wrt|in) (the )?euclidean")
+_EUCLIDEAN = re.compile(r"(with respect to|wrt|in|for|under) (the )?euclidean")
 _PLAIN = re.compile(
     rf"\b({'|'.join(_SORTS.values())}|{_FUNCTION}|an?|the|two|three|and|any|all|every|each|arbitrary|fixed|given|some|"
     r"random|variables?|valued|differentiable|continuously|also|both|sample|step|learning|parameters?|uniform|"
     r"rademacher|now|first|further|moreover|finally|next)\b|[,-]"
 )
 _MINIMUM = r"\forall \zeta: #(@) \le #(\zeta)"
-_VALUE = r"(§\d+|\d+|one|zero)"
-_AT_LEAST = rf"(?:at least|no (?:less|smaller) than) {_VALUE}(?= [,.;]| and| $)"
-_AT_MOST = rf"(?:at most|no (?:more|larger|greater) than|bounded by) {_VALUE}(?= [,.;]| and| $)"
+_VALUE = r"(§\d+|\d+|one|zero)(?! (?:half|third|quarter|over|times|-))(?!\d)"
+_END = r"(?= [,.;](?! (?:plus|minus|times|in absolute))| and| then| for (?:all|any|every|each)| *$)"
+_AT_LEAST = rf"(?:at least|no (?:less|smaller) than|lower (?:- )?bounded by) {_VALUE}{_END}"
+_AT_MOST = (
+    r"(?:at most|no (?:more|larger|greater) than|(?:upper (?:- )?)?bounded (?:(?:from )?above )?by) "
+    rf"{_VALUE}{_END}"
+)
+_IS = rf"{_VERB}(?: both| all| each)?"
+_IS_A_NUMBER = rf"{_IS}(?: (?:an? )?(?:\w+ )?(?:numbers?|reals?|integers?|constants?|scalars?))?"
+_LIES = rf"(?:{_VERB} (?:{_WORD})*in|lies? in|belongs? to)"
+# What the same verb is said of, in "x and y lie in ...".
+_FELLOWS = re.compile(r"(?:(?:, and |, |and )§\d+ )+")
+# In "the norm of x is at most 1", it is not x that is bounded.
+_ATTRIBUTE = re.compile(r"\bthe ((?:\w+ ){1,2})of $")
+_BETWEEN_VALUES = re.compile(rf"{_IS_A_NUMBER} between {_VALUE} and {_VALUE}{_END}")
 _HAVING = rf"(?:{_VERB} (?:{_WORD})*)?(?:with|of|has|have|whose|taking|takes?)"
 _MEAN = rf"{_HAVING} (?:mean|expectation)(?: is)?"
 _BOUNDS = [
     (re.compile(words), formula)
     for words, formula in [
-        (rf"{_VERB} {_AT_LEAST}", r"@ \ge #"),
-        (rf"{_VERB} {_AT_MOST}", r"@ \le #"),
+        (rf"{_IS_A_NUMBER} {_AT_LEAST}", r"@ \ge #"),
+        (rf"{_IS_A_NUMBER} {_AT_MOST}", r"@ \le #"),
+        (rf"{_IS_A_NUMBER} (?:strictly )?(?:greater|larger|bigger) than {_VALUE}{_END}", "@ > #"),
+        (rf"{_IS_A_NUMBER} (?:strictly )?(?:less|smaller) than {_VALUE}{_END}", "@ < #"),
+        (
+            rf"{_LIES} the (?:euclidean )?ball of radius {_VALUE} (?:around|cent\w+ at) the origin",
+            r"\|@\| \le #",
+        ),
         (
             rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)(?= [,.;]| and| from| $)",
             r"# \le @",
         ),
-        (r"(?:lies?|belongs?) (?:in|to) (§\d+)", r"@ \in #"),
         (rf"{_HAVING} rank(?: is)? {_AT_MOST}", r"\operatorname{rank}(@) \le #"),
         (rf"{_VERB} independent of (§\d+)(?= [,.;]| $)", r"\operatorname{independent}(@, #)"),
         (
@@ -96,7 +115,7 @@ _BOUNDS = [
             _MINIMUM,
         ),
         (rf"{_HAVING} values in (§\d+)", r"@ \in #"),
-        (rf"{_VERB} (?:{_WORD})*in (§\d+)", r"@ \in #"),
+        (rf"{_LIES} (?:the interval )?(§\d+)", r"@ \in #"),
         (rf"{_HAVING} (?:euclidean )?(?:norm|length)(?: is)? {_AT_MOST}", r"\|@\| \le #"),
         (rf"{_HAVING} (?:spectral|operator) norm(?: is)? {_AT_MOST}", r"\|@\|_{op} \le #"),
         (rf"{_HAVING} frobenius norm(?: is)? {_AT_MOST}", r"\|@\|_F \le #"),
@@ -109,7 +128,7 @@ _BOUNDS = [
 ]
 _SYMBOL = (
     r"(?:\\(?:hat|widehat|bar|overline|tilde|widetilde|vec|math[a-z]+|bm|boldsymbol|cal|bf) ?|\{)*"
-    r"(?:\\(?!dots|ldots|cdots|infty|ell_)[A-Za-z]+|[A-Za-z])\}*"
+    r"(?:\\(?!dots|ldots|cdots|infty|ell_\{?(?:[12p]|\\infty)\}?$)[A-Za-z]+|[A-Za-z])\}*"
     r"(?:'|[_^] ?(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[\w*+-]))*\}*"
 )
 _LIST = re.compile(rf"{_SYMBOL}(?: ?, ?(?:{_SYMBOL}|\\[lc]?dots[cb]?|\.\.\.))*")
@@ -119,6 +138,11 @@ _SUBJECT = re.compile(
 )
 _BETWEEN = re.compile(rf"-?[\d.]+ ?(?:<|\\leq?) ?({_LIST.pattern}) ?(?:$|<|\\leq?\b)")
 _CHAIN_OF_LETTERS = re.compile(r"(\d+|[A-Za-z])( ?(<|>|\\[lg]eq?) ?(\d+|[A-Za-z])){2,}")
+_SIZE = re.compile(rf"\|{_SYMBOL}\||\\\|{_SYMBOL}\\\|(?:_\w)?")
+_UNIT_BALL = re.compile(
+    rf"{_LIES} the (?:closed )?(?:euclidean )?unit (?:euclidean )?ball(?: of §\d+)?{_END}"
+)
+_SAYS_NO_MORE = re.compile(r"\W|§|$|(and|such that|st|with §|satisf\w+|then|we|where|for|it|as)\b")
 _NUMBERED = re.compile(r"(.+?)_\{?([01])\}?,.*(?:dots|\.\.\.).*, ?\1_\{?([^{}]+)\}?")
 
 
@@ -131,6 +155,8 @@ class Description:
     formulas: list[str] = field(default_factory=list)
     is_whole: bool = True
     has_predicate: bool = False
+    # Symbols that share a predicate have the same.
+    predicate_end: int = 0
     is_a_number: bool = False
     used_slots: set[int] = field(default_factory=set)
 
@@ -148,6 +174,8 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
         return smooth
     if phrase.text.endswith("integers ", 0, slot.start()) and _CHAIN_OF_LETTERS.fullmatch(math.latex):
         subject = ", ".join(re.findall(r"(?<![\\a-z])[A-Za-z]", math.latex))
+    if subject is None and _SIZE.fullmatch(math.latex) and not math.links:
+        return _bounded_size(math, after, phrase)
     if subject is None or math.is_displayed or after.startswith("- "):
         return None
     before = _BEFORE.search(phrase.text[max(slot.start() - 120, 0) : slot.start()])
@@ -156,6 +184,9 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
         predicate = None
     if predicate is None and re.search(r"\bbe\b.* and $", phrase.text[: slot.start()]):
         predicate = _APPOSITION.match(after)
+        said = f"be {after}" if predicate else after
+    else:
+        said = after
     words = (before[1] if before else "") + (predicate[1] if predicate else "")
     rest = after[predicate.end() :] if predicate else after
     description = Description(subject, _declaration(subject, words), has_predicate=predicate is not None)
@@ -163,12 +194,48 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
         description.declaration and description.declaration.sort == "real"
     )
     unread = _add_properties(description, words, rest, phrase)
-    is_bounded = _add_bounds(description, after, phrase)
+    description.predicate_end = len(phrase.text) - len(rest) if predicate else 0
+    attribute = _ATTRIBUTE.search(phrase.text, 0, slot.start())
+    if attribute and not math.links and re.match(r"(is|are|be) ", after):
+        description = Description(subject, is_whole=False, has_predicate=True)
+        _add_bounds(description, f"whose {attribute[1]}{said}", phrase)
+        return description
+    is_bounded = _add_bounds(description, _past_fellows(math, said, phrase), phrase)
+    is_bounded |= _add_distribution(description, math, words)
     has_more = predicate is not None and re.match(
         r"(of|on|that|which|whose|to|from|at|by|between|with \w)", rest
     )
+    has_more = has_more or not (predicate or math.links or _SAYS_NO_MORE.match(rest))
     description.is_whole = not _PLAIN.sub("", unread).strip() and (is_bounded or not has_more)
     return description
+
+
+def _past_fellows(math: Math, after: str, phrase: Phrase) -> str:
+    fellows = _FELLOWS.match(after)
+    if fellows is None or re.match(
+        r"is |has |lies |belongs |takes |with |of |whose ", after[fellows.end() :]
+    ):
+        return after
+    others = [phrase.maths[int(slot)] for slot in SLOT.findall(fellows[0])]
+    return after if any(each.links for each in (math, *others)) else after[fellows.end() :]
+
+
+def _bounded_size(math: Math, after: str, phrase: Phrase) -> Description | None:
+    """As in "|a| is at most M"."""
+    description = Description(math.latex)
+    return description if _add_bounds(description, _past_fellows(math, after, phrase), phrase) else None
+
+
+def _add_distribution(description: Description, math: Math, words: str) -> bool:
+    members = re.sub(r"^[^=]*= ?\((.*)\)$", r"\1", math.latex)
+    numbered = _NUMBERED.fullmatch(members)
+    if numbered is None or not re.match(r"(an? )?probability (vector|distribution) ", words):
+        return False
+    stem, first, last = numbered.groups()
+    index = "j" if "i" in (stem, last) else "i"
+    description.formulas += _for_each(members, r"@ \ge 0")
+    description.formulas.append(rf"\sum_{{{index}={first}}}^{{{last}}} {stem}_{index} = 1")
+    return True
 
 
 def _joins_clauses(math: Math, words: str, phrase: Phrase) -> bool:
@@ -282,6 +349,12 @@ def _is_unconstrained(phrase: Phrase) -> bool:
 
 def _add_bounds(description: Description, after: str, phrase: Phrase) -> bool:
     count = len(description.formulas)
+    after = after.replace("bounded in norm by", "of norm at most")
+    if _UNIT_BALL.match(after):
+        description.formulas += _for_each(description.subject, r"\|@\| \le 1")
+    if between := _BETWEEN_VALUES.match(after):
+        for bound in (f"is at least {between[1]} .", f"is at most {between[2]} ."):
+            _add_bounds(description, bound, phrase)
     for pattern, formula in _BOUNDS:
         if found := pattern.match(after):
             slot = SLOT.match(found[1])

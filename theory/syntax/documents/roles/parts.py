@@ -17,6 +17,8 @@ _STILL_QUANTIFYING = re.compile(
     r"[^,]* (and )?(all|any|every|each) (\w+ ){0,2}| , (and )?(all|any|every|each) (\w+ ){0,2}"
     r"| (\w+ ){0,4}(with|such that|satisfying|where|in|st) (the (\w+ ){1,2})?| and (\w+ ){0,2}"
 )
+_A_CONSTANT = re.compile(r" (an? )?(\w+ )?constants? §\d+ (and §\d+ )?(such that|st|with)\b")
+_APPEALS_TO_A_RULE = re.compile(r"\b(definition of|(unroll|iterat|solv|expand)ing) (the|this) $")
 _OPTIMUM = re.compile(r"min|max|\\inf\b|\\sup(?!set)")
 _CONSTRAINT = re.compile(
     r"[ ,:;]*(st|subject to|such that|over all|where the \w+ (is|ranges|runs) (taken )?over)\b"
@@ -96,6 +98,11 @@ def _next_mood(mood: Mood, outer: Mood, cue: cues.Cue, text: str, scope: ScopeKi
     """None if the cue leaves the mood as it is."""
     word, before = text[cue.start : cue.end].strip(), text[: cue.start]
     is_assuming = mood in ASSUMING or mood == "for" and outer in ASSUMING
+    is_granted = scope == "assumption" or mood == "suppose"
+    if cue.mood == "some" and is_granted and _A_CONSTANT.match(text, cue.end):
+        return mood
+    if cue.mood == "define" and _APPEALS_TO_A_RULE.search(before) and not word.startswith(("def", "den")):
+        return "since"
     if cue.mood == "such" or mood == "some" and cue.mood not in ("infer", "let", "where"):
         return None
     if cue.mood == "so":

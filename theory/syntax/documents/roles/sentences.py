@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from specbound.theory.syntax.documents.roles import cues
-from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT, subject_of
+from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT, Description, subject_of
 from specbound.theory.syntax.documents.roles.parts import (
     ASSUMING,
     Part,
@@ -43,6 +43,13 @@ _GIVES_A_REASON = re.compile(r"\W*(§|(since|because|as|by|using)\b)")
 _VALUE_OF_A_LETTER = re.compile(r"\\?[A-Za-z]+ ?= ?[+-]?[\w\\.^*{}]{1,8}")
 _COUNTS = re.compile(r" (samples|examples|points|rounds|steps|iterations|layers|arms|experts)\b")
 _OPENS_A_CLAUSE = re.compile(r"(^|\b(clearly|obviously|also|moreover|furthermore|indeed|now|but) (, )?)$")
+_MAIN_CLAUSE = re.compile(r"§\d+ , (the|its|their|this|it|our) [^§,]*\b(satisf\w+|obeys?|is|are)\b[^§,]*$")
+# A "that" which none of these words governs belongs to a verb of claiming.
+_ANOTHER_VERB = re.compile(
+    r"\b(?!(suppos\w+|assum\w+|such|so|case|provided|given|first|now|next|further|also|moreover|instead|"
+    r"generality|contradiction|induction|inductively) )[a-z]+ that (: |, )?$"
+)
+_NEW_MEANING = re.compile(r"(^(now )?(replace|rescale|redefine)|\bfrom (here|now) on( ,)?) $")
 _SHORT = 30
 _REACHES: dict[str, Reach] = {"if": "sentence", "suppose": "supposition", "choose": "supposition"}
 
@@ -52,7 +59,9 @@ def reading_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> Se
 
     It `is_premise` if it comes before the "Then" of a statement, and so assumes what it says.
     """
-    text = phrase.text
+    # These words bound something, and deny nothing.
+    text = re.sub(r"\bdo(es)? not exceed\b", "is at most", phrase.text)
+    phrase = replace(phrase, text=text)
     reading = SentenceReading(
         ends_case=bool(cues.NEW_CASE.search(text)),
         supposes_the_contrary=bool(cues.CONTRARY.search(text) and re.search(r"suppos|assum|\bby\b", text)),
@@ -86,6 +95,8 @@ class _SentenceReader:
         for previous, part in zip([None, *self.parts], self.parts, strict=False):
             if part.description and part.description.declaration and not self._is_denied(part):
                 self.reading.declarations.append(part.description.declaration)
+            if part.description and _NEW_MEANING.search(self.text, 0, part.slot.start()):
+                self.reading.introduced.append(part.description.subject)
             if self._is_conclusion(part, previous):
                 self.conclusions.add(part)
             if not part.is_attached:
@@ -98,10 +109,12 @@ class _SentenceReader:
         described = [part.description for part in self.parts if part.description]
         alone = [each for each in described if INDEPENDENT.replace("@", each.subject) in each.formulas]
         alone = [each for each in alone if "," not in each.subject]
+        groups: dict[int, list[Description]] = {}
         for each in alone:
             each.formulas.remove(INDEPENDENT.replace("@", each.subject))
-        if len(alone) > 1:
-            alone[-1].formulas.append(INDEPENDENT.replace("@", ", ".join(each.subject for each in alone)))
+            groups.setdefault(each.predicate_end, []).append(each)
+        for group in (group for group in groups.values() if len(group) > 1):
+            group[-1].formulas.append(INDEPENDENT.replace("@", ", ".join(each.subject for each in group)))
 
     def _is_denied(self, part: Part) -> bool:
         """A denial or a hedge reaches from its clause to the end of the sentence."""
@@ -168,6 +181,10 @@ class _SentenceReader:
             return "afterthought"
         if part.mood == "for":
             return "variable" if _QUANTIFIER.search(part.lead) else "sentence"
+        is_equation = bool(part.math.links) and part.math.links[0].sign == "="
+        opens_case = re.search(r"\bcase\b" if is_equation else r"\b(case|first)\b", self.text[: part.clause])
+        if part.mood == "let" and self.scope == "proof" and opens_case:
+            return "supposition"
         is_standing = self.scope == "assumption" or self.scope != "proof" and cues.STANDING.search(self.text)
         if is_standing and part.mood != "if":
             return "standing"
@@ -184,6 +201,8 @@ class _SentenceReader:
 
     def _doubt_unless_described(self, part: Part) -> None:
         description, links = part.description, part.math.links
+        if description is not None and re.match(r" (may )?depends? on §", self.text[part.slot.end() :]):
+            self._utter("doubt", part, latex=description.subject, links=(), concern="description")
         if description is None and not part.states_something and not part.math.is_displayed:
             self._utter("doubt", part, concern="hypothesis" if part.mood in ASSUMING else "mention")
         elif description is not None and not description.is_whole:
@@ -239,6 +258,11 @@ class _SentenceReader:
             return False
         if previous and previous.math.is_displayed and re.search(r"§\d+ (, )?(and )?$", part.lead):
             return previous in self.conclusions
+        is_with_a_bound = re.search(r"\bwith (: )?$", part.lead) and math.links and math.links[0].sign != "="
+        if self.scope == "proof" and (
+            _MAIN_CLAUSE.search(part.lead) or _ANOTHER_VERB.search(part.lead) or is_with_a_bound
+        ):
+            return True
         is_announced = (
             _ANNOUNCES_A_DISPLAY.search(part.lead) or not part.lead.strip(" ,:") and part.outer in ASSUMING
         )
