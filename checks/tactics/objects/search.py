@@ -63,7 +63,7 @@ _BACKWARD = {
     "convex": [f"{space}_convex_intro" for space in _SPACES],
     "concave": [f"{space}_concave_intro" for space in _SPACES],
     "lipschitz": [f"{source}_{target}_lipschitz_intro" for source in _SPACES for target in _SPACES],
-    "le": ["spectral_le", "norm_inf_le"],
+    "le": ["spectral_le", "norm_inf_le", "covering_le"],
 }
 
 

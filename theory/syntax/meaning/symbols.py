@@ -185,10 +185,12 @@ class Symbols:
         if len(arguments) == 1 and sort(arguments[0]) == MATRIX and head.label not in self.facts.functions:
             if head.text == "sigma_max":
                 return node("spectral_norm", *arguments)
-            if head.label == "sigma" and len(head.args) == 1:
-                return node("singular_value", *arguments, self.term(head.args[0], REAL))
-            if head.label == "sigma" and (index := head.text.partition("_")[2]).isalnum():
-                return node("singular_value", *arguments, int(index) if index.isdigit() else var(index))
+            # The Schatten quantity is this project's own notation, and a paper may mean anything by it.
+            op = {"sigma": "singular_value", "S": "schatten" if self.facts.is_strict else ""}.get(head.label)
+            if op and len(head.args) == 1:
+                return node(op, *arguments, self.term(head.args[0], REAL))
+            if op and (index := head.text.partition("_")[2]).isalnum():
+                return node(op, *arguments, int(index) if index.isdigit() else var(index))
             if head.label.partition("_")[0] in ("sigma", "lambda", "kappa", "rho") and head.label != "sigma":
                 self.lacks_laws("an eigenvalue or the like", head.position)
         return None

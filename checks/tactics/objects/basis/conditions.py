@@ -20,8 +20,10 @@ from specbound.theory.logic.terms import (
     canonical,
     fresh_name,
     generic,
+    node,
     renamed,
     substitute,
+    subterms,
 )
 
 _SHAPES = ("in_space", "has_shape")
@@ -185,7 +187,9 @@ def _inhabited(scope: Scope, elements: Term) -> Iterator[Fact | None]:
     if elements.op == "range":
         yield by_law(scope, "nonempty_intro", S=elements, y=elements.args[0])
     if elements.op == "such_that":
-        for guess in simple_values(scope, elements.args[0].symbol_sorts[0]):
+        sizes = [each.args[1] for each in subterms(elements) if each.op == "in_space"]
+        origins = [node("scale", 0, node("column", node("identity", size), 1)) for size in sizes]
+        for guess in [*simple_values(scope, elements.args[0].symbol_sorts[0]), *origins]:
             yield by_law(scope, "nonempty_intro", S=elements, y=guess)
 
 

@@ -20,7 +20,7 @@ ROWS = [
 # True, and beyond the prover.
 UNKNOWN = {
     f"objects-{number}"
-    for number in (161, 172, 184, 196, 233, 244, 250, 264, 272, 274, 277, 282, 283, 285, 288, 292, 293)
+    for number in (161, 172, 184, 196, 233, 244, 250, 264, 272, 274, 277, 282, 283, 285, 288, 292, 322, 293)
 }
 VECTORS, MATRICES = r"x, y, z \in \mathbb{R}^d", r"A, B \in \mathbb{R}^{d \times d}"
 
