@@ -29,7 +29,7 @@ _MAIN_THEOREMS = {
 # What the kernel's proof leaves to Coq.
 _ONLY_IN_COQ = {
     "post-hoc": "The kernel proves its parts; only Coq joins them into one event.",
-    "uniform-cover": "The kernel proves it for a fixed class; only Coq for the choices that `certify` makes.",
+    "uniform-cover": "Only Coq covers certify's choices.",
 }
 
 
@@ -122,7 +122,7 @@ class Verification:
             )
         elif step.status == "proved":
             own = [name for name in step.assumes if self[name].provenance == "extension"]
-            of_ours = f", of which our own argument: {', '.join(own)}" if own else ""
+            of_ours = f" ({', '.join(own)}: our own argument)" if own else ""
             assumed = f"Assumes {len(step.assumes)} cited steps{of_ours}."
             yield _wrap(indent, f"{assumed} {_ONLY_IN_COQ.get(step.id, '')}")
 
@@ -134,13 +134,8 @@ class Verification:
             f"{len(cited)} cited steps. {_CAVEAT}"
         )
         coq = next((check for check in self.cross_checks if check.id == "coq"), None)
-        yield (
-            f"{coq.detail}."
-            if coq
-            else "Coq did not run; --coq has it prove the main theorems from its own axioms."
-        )
-        yield "--all lists every step. `verify STEP` shows one, with all that it rests on."
-        yield ""
+        on_coq = f"{coq.detail}." if coq else "Coq did not run: add --coq."
+        yield f"{on_coq} --all lists every step, and `verify STEP` all that one rests on."
 
     def text(self, *, formulas: bool = False) -> str:
         """The tree of steps, then the cross-checks. `formulas` also lists the formulas that hold."""

@@ -72,7 +72,7 @@ def test_the_answer_fits_one_screen_unless_all_is_asked_for(specbound, monkeypat
     result = run.verify(cross_checks=False)
     monkeypatch.setattr(run, "verify", lambda *steps, **options: result)
     brief = specbound("verify").out
-    assert len(brief.splitlines()) <= 28
+    assert len(brief.splitlines()) <= 24
     for name in ("theorem-4.1", "theorem-3.1", "post-hoc", "uniform-cover"):
         assert f"proved   {name}" in brief
     assert f"Assumes {len(result['theorem-3.1'].assumes)} cited steps" in brief

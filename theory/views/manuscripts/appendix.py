@@ -62,6 +62,8 @@ _SECTIONS = {
     "norm-conversions": "Regimes",
     "spectrum-direct": "Sharper bounds",
 }
+# In a step with more results than this, those that no other step uses move into the proof.
+_MOST_RESULTS = 6
 _REGIME_STEPS = {f"regime-{name}": name for name in REGIMES}
 
 
@@ -109,13 +111,14 @@ class _Appendix:
         self._writer = LemmaWriter(width, quantities().values(), shared)
 
     def _stated_claims(self, step: Step) -> list[Claim]:
-        """Its results, apart from mere signs, those that a theorem states, and those that only it uses."""
+        """Its results, apart from mere signs and those that a main theorem states."""
         used_here = {name for claim in step.claims for name in facts_used(claim.proof)}
         elsewhere = (claim for other in steps() if other is not step for claim in other.claims)
         only_here = used_here - {step.id} - {name for claim in elsewhere for name in facts_used(claim.proof)}
         directions = {claim.name for claim in step.claims if claim.conclusion.op in DIRECTIONS}
-        left_out = (only_here - directions) | self._theorem_of.keys()
-        results = (claim for claim in without_lemmas(step).claims if claim.name not in left_out)
+        results = without_lemmas(step).claims
+        on_the_way = only_here - directions if len(results) > _MOST_RESULTS else set()
+        results = tuple(claim for claim in results if claim.name not in {*on_the_way, *self._theorem_of})
         known = tuple(quantities().values())
         return [
             beyond_the_setting(readable(claim, step.quantities, known))

@@ -95,6 +95,8 @@ class Sketcher:
             index = self._inline(var(claim.conclusion.name))
             return f"Induct on {index}. The start holds by {by(hint.base)}; the step, by {by(hint.step)}."
         condition = self._inline(hint.condition)
+        if by(hint.then) == by(hint.otherwise):
+            return f"Whether or not {condition}, the claim holds by {by(hint.then)}."
         return f"If {condition}, the claim holds by {by(hint.then)}; otherwise, by {by(hint.otherwise)}."
 
     def _helper_sentences(self, hints: Iterable[Hint], user: Claim) -> Iterator[str]:
