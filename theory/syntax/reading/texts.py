@@ -16,6 +16,7 @@ from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.readings import CLAIMS, checked, for_every_outcome, located
 from specbound.theory.syntax.parsing import Formula, parse, parse_typed
 from specbound.theory.syntax.parsing.tree import Node, walk
+from specbound.theory.syntax.printing import PROPERTIES
 from specbound.theory.syntax.reading.constancy import refuse_constant_randoms, refuse_held_dependents
 from specbound.theory.syntax.reading.problems import problem_of, show_briefly
 
@@ -47,6 +48,7 @@ class Texts:
         )
         self._implied: dict[str, Sequence[Term]] = {}
         self._guesses: dict[str, Sequence[Guess]] = {}
+        self._on_subsets: set[str] = set()
         self._with_euler: set[str] = set()
         self._with_variable_e: set[str] = set()
 
@@ -94,6 +96,7 @@ class Texts:
         self._note_euler(text, expression)
         hypothesis = read_hypothesis(formula, self.environment)
         self._guesses[text] = hypothesis.guesses
+        self._on_subsets |= _declared_on_subsets(expression)
         self._note_variable_e(text, *hypothesis.formulas)
         return [*hypothesis.formulas, *hypothesis.implied]
 
@@ -109,7 +112,12 @@ class Texts:
         problem = completed(
             conclusion, [*given, *self.implied_by(claim)], names, self.environment.facts.domains
         )
-        return replace(problem, notes=self.notes([claim, *assume]))
+        widened = [
+            f"{show_briefly(stated)} is read as holding on the whole space, beyond the declared domain"
+            for stated in given
+            if stated.op in PROPERTIES and any(name in self._on_subsets for name, _ in stated.args[0].free)
+        ]
+        return replace(problem, notes=(*self.notes([claim, *assume]), *widened))
 
     def variables(self, text: str) -> list[str]:
         """The names in a list such as `a, b`."""
@@ -160,6 +168,17 @@ class Texts:
                 "ambiguous: e is Euler's number in LaTeX and a variable in plain text, and both occur; "
                 "write exp(1) for the number, or rename the variable"
             )
+
+
+def _declared_on_subsets(hypothesis: Node) -> set[str]:
+    """The `f` of `f: K \\to R` or `f: [0, 1] \\to R`, but not that of `f: R^d \\to R`."""
+    names = set()
+    for declaration in (part for part in walk(hypothesis) if part.kind == "declares"):
+        value, statement = declaration.args
+        domain = next(part for part in walk(statement) if part.kind == "implies").args[0]
+        if any(part.kind == "compare" or part.text == "member" for part in walk(domain)):
+            names.add(value.args[0].text)
+    return names
 
 
 def completed(
