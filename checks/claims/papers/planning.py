@@ -13,6 +13,7 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import (
     COMPARISONS,
     Term,
+    as_term,
     canonical,
     forall,
     fresh_name,
@@ -104,7 +105,7 @@ def plan(premises: Premises, earlier: Sequence[Premise], constants: tuple[str, .
     distinct = {(choice.claim, choice.formulas): choice for choice in reversed(choices)}
     choices = [choice for choice in choices if distinct[choice.claim, choice.formulas] is choice]
     constants = constants if claim.op == "lesssim" else ()
-    candidates = tuple(_candidate(choice, constants) for choice in choices)
+    candidates = tuple(_candidate(choice, constants, premises.sizes) for choice in choices)
     particular = [
         premise
         for premise in earlier
@@ -124,7 +125,7 @@ def _searchable(region: Choice, premises: Premises, constants: tuple[str, ...]) 
     opaque = {name for reading in readings for name in reading.opaque}
     if opaque - {"the function Gamma"}:
         return None
-    searched, defined = _candidate(region, constants), _obligations(region.claim)
+    searched, defined = _candidate(region, constants, premises.sizes), _obligations(region.claim)
     ranges = [each for each in searched.granted if each.op == "integer" or each not in defined]
     claim, assume = region.claim, [*searched.problem.assume, *ranges]
     if opaque:
@@ -232,7 +233,7 @@ def _without_idle(choice: Choice) -> tuple[Choice, tuple[Premise, ...]]:
     return replace(choice, premises=kept), left_out
 
 
-def _candidate(choice: Choice, constants: tuple[str, ...]) -> Candidate:
+def _candidate(choice: Choice, constants: tuple[str, ...], sizes: Iterable[Term]) -> Candidate:
     assume = choice.formulas
     problem = Problem(
         choice.claim,
@@ -246,7 +247,12 @@ def _candidate(choice: Choice, constants: tuple[str, ...]) -> Candidate:
     known = set(map(canonical, assume))
     granted = [
         each
-        for each in dict.fromkeys(_taken_for_granted(choice))
+        for each in dict.fromkeys(
+            [
+                *_taken_for_granted(choice),
+                *(as_term(1) <= size for size in sizes if size.free <= choice.claim.free),
+            ]
+        )
         if canonical(each) not in known and each.free
     ]
     bounded = {each.args[1] for each in granted if each.op in ("le", "lt")}

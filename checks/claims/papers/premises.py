@@ -9,7 +9,7 @@ from specbound.theory.syntax.documents.context import Fact, Step
 from specbound.theory.syntax.documents.context.definitions import Rewriter, Rule, rule_of
 from specbound.theory.syntax.documents.context.facts import Earlier
 from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings
-from specbound.theory.syntax.documents.context.symbols import defined_head
+from specbound.theory.syntax.documents.context.symbols import defined_head, subject_stems
 from specbound.theory.syntax.source import ReadError
 
 _NO_PREMISE = ("lesssim", "chain", "increasing", "decreasing")
@@ -107,6 +107,19 @@ class Premises:
                 self.given += [
                     Premise(each, (fact,)) for each in self._for_all_indices(formula, fact.general)
                 ]
+
+    @property
+    def sizes(self) -> list[Term]:
+        """The letters that end a sum nearby, unless the text bounds or defines them."""
+        stated = [fact for fact in self.step.claim.given if fact.role in ("hypothesis", "definition")]
+        bounded = {
+            name
+            for each in self.given
+            if each.facts and len(each.formula.free) == 1
+            for name, _ in each.formula.free
+        }
+        names = self.step.claim.setting.passage.sizes - bounded - {fact.defines for fact in stated}
+        return [var(name) for name in sorted(names) if not self.sorts.get((name, 0))]
 
     def recurrences(self) -> Iterator[Premise]:
         """A definition that cannot be written out is given as an equation at each member in the claim."""
@@ -238,6 +251,9 @@ class Premises:
     def _variables(self, earlier: Earlier, formula: Term, may_generalize: bool) -> list[Term]:
         """The symbols for all of which the claim was made, or that its lapsed hypotheses had."""
         own = stems(earlier.claim.introduces.union(*[fact.introduces for fact in earlier.lapsed]))
+        if earlier.claim.statement is not None:
+            links = [link for fact in earlier.lapsed if fact.role == "hypothesis" for link in fact.links]
+            own |= stems(stem for link in links for stem in subject_stems(link.left) if stem.islower())
         if may_generalize:
             own |= stems(
                 stem for fact in earlier.lapsed if fact.role == "hypothesis" for stem in fact.mentions

@@ -126,3 +126,9 @@ def test_several_processes_give_the_same_verdicts(check):
 )
 def test_a_step_that_holds_only_as_misread_is_not_proved(check, text):
     assert check(text, timeout=3, assume_defined=True).steps[-1].status != "proved"
+
+
+def test_a_letter_that_ends_a_sum_nearby_counts_something(check):
+    mean = r"Let $S = \sum_{i=1}^n x_i$ and $a \le b$."
+    (step,) = check(mean, r"\[ a/n \le b/n \]", assume_defined=True).steps
+    assert step.status == "proved" and "1 <= n" in step.provided

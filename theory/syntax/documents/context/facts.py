@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from specbound.theory.syntax.documents.roles import Declaration
 from specbound.theory.syntax.documents.roles.utterances import Concern, Stance
 from specbound.theory.syntax.documents.source import Omission, Place
 from specbound.theory.syntax.documents.structure import Link
+
+_SIZE = re.compile(
+    r"\\(?:sum|prod)(?:\\limits)?_\{ ?\\?\w+ ?= ?1 ?\} ?\^ ?\{? ?([dmnKLMNT])(?![_\w]|\^| ?[-+])"
+)
 
 FactRole: TypeAlias = Literal["hypothesis", "definition", "claim", "condition", "doubt", "declaration"]
 
@@ -19,6 +25,13 @@ class Passage:
 
     formulas: list[str] = field(default_factory=list)
     nearby: list[str] = field(default_factory=list)
+
+    @cached_property
+    def sizes(self) -> frozenset[str]:
+        """The letters up to which its sums, and those nearby, count from 1. Ask once the text is read."""
+        return frozenset(
+            letter for formula in (*self.formulas, *self.nearby) for letter in _SIZE.findall(formula)
+        )
 
 
 @dataclass(frozen=True)

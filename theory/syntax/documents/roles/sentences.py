@@ -355,6 +355,11 @@ class _SentenceReader:
     def _add_reasons(self, remark: Phrase, conditions: tuple[Math, ...]) -> None:
         """The formulas of a remark such as "(since x > 0)"."""
         for math in remark.maths:
+            if [sign.kind for sign in parse(math.latex).signs] == ["defines"]:
+                self.reading.utterances.append(
+                    Utterance("definition", math.latex, math.place, math.last_line, math.links)
+                )
+                continue
             is_reason = _GIVES_A_REASON.match(remark.text) and not _VALUE_OF_A_LETTER.fullmatch(math.latex)
             self.reading.utterances.append(
                 Utterance(
