@@ -131,11 +131,12 @@ class _Rewriter:
                 rest = self._replace(rest, letter, equation)
         return rest
 
-    def lower_a_large_power(self, rest: Poly) -> Poly | None:
+    def lower_a_large_power(self, rest: Poly, positive_too: bool) -> Poly | None:
         """The kernel takes `x^80` for a letter, though it expands `x^40 * x^40`."""
         for letter in rest.atoms:
             atom, exponent = self._factors[letter]
-            if atom.kind != "base" and exponent.denominator == 1 and exponent > MAX_EXPONENT:
+            is_large = atom.kind != "base" and exponent.denominator == 1 and exponent > MAX_EXPONENT
+            if is_large and (positive_too or not signs.positive_atom(self.ctx, atom)):
                 law = natural_power_law(atom.term, MAX_EXPONENT, int(exponent) - MAX_EXPONENT)
                 return self._replace(rest, letter, flipped(law))
         return None
@@ -193,13 +194,28 @@ class _Rewriter:
     def cancels(self, rest: Poly) -> bool:
         current: Poly | None = self.open_letters(rest) if self.opens else rest
         while current:
-            if (lowered := self.lower_a_large_power(current)) is not None:
+            # The powers of a positive atom merge in one step, so those are lowered last.
+            if (lowered := self.lower_a_large_power(current, positive_too=False)) is not None:
                 current = lowered
                 continue
             current = self.merge_powers(current)
             lowered = self.lower_a_base(current) if current else ZERO
-            current = self.lower_a_large_power(current) if lowered is None else lowered
+            current = self.lower_a_large_power(current, positive_too=True) if lowered is None else lowered
         return current is not None
+
+
+def _multiplier(letters: Poly) -> Term:
+    """The polynomial with no power that is too large for the kernel to expand."""
+    if all(degree <= MAX_EXPONENT for monomial in letters.terms for _, degree in monomial):
+        return letters.term
+    summands = []
+    for monomial, coefficient in letters:
+        summand = as_term(fraction(coefficient))
+        for letter, degree in monomial:
+            for start in range(0, int(degree), MAX_EXPONENT):
+                summand *= letter.term ** min(degree - start, MAX_EXPONENT)
+        summands.append(summand)
+    return sum(summands[1:], summands[0])
 
 
 def _write_out(ctx: Context, formula: Term, products: Products, equations: Equations, raw: bool) -> Fact:
@@ -217,7 +233,9 @@ def _write_out(ctx: Context, formula: Term, products: Products, equations: Equat
         except Unjustified:
             continue
         extra = [(total(parts), fact) for fact, parts in rewriter.multipliers.items()]
-        line = combine(formula, equations=[*equations, *[(poly.term, fact) for poly, fact in extra if poly]])
+        line = combine(
+            formula, equations=[*equations, *[(_multiplier(poly), fact) for poly, fact in extra if poly]]
+        )
         line.products = [(fraction(rational(weight)), factors) for weight, factors in products]
         return line
     raise Unjustified(f"the terms of {formula} do not cancel")

@@ -61,6 +61,7 @@ CLAIMS = {
     "nesbitt": ("a/(b + c) + b/(c + a) + c/(a + b) >= 3/2", ABC),
     "on a sphere": ("a + b + c <= 3", ["a^2 + b^2 + c^2 == 3"]),
     "large power": ("(1 - p/2)^90 <= 1", ["0 <= p <= 2"]),
+    "large power and exp": ("(1 - q)^150 <= exp(-150*q)", ["0 <= q <= 1"]),
     "large even power": ("(x - y)^70 >= 0", []),
     "large power of a variable": ("x^101 <= 1", ["0 <= x <= 1"]),
 }
