@@ -20,7 +20,7 @@ LAYERS = np.array(
 )
 READOUT = np.array([0.75, -1.25])
 # Interval arithmetic widens an enclosure by less than this factor in each stage.
-FIRST_RADIUS, WIDENING = Fraction(1, 10**13), 16
+FIRST_RADIUS, WIDENING = Fraction(1, 10**14), 16
 
 PRELUDE = """
 Require Import Reals Lra List.
@@ -32,7 +32,7 @@ Lemma max_by_abs a b : Rmax a b = (a + b + Rabs (a - b)) / 2.
 Proof. unfold Rmax. destruct Rle_dec; split_Rabs; lra. Qed.
 Ltac each_entry := intros X Bounds; decompose [and] Bounds; clear Bounds;
   cbv [attention activate softmax project norm dot mul Sum of_rows nth]; rewrite ?max_by_abs;
-  repeat match goal with |- _ /\\ _ => split end; interval.
+  repeat match goal with |- _ /\\ _ => split end; interval with (i_prec 70).
 """
 
 
@@ -113,6 +113,6 @@ def test_the_network_takes_both_branches_of_the_projection_and_of_relu():
 def test_coq_encloses_the_numerical_output(require, tmp_path):
     require(shutil.which("coqc") or shutil.which("rocq"), "Coq")
     (value,) = outputs(Weights(tuple(map(tuple, LAYERS)), READOUT), INPUT[None], ACTIVATIONS["relu"])
-    modules = {"Statements": statements_text(), "Enclosed": enclosure(value, Fraction(1, 10**5))}
+    modules = {"Statements": statements_text(), "Enclosed": enclosure(value, Fraction(1, 10**6))}
     assert abs(value) > 0.1
     assert Compiler(tmp_path).compile(modules, lambda _: None) == []

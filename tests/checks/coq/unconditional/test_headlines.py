@@ -64,7 +64,7 @@ def test_the_four_theorems_and_their_instances_rest_on_four_axioms(project, comp
     [
         ("ChosenFormulas", "ln (N s + 1)", "ln (N s + 0)", "UniformTheorem"),
         ("UniformFormulas", "ln (1 + 2 / e_w c)", "ln (1 + 1 / e_w c)", "UniformFormulas"),
-        ("PostHocFormulas", "20 *", "19 *", "PostHocTheorem"),
+        ("PostHocFormulas", "20 *", "19 *", "PostHocFormulas"),
         ("PostHocFormulas", "ln (2 * M + 1)", "ln (1 * M + 1)", "PostHocGrid"),
         ("GapFormulas", "12 * I_integral", "11 * I_integral", "GapTheorem"),
         ("EntropyFormulas", "8 * q", "7 * q", "EntropyFormulas"),
