@@ -10,7 +10,7 @@ from specbound.theory.syntax.documents.context.memory import Memory
 from specbound.theory.syntax.documents.context.scopes import Scope
 from specbound.theory.syntax.documents.context.symbols import chain_sign, mentions, subject_stems
 from specbound.theory.syntax.documents.roles import Utterance
-from specbound.theory.syntax.documents.roles.descriptions import subject_of
+from specbound.theory.syntax.documents.roles.subjects import subject_of
 from specbound.theory.syntax.documents.source import Omission
 from specbound.theory.syntax.documents.structure import Link, Math
 

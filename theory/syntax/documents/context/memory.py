@@ -8,7 +8,7 @@ from specbound.theory.syntax.documents.context.facts import Fact, FactRole, Pape
 from specbound.theory.syntax.documents.context.scopes import InForce, Scope
 from specbound.theory.syntax.documents.context.symbols import defined_head, mentions, subject_stems
 from specbound.theory.syntax.documents.roles import Declaration, Utterance
-from specbound.theory.syntax.documents.roles.descriptions import subject_of
+from specbound.theory.syntax.documents.roles.subjects import subject_of
 from specbound.theory.syntax.documents.roles.utterances import Concern, Reach
 from specbound.theory.syntax.documents.source import Place
 from specbound.theory.syntax.documents.structure import Comment

@@ -15,7 +15,7 @@ from specbound.theory.syntax.documents.context.symbols import (
     subject_stems,
 )
 from specbound.theory.syntax.documents.roles import Utterance, reading_of
-from specbound.theory.syntax.documents.roles.descriptions import subject_of
+from specbound.theory.syntax.documents.roles.subjects import subject_of
 from specbound.theory.syntax.documents.roles.utterances import Reach
 from specbound.theory.syntax.documents.source import Omission
 from specbound.theory.syntax.documents.structure import Math, Sentence

@@ -1,27 +1,32 @@
 """What the words around a symbol say of it: its sort, its sign, and properties such as convexity."""
 
 import re
-from dataclasses import dataclass, field
 
+from specbound.theory.syntax.documents.roles.bounds import (
+    add_bounds,
+    add_distribution,
+    attribute_of,
+    bounded_size,
+    past_fellows,
+)
+from specbound.theory.syntax.documents.roles.subjects import (
+    SYMBOL,
+    VERB,
+    WORD,
+    Description,
+    for_each,
+    subject_of,
+)
 from specbound.theory.syntax.documents.roles.utterances import Declaration
 from specbound.theory.syntax.documents.structure import Math, Phrase
 from specbound.theory.syntax.documents.structure.blocks import SLOT
 
-_STOPS = (
-    "of on in over with for that which whose such satisfying satisfy satisfies to from at by where if then "
-    "so as "
-    "let suppose assume fix given consider is are be we have has denote denotes when since between under "
-    "choose take define write put pick hence thus"
-)
-_PARAMETER = r"§\d+ (?:- )?(?=smooth|lipschitz|strongly|sub|dimensional)"
-_WORD = rf"(?:{_PARAMETER}|(?!(?:{_STOPS.replace(' ', '|')})\b)[\w'-]+ )"
-_BEFORE = re.compile(rf"(?:^|(?<= ))((?:(?!and ){_WORD}){{0,6}})$")
-_VERB = r"(?:be|is|are|denotes?|stands? for|to be)"
+_BEFORE = re.compile(rf"(?:^|(?<= ))((?:(?!and ){WORD}){{0,6}})$")
 _PREDICATE = re.compile(
-    rf"(?:(?:, |and |, and )(?:{_WORD}){{0,4}}§\d+ )*{_VERB} "
-    rf"((?:{_WORD}|, (?=(?:and )?(?:§\d+ - |[a-z-]+ (?:,|and|-|function|random))))*)"
+    rf"(?:(?:, |and |, and )(?:{WORD}){{0,4}}§\d+ )*{VERB} "
+    rf"((?:{WORD}|, (?=(?:and )?(?:§\d+ - |[a-z-]+ (?:,|and|-|function|random))))*)"
 )
-_APPOSITION = re.compile(rf"((?:an?|the|fixed|arbitrary) (?:{_WORD})+)")
+_APPOSITION = re.compile(rf"((?:an?|the|fixed|arbitrary) (?:{WORD})+)")
 _SORTS = {
     "matrix": "matrix|matrices",
     "vector": "vectors?|columns",
@@ -55,6 +60,10 @@ _PROPERTIES = [
     (r"(mutually )?independent|iid", INDEPENDENT),
 ]
 _PROPERTY = [(re.compile(rf"(?<![\w-])(?<!- )(?:{words})\b"), formula) for words, formula in _PROPERTIES]
+_SEMIDEFINITE = re.compile(
+    r"((an?|the|real|symmetric|matrix|matrices|and|,) )*"
+    r"(positive (- )?semi ?-? ?definite|psd) (matrix |matrices )?(and )?"
+)
 _OF_FUNCTIONS = ("convex", "concave", "smooth", "lipschitz")
 # With one of these, a property word means something else.
 _OTHER_MEANING = re.compile(
@@ -74,97 +83,12 @@ _PLAIN = re.compile(
     r"random|variables?|valued|differentiable|continuously|also|both|sample|step|learning|parameters?|uniform|"
     r"rademacher|now|first|further|moreover|finally|next)\b|[,-]"
 )
-_MINIMUM = r"\forall \zeta: #(@) \le #(\zeta)"
-_VALUE = r"(§\d+|\d+|one|zero)(?! (?:half|third|quarter|over|times|-))(?!\d)"
-_END = r"(?= [,.;](?! (?:plus|minus|times|in absolute))| and| then| for (?:all|any|every|each)| *$)"
-_AT_LEAST = rf"(?:at least|no (?:less|smaller) than|lower (?:- )?bounded by) {_VALUE}{_END}"
-_AT_MOST = (
-    r"(?:at most|no (?:more|larger|greater) than|(?:upper (?:- )?)?bounded (?:(?:from )?above )?by) "
-    rf"{_VALUE}{_END}"
-)
-_IS = rf"{_VERB}(?: both| all| each)?"
-_IS_A_NUMBER = rf"{_IS}(?: (?:an? )?(?:\w+ )?(?:numbers?|reals?|integers?|constants?|scalars?))?"
-_LIES = rf"(?:{_VERB} (?:{_WORD})*in|lies? in|belongs? to)"
-# What the same verb is said of, in "x and y lie in ...".
-_FELLOWS = re.compile(r"(?:(?:, and |, |and )§\d+ )+")
 # In "the norm of x is at most 1", it is not x that is bounded.
-_ATTRIBUTE = re.compile(r"\bthe ((?:\w+ ){1,2})of $")
-_BETWEEN_VALUES = re.compile(rf"{_IS_A_NUMBER} between {_VALUE} and {_VALUE}{_END}")
-_HAVING = rf"(?:{_VERB} (?:{_WORD})*)?(?:with|of|has|have|whose|taking|takes?)"
-_MEAN = rf"{_HAVING} (?:mean|expectation)(?: is)?"
-_BOUNDS = [
-    (re.compile(words), formula)
-    for words, formula in [
-        (rf"{_IS_A_NUMBER} {_AT_LEAST}", r"@ \ge #"),
-        (rf"{_IS_A_NUMBER} {_AT_MOST}", r"@ \le #"),
-        (rf"{_IS_A_NUMBER} (?:strictly )?(?:greater|larger|bigger) than {_VALUE}{_END}", "@ > #"),
-        (rf"{_IS_A_NUMBER} (?:strictly )?(?:less|smaller) than {_VALUE}{_END}", "@ < #"),
-        (
-            rf"{_LIES} the (?:euclidean )?ball of radius {_VALUE} (?:around|cent\w+ at) the origin",
-            r"\|@\| \le #",
-        ),
-        (
-            rf"{_VERB} (?:an|the) upper bound (?:on|for|of) (?:the \w+ )?(§\d+)(?= [,.;]| and| from| $)",
-            r"# \le @",
-        ),
-        (rf"{_HAVING} rank(?: is)? {_AT_MOST}", r"\operatorname{rank}(@) \le #"),
-        (rf"{_VERB} independent of (§\d+)(?= [,.;]| $)", r"\operatorname{independent}(@, #)"),
-        (
-            rf"(?:{_VERB} (?:an?|the) (?:global )?minimizer of|"
-            rf"minimizes?) (?:the (?:\w+ ){{1,2}})?(§\d+)(?= [,.;]| and| $)",
-            _MINIMUM,
-        ),
-        (rf"{_HAVING} values in (§\d+)", r"@ \in #"),
-        (rf"{_LIES} (?:the interval )?(§\d+)", r"@ \in #"),
-        (rf"{_HAVING} (?:euclidean )?(?:norm|length)(?: is)? {_AT_MOST}", r"\|@\| \le #"),
-        (rf"{_HAVING} (?:spectral|operator) norm(?: is)? {_AT_MOST}", r"\|@\|_{op} \le #"),
-        (rf"{_HAVING} frobenius norm(?: is)? {_AT_MOST}", r"\|@\|_F \le #"),
-        (rf"{_MEAN} {_VALUE}", r"\mathbb{E}[@] = #"),
-        (rf"{_MEAN} {_AT_LEAST}", r"\mathbb{E}[@] \ge #"),
-        (rf"{_MEAN} {_AT_MOST}", r"\mathbb{E}[@] \le #"),
-        (rf"(?:{_MEAN} \S+ and|{_HAVING}) variance {_VALUE}(?! prox)", r"\operatorname{Var}(@) = #"),
-        (rf"(?:{_MEAN} \S+ and|{_HAVING}) variance(?: is)? {_AT_MOST}", r"\operatorname{Var}(@) \le #"),
-    ]
-]
-_SYMBOL = (
-    r"(?:\\(?:hat|widehat|bar|overline|tilde|widetilde|vec|math[a-z]+|bm|boldsymbol|cal|bf) ?|\{)*"
-    r"(?:\\(?!dots|ldots|cdots|infty|ell_\{?(?:[12p]|\\infty)\}?$)[A-Za-z]+|[A-Za-z])\}*"
-    r"(?:'|[_^] ?(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[\w*+-]))*\}*"
-)
-_LIST = re.compile(rf"{_SYMBOL}(?: ?, ?(?:{_SYMBOL}|\\[lc]?dots[cb]?|\.\.\.))*")
-_SUBJECT = re.compile(
-    rf"({_LIST.pattern})(?:\((?:\\cdot|{_LIST.pattern})\))? ?(?:$|:(?!=)|\\colon|[<>=]|\\(?:in|[lg]eq?|sim|"
-    rf"subset|subseteq)\b)"
-)
-_BETWEEN = re.compile(rf"-?[\d.]+ ?(?:<|\\leq?) ?({_LIST.pattern}) ?(?:$|<|\\leq?\b)")
+_OBJECT = re.compile(r"\b((the|an?) (\w+ ){1,2}|one |either )(of|between|at) (§\d+ (and|or) )?$")
+_HAS_A_VERB = re.compile(r"(and §\d+ )?(is|are) |be (at|no|less|greater) ")
 _CHAIN_OF_LETTERS = re.compile(r"(\d+|[A-Za-z])( ?(<|>|\\[lg]eq?) ?(\d+|[A-Za-z])){2,}")
-_SIZE = re.compile(rf"\|{_SYMBOL}\||\\\|{_SYMBOL}\\\|(?:_\w)?")
-_UNIT_BALL = re.compile(
-    rf"{_LIES} the (?:closed )?(?:euclidean )?unit (?:euclidean )?ball(?: of §\d+)?{_END}"
-)
+_SIZE = re.compile(rf"\|{SYMBOL}\||\\\|{SYMBOL}\\\|(?:_\w)?")
 _SAYS_NO_MORE = re.compile(r"\W|§|$|(and|such that|st|with §|satisf\w+|then|we|where|for|it|as)\b")
-_NUMBERED = re.compile(r"(.+?)_\{?([01])\}?,.*(?:dots|\.\.\.).*, ?\1_\{?([^{}]+)\}?")
-
-
-@dataclass
-class Description:
-    """`formulas` state its properties. It `is_whole` if no word about the symbol was passed over."""
-
-    subject: str
-    declaration: Declaration | None = None
-    formulas: list[str] = field(default_factory=list)
-    is_whole: bool = True
-    has_predicate: bool = False
-    # Symbols that share a predicate have the same.
-    predicate_end: int = 0
-    is_a_number: bool = False
-    used_slots: set[int] = field(default_factory=set)
-
-
-def subject_of(math: Math) -> str | None:
-    """The symbols that a formula such as `x, y`, `n \\ge 1` or `f: A \\to B` is about."""
-    match = _SUBJECT.match(math.latex) or _BETWEEN.match(math.latex)
-    return match[1].strip() if match else None
 
 
 def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
@@ -174,8 +98,10 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
         return smooth
     if phrase.text.endswith("integers ", 0, slot.start()) and _CHAIN_OF_LETTERS.fullmatch(math.latex):
         subject = ", ".join(re.findall(r"(?<![\\a-z])[A-Za-z]", math.latex))
+    if not math.links and _OBJECT.search(phrase.text, 0, slot.start()) and _HAS_A_VERB.match(after):
+        return attribute_of(subject, phrase.text[: slot.start()], after, phrase) if subject else None
     if subject is None and _SIZE.fullmatch(math.latex) and not math.links:
-        return _bounded_size(math, after, phrase)
+        return bounded_size(math, after, phrase)
     if subject is None or math.is_displayed or after.startswith("- "):
         return None
     before = _BEFORE.search(phrase.text[max(slot.start() - 120, 0) : slot.start()])
@@ -195,13 +121,8 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     )
     unread = _add_properties(description, words, rest, phrase)
     description.predicate_end = len(phrase.text) - len(rest) if predicate else 0
-    attribute = _ATTRIBUTE.search(phrase.text, 0, slot.start())
-    if attribute and not math.links and re.match(r"(is|are|be) ", after):
-        description = Description(subject, is_whole=False, has_predicate=True)
-        _add_bounds(description, f"whose {attribute[1]}{said}", phrase)
-        return description
-    is_bounded = _add_bounds(description, _past_fellows(math, said, phrase), phrase)
-    is_bounded |= _add_distribution(description, math, words)
+    is_bounded = add_bounds(description, past_fellows(math, said, phrase), phrase)
+    is_bounded |= add_distribution(description, math, words)
     has_more = predicate is not None and re.match(
         r"(of|on|that|which|whose|to|from|at|by|between|with \w)", rest
     )
@@ -210,37 +131,9 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     return description
 
 
-def _past_fellows(math: Math, after: str, phrase: Phrase) -> str:
-    fellows = _FELLOWS.match(after)
-    if fellows is None or re.match(
-        r"is |has |lies |belongs |takes |with |of |whose ", after[fellows.end() :]
-    ):
-        return after
-    others = [phrase.maths[int(slot)] for slot in SLOT.findall(fellows[0])]
-    return after if any(each.links for each in (math, *others)) else after[fellows.end() :]
-
-
-def _bounded_size(math: Math, after: str, phrase: Phrase) -> Description | None:
-    """As in "|a| is at most M"."""
-    description = Description(math.latex)
-    return description if _add_bounds(description, _past_fellows(math, after, phrase), phrase) else None
-
-
-def _add_distribution(description: Description, math: Math, words: str) -> bool:
-    members = re.sub(r"^[^=]*= ?\((.*)\)$", r"\1", math.latex)
-    numbered = _NUMBERED.fullmatch(members)
-    if numbered is None or not re.match(r"(an? )?probability (vector|distribution) ", words):
-        return False
-    stem, first, last = numbered.groups()
-    index = "j" if "i" in (stem, last) else "i"
-    description.formulas += _for_each(members, r"@ \ge 0")
-    description.formulas.append(rf"\sum_{{{index}={first}}}^{{{last}}} {stem}_{index} = 1")
-    return True
-
-
 def _joins_clauses(math: Math, words: str, phrase: Phrase) -> bool:
     """In "a ≤ b, and T is an integer", the verb is not for both."""
-    others = [phrase.maths[int(slot)] for slot in SLOT.findall(re.split(rf"\b{_VERB}\b", words)[0])]
+    others = [phrase.maths[int(slot)] for slot in SLOT.findall(re.split(rf"\b{VERB}\b", words)[0])]
     is_one_comma = len(others) == 1 and words.startswith(", and")
     return is_one_comma or any(
         bool(other.links) != bool(math.links) or not subject_of(other) for other in others
@@ -251,10 +144,10 @@ def _smoothness(math: Math, before: str, after: str, phrase: Phrase) -> Descript
     """The ways of saying that a gradient is Lipschitz."""
     name = math.latex.removeprefix(r"\nabla").strip()
     is_gradient = name != math.latex or before.endswith("gradient of ")
-    verb = _VERB if is_gradient else r"(?:has|have|to have)(?: an?)?"
+    verb = VERB if is_gradient else r"(?:has|have|to have)(?: an?)?"
     noun = "" if is_gradient else " gradients?"
     found = re.match(rf"{verb} §(\d+) (?:- )?lipschitz(?: continuous)?{noun} (?=[,.;]|and|$)", after)
-    if found is None or not re.fullmatch(_SYMBOL, name):
+    if found is None or not re.fullmatch(SYMBOL, name):
         return None
     constant = phrase.maths[int(found[1])].latex
     formulas = [rf"\operatorname{{smooth}}({name}, {constant})", rf"{constant} \ge 0"]
@@ -287,6 +180,8 @@ def _declaration(subject: str, words: str) -> Declaration | None:
 def _add_properties(description: Description, words: str, rest: str, phrase: Phrase) -> str:
     """Returns the words that name no property."""
     declaration = description.declaration or Declaration("")
+    if _SEMIDEFINITE.fullmatch(words) and not _RESTRICTION.match(rest) and not rest.startswith("on "):
+        description.formulas += for_each(description.subject, r"@ \succeq 0")
     if _OTHER_MEANING.search(words) or declaration.sort in ("set", "event"):
         return words
     is_restricted = bool(_RESTRICTION.match(rest)) and not _EUCLIDEAN.match(rest)
@@ -310,7 +205,7 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
             description.used_slots.add(int(parameter[1]))
             constant = phrase.maths[int(parameter[1])].latex
             formula = formula.replace("#", constant)
-            description.formulas += [rf"{constant} \ge 0"] * bool(re.fullmatch(_SYMBOL, constant))
+            description.formulas += [rf"{constant} \ge 0"] * bool(re.fullmatch(SYMBOL, constant))
         subjects = (
             description.subject.split(",")
             if is_of_functions and "dots" not in description.subject
@@ -321,58 +216,9 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
     if re.search(r"\b(step ?-? ?sizes?|learning rates?|sample size) $", words) and not declaration.function:
         description.formulas.append(f"{description.subject} > 0")
     if re.search(r"\b(rademacher|(uniform|random) signs?)\b", words) and "complexity" not in words:
-        description.formulas += _for_each(description.subject, "@^2 = 1", r"\mathbb{E}[@] = 0")
+        description.formulas += for_each(description.subject, "@^2 = 1", r"\mathbb{E}[@] = 0")
     elif re.search(r"\bunit vectors? $", words):
-        description.formulas += _for_each(description.subject, r"\|@\| = 1")
+        description.formulas += for_each(description.subject, r"\|@\| = 1")
     elif re.search(r"\b(zero - mean|mean - zero|centered|centred)\b", words):
-        description.formulas += _for_each(description.subject, r"\mathbb{E}[@] = 0")
+        description.formulas += for_each(description.subject, r"\mathbb{E}[@] = 0")
     return words
-
-
-def _for_each(subject: str, *formulas: str) -> list[str]:
-    if numbered := _NUMBERED.fullmatch(subject):
-        stem, first, last = numbered.groups()
-        index = "j" if "i" in (stem, last) else "i"
-        each = rf"\forall {index} \in \{{{first}, \dots, {last}\}}: "
-        return [each + formula.replace("@", f"{stem}_{index}") for formula in formulas]
-    return (
-        []
-        if "dots" in subject
-        else [formula.replace("@", one) for one in subject.split(",") for formula in formulas]
-    )
-
-
-def _is_unconstrained(phrase: Phrase) -> bool:
-    has_domain = any(re.search(r"\\(Omega|mathcal|cal|subset)", math.latex) for math in phrase.maths)
-    return not has_domain and not re.search(r"\b(project\w+|constrain\w+|domain|set|over)\b", phrase.text)
-
-
-def _add_bounds(description: Description, after: str, phrase: Phrase) -> bool:
-    count = len(description.formulas)
-    after = after.replace("bounded in norm by", "of norm at most")
-    if _UNIT_BALL.match(after):
-        description.formulas += _for_each(description.subject, r"\|@\| \le 1")
-    if between := _BETWEEN_VALUES.match(after):
-        for bound in (f"is at least {between[1]} .", f"is at most {between[2]} ."):
-            _add_bounds(description, bound, phrase)
-    for pattern, formula in _BOUNDS:
-        if found := pattern.match(after):
-            slot = SLOT.match(found[1])
-            value = phrase.maths[int(slot[1])] if slot else None
-            if (
-                value is not None
-                and value.links
-                or description.declaration
-                and description.declaration.function
-            ):
-                continue
-            if formula == _MINIMUM and not (
-                value and re.fullmatch(_SYMBOL, value.latex) and _is_unconstrained(phrase)
-            ):
-                continue
-            description.used_slots.update([int(slot[1])] if slot and formula != _MINIMUM else [])
-            formula = formula.replace(
-                "#", value.latex if value else {"zero": "0", "one": "1"}.get(found[1], found[1])
-            )
-            description.formulas += _for_each(description.subject, formula)
-    return len(description.formulas) > count

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from specbound.theory.syntax.documents.roles import cues
 from specbound.theory.syntax.documents.roles.cues import Mood
-from specbound.theory.syntax.documents.roles.descriptions import Description, describe, subject_of
+from specbound.theory.syntax.documents.roles.descriptions import describe
+from specbound.theory.syntax.documents.roles.subjects import Description, subject_of
 from specbound.theory.syntax.documents.structure import Math, Phrase
 from specbound.theory.syntax.documents.structure.blocks import SLOT, ScopeKind
 from specbound.theory.syntax.parsing import parse
@@ -19,6 +20,9 @@ _STILL_QUANTIFYING = re.compile(
 )
 _A_CONSTANT = re.compile(r" (an? )?(\w+ )?constants? §\d+ (and §\d+ )?(such that|st|with)\b")
 _APPEALS_TO_A_RULE = re.compile(r"\b(definition of|(unroll|iterat|solv|expand)ing) (the|this) $")
+_UNIVERSAL = re.compile(r"\b(all|any|every|each|arbitrary|whatever)\b")
+_INDEX_OR_ARGUMENT = re.compile(r"(?:_\{?|\^\{\(|(?<=[A-Za-z])\()([^(){}=<> ]+)")
+_IS_ASSUMED = re.compile(r"(the (\w+ ){1,2})?(§\d+ (, )?(and )?)+(is|are) (assumed|taken) to be\b")
 _OPTIMUM = re.compile(r"min|max|\\inf\b|\\sup(?!set)")
 _CONSTRAINT = re.compile(
     r"[ ,:;]*(st|subject to|such that|over all|where the \w+ (is|ranges|runs) (taken )?over)\b"
@@ -51,7 +55,8 @@ class Part:
 
 def parts_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> list[Part]:
     text, parts = phrase.text, list[Part]()
-    mood: Mood = "let" if scope == "assumption" else "suppose" if is_premise else "none"
+    is_assumed = scope == "assumption" or _IS_ASSUMED.match(text)
+    mood: Mood = "let" if is_assumed else "suppose" if is_premise else "none"
     outer, clause, position = mood, 0, 0
     pending = cues.cues_in(text)[::-1]
     for slot in SLOT.finditer(text):
@@ -112,6 +117,8 @@ def _next_mood(mood: Mood, outer: Mood, cue: cues.Cue, text: str, scope: ScopeKi
         return None
     if word == "with":
         return "let" if mood == "none" and scope == "statement" else "if"
+    if mood == "define" and word == "by" and re.search(r"\bdenote by\b", before):
+        return None
     if is_assuming and word in ("by", "from", "as", "using", "use", "uses", "used"):
         return "since" if before.endswith((", ", "and ")) else None
     if cue.mood == "infer" and scope == "assumption" and mood != "if":
@@ -169,6 +176,9 @@ def attach_quantifiers(parts: list[Part], phrase: Phrase, scope: ScopeKind) -> N
             governed = [
                 other for other in parts[index:] if other.states_something and other.mood == part.outer
             ]
+        if part.mood == "for" and governed and _only_describes(part, governed):
+            part.mood = "where"
+            continue
         if part.mood == "for":
             variables = parse(subject_of(part.math) or part.math.latex).mentions
             governed = [other for other in governed if _varies_with(other, variables)]
@@ -177,6 +187,22 @@ def attach_quantifiers(parts: list[Part], phrase: Phrase, scope: ScopeKind) -> N
             other.is_qualified |= part.mood == "for" and _is_restricted(part, phrase.text)
             other.is_qualified |= part.mood == "if" and not part.states_something
         part.is_attached = bool(governed)
+
+
+def _only_describes(part: Part, governed: list[Part]) -> bool:
+    """In "let r ≤ Ar + B for positive A and B", the hypothesis is not made of all such A and B."""
+    if _UNIVERSAL.search(part.lead) or any(other.mood not in ("let", "suppose", "if") for other in governed):
+        return False
+    variables = parse(subject_of(part.math) or part.math.latex).mentions
+    places = [
+        place
+        for other in governed
+        for place in (
+            *(link.left for link in other.math.links[:1]),
+            *_INDEX_OR_ARGUMENT.findall(other.math.latex),
+        )
+    ]
+    return all(variables.isdisjoint(parse(place).mentions) for place in places)
 
 
 def _is_restricted(part: Part, text: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from specbound.theory.syntax.documents.roles import cues
-from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT, Description, subject_of
+from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT
 from specbound.theory.syntax.documents.roles.parts import (
     ASSUMING,
     Part,
@@ -13,6 +13,7 @@ from specbound.theory.syntax.documents.roles.parts import (
     parts_of,
     stated_by,
 )
+from specbound.theory.syntax.documents.roles.subjects import Description, subject_of
 from specbound.theory.syntax.documents.roles.utterances import (
     Concern,
     Reach,
@@ -340,6 +341,9 @@ class _SentenceReader:
         is_inferred = part.mood in ("infer", "since") and not is_noun
         is_announced = part.mood != "none" or self.scope == "statement" or _OPENS_A_CLAUSE.search(part.lead)
         names_something = is_noun and links[0].sign == "=" and "case" not in part.lead
+        if self.scope == "statement" and part.mood != "infer":
+            # With no "then" before it, this may be a hypothesis of the statement.
+            self._utter("doubt", part, concern="mention")
         if not names_something and (_VALUE_OF_A_LETTER.fullmatch(part.math.latex) or not is_announced):
             stance = "qualified"
         self._utter(

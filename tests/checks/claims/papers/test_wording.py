@@ -1,0 +1,28 @@
+"""Short documents whose wording decides a step. Their labels are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from specbound.checks import check_file
+
+FOLDER = Path(__file__).parents[3] / "data" / "more_snares"
+LABELS = [json.loads(row) for row in (FOLDER / "labels.jsonl").read_text().splitlines()]
+FALSE_LINES = {label["file"]: label["false_line"] for label in LABELS if label["false_line"]}
+TRUE_FILES = [label["file"] for label in LABELS if not label["false_line"]]
+
+
+@pytest.mark.parametrize("name", FALSE_LINES)
+def test_a_false_display_is_accounted_for_and_not_proved(name):
+    path, line = FOLDER / name, FALSE_LINES[name]
+    report = check_file(path, 0.6, only=f"{path}:{line}", assume_defined=True, jobs=1)
+    is_refused = any(each.line == line and each.blocking for each in report.unread)
+    assert report.steps or is_refused
+    assert all(step.status != "proved" for step in report.steps)
+
+
+@pytest.mark.parametrize("name", TRUE_FILES)
+def test_hypotheses_in_words_prove_their_steps(name):
+    steps = check_file(FOLDER / name, 60, assume_defined=True, jobs=1).steps
+    assert {step.status for step in steps} == {"proved"}
