@@ -123,7 +123,8 @@ def _own_factor(kind: Kind) -> Definition:
 
 
 def _weight(kind: Kind) -> Definition:
-    return Definition(kind.at("w"), rounding_weight(*map(kind.at, ("Lambda", "sigma", "gamma")), alpha[l]))
+    Lambda, norm, gamma = map(kind.at, ("Lambda", "sigma", "gamma"))
+    return Definition(kind.at("w"), rounding_weight(Lambda, norm, gamma, alpha[l]))
 
 
 def _as_of_a_nonzero_matrix(kind: Kind) -> tuple[Term, Term]:
