@@ -160,7 +160,7 @@ def _with_witness(judgement: Judgement, outcome: Outcome, plan: Plan, premises: 
     found = Verdict(
         "refuted", problem, outcome.seconds, outcome.witness, detail=outcome.detail, repair=outcome.repair
     )
-    if not (reason := way_out(premises, plan)):
+    if not (reason := way_out(outcome, plan, premises)):
         return replace(judgement, verdict=found, standing="flagged", used=())
     if missing := missing_context(outcome, plan, premises):
         kept = (

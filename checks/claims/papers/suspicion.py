@@ -9,6 +9,7 @@ from specbound.theory.logic.conventions import conclusion_of
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, subterms
 from specbound.theory.syntax.documents.context import Fact
 from specbound.theory.syntax.documents.context.meanings import condition_on_sign
+from specbound.theory.syntax.documents.roles.cues import APPEAL
 
 _WRAPPERS = ("norm", "abs", "expectation", "lambda", "log", "spectral_norm", "cardinality", "probability")
 
@@ -21,7 +22,7 @@ def _doubts(premises: Premises, plan: Plan) -> list[Fact]:
     return [fact for fact in premises.unread if not mentioned.isdisjoint(stems(fact.mentions))]
 
 
-def way_out(premises: Premises, plan: Plan) -> str:
+def way_out(outcome: Outcome, plan: Plan, premises: Premises) -> str:
     """Why a witness may not be the author's case. Empty if the text leaves no such reason."""
     step, doubts = premises.step, _doubts(premises, plan)
     # An author who writes `% assume:` comments has said what the context is.
@@ -29,7 +30,12 @@ def way_out(premises: Premises, plan: Plan) -> str:
     readings = [premises.meaning, *(premises.readings[fact] for fact in plan.region.facts)]
     is_guessed = any(each.opaque or any(guess.kind != "norm" for guess in each.guesses) for each in readings)
     places = ", ".join(dict.fromkeys(str(doubt.place) for doubt in doubts[-3:]))
+    is_self_contained = step.claim.is_displayed and (is_commented or step.claim.setting.passage.is_bare)
     reasons = [
+        (
+            not is_self_contained and _has_loose_symbols(premises, plan),
+            "other parts of the text may say more",
+        ),
         (step.claim.stance != "asserted", "the text does not assert it as it stands"),
         (bool(doubts), f"the text at {places} was not fully understood"),
         (bool(step.unsure), step.unsure),
@@ -54,7 +60,9 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
         return "it has a condition that was not read"
     if relation.op not in COMPARISONS:
         return "it is no plain comparison"
-    if guessed := [guess.text for guess in premises.meaning.guesses if guess.kind == "function"]:
+    names = {name for name, _ in _searched(plan)}
+    functions = [guess for guess in premises.meaning.guesses if guess.kind == "function"]
+    if guessed := [guess.text for guess in functions if stem_of(guess.stem) in names]:
         return f"{guessed[0]}, which is a guess"
     if not outcome.is_plausible:
         return "it fails only where some symbol is not positive"
@@ -65,19 +73,31 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
         return f"{unread[-1].place} could not be read"
     if step.cites and not any(each.is_cited for each in step.earlier):
         return "what it cites is not at hand"
-    facts = [premise.formula for premise in region.premises if premise.facts]
-    if loose := _loose(relation, facts, doubts):
+    has_reason = step.claim.statement is not None or APPEAL.search(step.claim.links[0].remark.text)
+    if has_reason and (described := [doubt for doubt in doubts if doubt.concern != "mention"]):
+        return f"it draws on the whole setting, and {described[-1].place} was not fully understood"
+    if loose := _loose(premises, plan):
         return f"nothing ties {', '.join(sorted({name for name, _ in loose}))} to the other side"
     return ""
 
 
-def _loose(relation: Term, facts: Collection[Term], doubts: Collection[Fact]) -> set[Symbol]:
+def _has_loose_symbols(premises: Premises, plan: Plan) -> bool:
+    return conclusion_of(plan.region.claim).op not in COMPARISONS or bool(_loose(premises, plan))
+
+
+def _loose(premises: Premises, plan: Plan) -> set[Symbol]:
     """A bound may drop a variable. It cannot bring in an unknown one, or drop an unknown function."""
+    region, doubts = plan.region, _doubts(premises, plan)
+    relation, stated = conclusion_of(region.claim), [each for each in region.premises if each.facts]
+    facts = [premise.formula for premise in stated]
+    assumed = frozenset().union(*[each.formula.free for each in stated if each.facts[0].role == "hypothesis"])
     spoken_of = frozenset().union(
         *[formula.free for formula in facts if len(formula.free) > 1 or formula.op == "forall"]
     )
-    described = stems(
-        stem for doubt in doubts if doubt.concern in ("description", "hypothesis") for stem in doubt.mentions
+    introduced = frozenset().union(*[fact.introduces for fact in premises.step.claim.given])
+    described = stems(stem for doubt in doubts if doubt.concern == "hypothesis" for stem in doubt.mentions)
+    described |= stems(
+        stem for doubt in doubts if doubt.concern == "description" for stem in doubt.mentions & introduced
     )
     left, right = relation.args
     core = left
@@ -99,13 +119,15 @@ def _loose(relation: Term, facts: Collection[Term], doubts: Collection[Fact]) ->
                 part.op == "sym" and part.symbol == member.symbol and not part.free <= other.free
                 for part in subterms(other)
             )
-            if (
-                member.symbol not in spoken_of
-                and not is_summed
-                and (side is right or not _is_indexed(member))
-            ):
+            is_new_member = member.symbol not in spoken_of and side is right
+            if not is_summed and (is_new_member if _is_indexed(member) else member.symbol not in assumed):
                 loose.add(member.symbol)
-    return loose
+    return loose & _searched(plan)
+
+
+def _searched(plan: Plan) -> frozenset[Symbol]:
+    """The symbols to which a witness gives values. The gamma function has its own."""
+    return (plan.job.region or plan.region).claim.free
 
 
 def _members(side: Term) -> set[Term]:

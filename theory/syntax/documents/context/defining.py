@@ -120,7 +120,9 @@ def _hides_in(memory: Memory, index: str, fact: Fact) -> bool:
 def end_definition(memory: Memory, old: Fact) -> None:
     """What was said in terms of the old meaning goes with it."""
     memory.in_force.end(old)
-    for fact in memory.in_force.premises.about(old.defines, None):
+    head = defined_head(old.links[0])
+    # A new update for the iterates leaves what is said of them as it is.
+    for fact in [] if head and head.is_successor else memory.in_force.premises.about(old.defines, None):
         is_dependent = fact.role in ("hypothesis", "definition") and fact.defines != old.defines
         if is_dependent and fact.serial > old.serial and not fact.is_comment:
             memory.in_force.end(fact)

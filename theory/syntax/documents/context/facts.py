@@ -25,6 +25,8 @@ class Passage:
 
     formulas: list[str] = field(default_factory=list)
     nearby: list[str] = field(default_factory=list)
+    # Whether it is outside all sections and statements.
+    is_bare: bool = False
 
     @cached_property
     def sizes(self) -> frozenset[str]:

@@ -80,7 +80,7 @@ class InForce:
     """Each kind of fact has its own index, so that many of one kind do not crowd out another."""
 
     def __init__(self) -> None:
-        self.scopes = [Scope(None, Passage())]
+        self.scopes = [Scope(None, Passage(is_bare=True))]
         self.premises, self.doubts, self.claims = FactIndex(), FactIndex(), FactIndex()
         self.declarations: dict[Fact, None] = {}
         self.comments: dict[Fact, None] = {}
