@@ -56,23 +56,19 @@ def _event_cases(scope: Scope, event: Term) -> list[tuple[Fact, Scope]]:
     ]
 
 
-def _impossible(scope: Scope, case: Scope, event: Term, goal: Term, prove: Prove) -> Fact | None:
-    """The goal, in a case that an earlier one rules out."""
-    is_second_event = any(
-        fact.formula.op == "eq" and fact.formula.args[0].op == "indicator" for fact in scope.object_facts
-    )
-    if event.op not in ORDERS or not is_second_event:
-        return None
-    known = case.known.get(canonical(event)) or case.known[canonical(negation(event))]
-    opposite = prove(scope, negation(known.formula))
-    return opposite and Fact(goal, "absurd", [combine(FALSE, known, opposite)])
+def impossible(scope: Scope, goal: Term, prove: Prove) -> Fact | None:
+    """Any goal, where the cases at hand exclude each other."""
+    cases = [fact for fact in scope.object_facts if fact.formula.op in ORDERS and fact.rule != "assume"]
+    for fact in cases[-_MAX_EVENTS:]:
+        if opposite := prove(scope, negation(fact.formula)):
+            return Fact(goal, "absurd", [combine(FALSE, fact, opposite)])
+    return None
 
 
 def on_event(scope: Scope, event: Term, goal: Term, prove: Prove) -> Fact | None:
     arms = []
     for case, inner in _event_cases(scope, event):
-        fact = prove(inner, goal) or _impossible(scope, inner, event, goal, prove)
-        if fact is None:
+        if (fact := prove(inner, goal)) is None:
             return None
         arms.append((case, fact))
     return by_cases(*arms)

@@ -16,7 +16,7 @@ from specbound.checks.tactics.objects.basis.scope import Scope
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
-from specbound.theory.logic.terms import Term, as_term
+from specbound.theory.logic.terms import Term, as_term, subterms
 
 _MAX_COLUMNS, _MAX_ROUNDS, _EXTRA_DEGREE = 220, 9, 2
 
@@ -50,7 +50,11 @@ class Multiples:
         self._inverted: set[Atom] = set()
         self._signs: dict[Atom, Fact | None] = {}
         scalar = [fact for fact in scope.known.values() if is_scalar(fact.formula)]
-        for fact in [*facts, *scalar]:
+        roots = dict.fromkeys(each for fact in facts for each in subterms(fact.formula) if each.op == "sqrt")
+        squares = [
+            by_law(scope, "sqrt_square", x=root.args[0]) for root in roots if root.free <= scope.symbols
+        ]
+        for fact in [*facts, *scalar, *filter(None, squares)]:
             if fact.formula.op in (*ORDERS, "eq") and sort_of(fact.formula.args[0]) == REAL:
                 gap = gap_of(scope, fact.formula)
                 for atom in gap.atoms:

@@ -180,6 +180,8 @@ def _comparison(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact |
         yield _by_arithmetic(scope, goal, replace(strength, work=0)) if event.op == "exists" else None
         yield cases.on_event(scope, event, goal, at(strength))
         return
+    if strength.descents and all(right(side).op == "num" for side in sides(scope, goal)):
+        yield cases.impossible(scope, goal, at(strength.below))
     if existence := next(cases.unnamed(scope), None):
         yield cases.by_witness(scope, existence, goal, at(strength))
         return

@@ -118,6 +118,10 @@ def _then(scope: Scope, step: Fact) -> Fact:
 def _normalize(scope: Scope, term: Term) -> Fact:
     if term.op == "num":
         return same(term)
+    # That the root is defined may show only as it is written.
+    is_squared_root = term.op == "pow" and term.args[0].op == "sqrt" and term.args[1] is as_term(2)
+    if is_squared_root and (square := by_law(scope, "sqrt_square", x=term.args[0].args[0])):
+        return _then(scope, square)
     arguments = with_each_operand(term, lambda each: normalize(scope, each))
     term = right(arguments)
     if is_arithmetic(term):

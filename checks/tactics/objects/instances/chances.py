@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from specbound.checks.tactics.core.facts import Fact
+from specbound.checks.tactics.core.facts import Fact, combine
+from specbound.checks.tactics.core.library import by_lemma
 from specbound.checks.tactics.core.polynomials import single
 from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, function_of, range_of
-from specbound.checks.tactics.objects.basis.conditions import evident
+from specbound.checks.tactics.objects.basis.conditions import by_law, evident
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.scope import Scope
@@ -17,7 +18,7 @@ from specbound.checks.tactics.objects.instances.survey import Survey
 from specbound.theory.logic.objects import norm, over
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
-from specbound.theory.logic.terms import Term, as_term, subterms
+from specbound.theory.logic.terms import Term, as_term, sqrt, subterms
 
 _MEANS = ("expectation",)
 _OF_NORMS = {"vector": ("norm", "norm_1", "norm_inf"), "matrix": ("norm", "spectral_norm")}
@@ -76,6 +77,16 @@ def _roots(survey: Survey) -> dict[Range, list[Term]]:
     return {span: list(roots) for span, roots in found.items()}
 
 
+def _with_roots(survey: Survey, squares: Fact) -> Iterator[Fact]:
+    """From `x^2 <= a*b`, that `abs(x) <= sqrt(a)*sqrt(b)`."""
+    x, (a, b) = squares.formula.args[0].args[0], squares.formula.args[1].args
+    y = sqrt(a) * sqrt(b)
+    first, second = (by_law(survey.scope, "sqrt_square", x=each) for each in (a, b))
+    if first and second and (sign := evident(survey.scope, as_term(0) <= y)):
+        squared = combine(x**2 <= y**2, squares, equations=[(-(sqrt(b) ** 2), first), (-a, second)])
+        yield by_lemma("root-of-square", sign, squared, x=x, y=y)
+
+
 def _second_moments(survey: Survey) -> Iterator[Fact]:
     for span, roots in _roots(survey).items():
         for f, g in combinations([*roots[:6], as_term(1)], 2):
@@ -83,7 +94,9 @@ def _second_moments(survey: Survey) -> Iterator[Fact]:
             for one, other in variants if survey.is_new(f, g) else ():
                 is_variance = g is as_term(1) and one is f
                 if is_variance or survey.speaks_of(span.of(one * other), _MEANS) or f.op == g.op == "norm":
-                    yield from survey.law("expectation_cauchy_schwarz", **span.values(f=one, g=other))
+                    for fact in survey.law("expectation_cauchy_schwarz", **span.values(f=one, g=other)):
+                        yield fact
+                        yield from _with_roots(survey, fact) if "sqrt" in survey.operators else ()
         for root in roots:
             if root.op == "norm" and survey.is_new(root):
                 yield from _jensen(survey, span, norm(root.args[0]))

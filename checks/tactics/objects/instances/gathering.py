@@ -167,7 +167,7 @@ class Gathering:
             for fact in pointwise:
                 if span.op == "sum":
                     yield span.everywhere(fact)
-                if fact.formula.op in (*ORDERS, "eq") and not (span.op == "sum" and is_scalar(fact.formula)):
+                if fact.formula.op in (*ORDERS, "eq"):
                     yield from lifting.lifted(span, fact, listed)
             yield from lifting.products(span, pointwise, listed)
             yield from lifting.factorwise(span, pointwise, survey.terms("product"))

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from specbound.checks.tactics.core.facts import Fact
+from specbound.checks.tactics.objects.basis.conditions import shape
 from specbound.checks.tactics.objects.basis.polynomials import is_object
 from specbound.checks.tactics.objects.basis.scope import Scope
 from specbound.checks.tactics.objects.forms.normal_form import NORMS
 from specbound.checks.tactics.objects.instances.survey import Survey
-from specbound.theory.logic.objects import inner, matvec, transpose
+from specbound.theory.logic.objects import identity, inner, matvec, transpose
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import MATRIX, VECTOR
 from specbound.theory.logic.terms import Term, alike
@@ -28,6 +29,9 @@ def _pairs(survey: Survey, sort: str) -> list[tuple[Term, Term]]:
     if sort == MATRIX:
         pairs += [(first, transpose(second)) for first, second in pairs]
     pairs = [pair for pair in pairs if survey.speaks_of(inner(*pair), ("inner", "sum"), every=False)]
+    for matrix in [term.args[0] for term in survey.focused("trace") if sort == MATRIX and measured]:
+        if known := shape(survey.scope, matrix):
+            pairs.append((matrix, identity(known.formula.args[2])))
     written = [
         (term.args[0], term.args[1])
         for term in survey.focused("inner")

@@ -1,6 +1,7 @@
 """Laws about norms: their signs and squares, those of products, and how one compares with another."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from specbound.checks.tactics.core.facts import Fact, combine, prefix
 from specbound.checks.tactics.core.polynomials import Monomial, single, total
@@ -139,7 +140,7 @@ def raised(survey: Survey, fact: Fact, goals: Sequence[Term]) -> Iterator[Fact]:
                     "power_le",
                     sign,
                     combine(x <= y, fact),
-                    Fact(as_term(0) <= n, "combine", products=[(n, [])]),
+                    Fact(as_term(0) <= n, "combine", products=[(Fraction(n), [])]),
                     x=x,
                     y=y,
                     z=n,
