@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from specbound.theory.syntax.documents.roles import reading_of
@@ -64,3 +66,37 @@ def test_frames(sentence, expected):
 )
 def test_what_gives_no_hypothesis(sentence):
     assert hypotheses(sentence) == []
+
+
+def role_of_display(lead):
+    reading = reading_of(display_after(lead), "proof")
+    return next(each.role for each in reading.utterances if each.is_displayed)
+
+
+def display_after(lead):
+    phrase = phrase_of(list(tokenize(rf"{lead} $(a+b)^2 \le a^2$", "")))
+    return replace(phrase, maths=(*phrase.maths[:-1], replace(phrase.maths[-1], is_displayed=True)))
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "We choose $c = 2$ so that",
+        "If we put $c = 2$, the bound is",
+        "Fix $c > 0$ and write",
+        "Fix $c > 0$ and bound the error by",
+        "As defined above, the error is",
+        "Substituting $c = 2$ in",
+        "Writing $c$ for the sum, the error is",
+        "If $c > 0$ the error is",
+    ],
+)
+def test_a_display_of_a_proof_is_a_claim(lead):
+    assert role_of_display(lead) == "claim"
+
+
+@pytest.mark.parametrize(
+    "lead", ["Suppose that", "Assume now", "Choose $a$ so that", "Let $a$ satisfy", "Consider the case where"]
+)
+def test_a_proof_may_display_a_hypothesis(lead):
+    assert role_of_display(lead) == "hypothesis"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from specbound.theory.syntax.documents.roles import cues
+from specbound.theory.syntax.documents.roles.conclusions import is_conclusion
 from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT
 from specbound.theory.syntax.documents.roles.parts import (
     ASSUMING,
@@ -29,10 +30,6 @@ from specbound.theory.syntax.parsing import parse
 _QUANTIFIER = re.compile(r"\b(all|any|every|each|arbitrary|whatever|fixed)\b")
 _AS_A_NOUN = re.compile(r" (is|are|be|denotes?|has|satisfies|concentrates)\b")
 _AFTER_A_NOUN = re.compile(r"\b(the|an?) ((?!that |inequality |fact |identity |bound )\w+ ){1,3}$")
-_ANNOUNCES_A_DISPLAY = re.compile(
-    r"(\b(that|if|let|where|suppose|assume|set|choose|take|satisf\w+|obeys?|when|whenever|provided|by|be|"
-    r"setting|choosing|with|ie|is|in)|\bfor .*) (: |, )?$"
-)
 _SAYS_MORE_OF_ANOTHER = re.compile(
     r"\b(such that|satisf\w+|with|so that|of|on|in|from|to|at|by|where|that)\b"
 )
@@ -44,12 +41,6 @@ _GIVES_A_REASON = re.compile(r"\W*(§|(since|because|as|by|using)\b)")
 _VALUE_OF_A_LETTER = re.compile(r"\\?[A-Za-z]+ ?= ?[+-]?[\w\\.^*{}]{1,8}")
 _COUNTS = re.compile(r" (samples|examples|points|rounds|steps|iterations|layers|arms|experts)\b")
 _OPENS_A_CLAUSE = re.compile(r"(^|\b(clearly|obviously|also|moreover|furthermore|indeed|now|but) (, )?)$")
-_MAIN_CLAUSE = re.compile(r"§\d+ , (the|its|their|this|it|our) [^§,]*\b(satisf\w+|obeys?|is|are)\b[^§,]*$")
-# A "that" which none of these words governs belongs to a verb of claiming.
-_ANOTHER_VERB = re.compile(
-    r"\b(?!(suppos\w+|assum\w+|such|so|case|provided|given|first|now|next|further|also|moreover|instead|"
-    r"generality|contradiction|induction|inductively) )[a-z]+ that (: |, )?$"
-)
 _NEW_MEANING = re.compile(r"(^(now )?(replace|rescale|redefine)|\bfrom (here|now) on( ,)?) $")
 _SHORT = 30
 _REACHES: dict[str, Reach] = {"if": "sentence", "suppose": "supposition", "choose": "supposition"}
@@ -98,7 +89,7 @@ class _SentenceReader:
                 self.reading.declarations.append(part.description.declaration)
             if part.description and _NEW_MEANING.search(self.text, 0, part.slot.start()):
                 self.reading.introduced.append(part.description.subject)
-            if self._is_conclusion(part, previous):
+            if is_conclusion(part, previous, previous in self.conclusions, self.scope):
                 self.conclusions.add(part)
             if not part.is_attached:
                 self._doubt_unless_described(part)
@@ -248,26 +239,6 @@ class _SentenceReader:
             self._lay_down_first("hypothesis" if is_supposed else "definition", part, conditions, stance)
         else:
             self._utter("hypothesis", part, conditions=conditions)
-
-    def _is_conclusion(self, part: Part, previous: Part | None) -> bool:
-        """Whether a formula after "let" or "where" stands outside that clause, or gives a reason."""
-        math = part.math
-        if part.mood == "where" and math.links and not math.is_displayed:
-            names_nothing = subject_of(math) is None and self.scope == "proof"
-            return names_nothing or bool(re.search(r"REF|\b(inequality|equality|step|line)\b", part.lead))
-        if not math.is_displayed or self.scope == "assumption" or part.mood == "define":
-            return False
-        if previous and previous.math.is_displayed and re.search(r"§\d+ (, )?(and )?$", part.lead):
-            return previous in self.conclusions
-        is_with_a_bound = re.search(r"\bwith (: )?$", part.lead) and math.links and math.links[0].sign != "="
-        if self.scope == "proof" and (
-            _MAIN_CLAUSE.search(part.lead) or _ANOTHER_VERB.search(part.lead) or is_with_a_bound
-        ):
-            return True
-        is_announced = (
-            _ANNOUNCES_A_DISPLAY.search(part.lead) or not part.lead.strip(" ,:") and part.outer in ASSUMING
-        )
-        return part.mood == "for" or not is_announced
 
     def _introduce(self, part: Part) -> None:
         description, links = part.description, part.math.links
