@@ -126,8 +126,10 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     has_more = predicate is not None and re.match(
         r"(of|on|that|which|whose|to|from|at|by|between|with \w)", rest
     )
-    has_more = has_more or not (predicate or math.links or _SAYS_NO_MORE.match(rest))
-    description.is_whole = not _PLAIN.sub("", unread).strip() and (is_bounded or not has_more)
+    has_other_verb = not (predicate or math.links or _SAYS_NO_MORE.match(rest))
+    description.is_whole = not _PLAIN.sub("", unread).strip() and (
+        is_bounded or not (has_more or has_other_verb)
+    )
     return description
 
 
