@@ -49,7 +49,7 @@ def require():
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_cache_of_verdicts(tmp_path_factory):
-    """`check` keeps verdicts between runs, and no test may see a user's. The hub's cache stays where it is."""
+    """`check` keeps verdicts between runs, and no test may see a user's."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPECBOUND_CACHE", str(tmp_path_factory.mktemp("verdicts")))
         yield

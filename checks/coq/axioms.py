@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from specbound.checks.coq.names import Names
+from specbound.checks.coq.names import CoqNames
 from specbound.checks.coq.sources import shipped
 from specbound.checks.coq.syntax import Printer, abstract_sorts
 from specbound.checks.kernel import AXIOMS, REAL_AXIOMS, Line
@@ -39,7 +39,7 @@ def recalled_axiom(line: Line, printer: Printer) -> str:
 
 
 def _theorem(name: str, formula: Term, lemma: str) -> str:
-    printer = Printer(Names())
+    printer = Printer(CoqNames())
     types = printer.type_binders(sorted(abstract_sorts([formula])))
     statement = f"forall {types}, {printer.text(formula)}" if types else printer.text(formula)
     return f"Theorem {name} :\n  {statement}.\nProof. exact {lemma}. Qed.\n"

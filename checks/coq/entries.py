@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from specbound.checks.coq.names import Names, spell
+from specbound.checks.coq.names import CoqNames, spell
 from specbound.checks.coq.syntax import abstract_sorts
 from specbound.checks.kernel import (
     AXIOMS,
@@ -87,7 +87,7 @@ class Entries:
         self.proved: dict[str, Proved] = {}
         listed = list(entries)
         free = [e.formula.free if isinstance(e, Citation) else e.problem.free for e in listed]
-        names = Names(avoid={spell(name) for symbols in free for name, _ in symbols})
+        names = CoqNames(avoid={spell(name) for symbols in free for name, _ in symbols})
         for entry in listed:
             taken = entry.name in self.cited or entry.name in self.proved or entry.name in REAL_AXIOMS
             demand(not taken, f"the name {entry.name!r} is taken")

@@ -33,7 +33,7 @@ def spell(name: str) -> str:
     return spelling if spelling[:1].isalpha() else f"x{spelling}"
 
 
-class Names:
+class CoqNames:
     """Gives each symbol, sort or entry its own identifier, as near to its name as Coq and `avoid` allow."""
 
     def __init__(self, avoid: Iterable[str] = ()) -> None:

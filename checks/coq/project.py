@@ -49,7 +49,7 @@ def _deep_recursion() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-class Project:
+class CoqProject:
     """The axioms about the reals are always checked, and the other laws if recalled or with `every_law`."""
 
     @_deep_recursion()

@@ -8,7 +8,7 @@ parser, while a list of binders does not.
 from collections.abc import Callable, Sequence
 
 from specbound.checks.coq.entries import every_line
-from specbound.checks.coq.names import Names
+from specbound.checks.coq.names import CoqNames
 from specbound.checks.coq.operators import ATOM
 from specbound.checks.coq.reflection import combination, enclosure, repeated_subterms
 from specbound.checks.coq.syntax import Printer, abstraction, oriented
@@ -30,7 +30,7 @@ def _worth_sharing(lines: Sequence[Line]) -> set[Term]:
 class _SharingPrinter(Printer):
     """Writes a repeated subterm once, through `define`, and then refers to it by name."""
 
-    def __init__(self, names: Names, repeated: set[Term], define: Callable[[str], None]) -> None:
+    def __init__(self, names: CoqNames, repeated: set[Term], define: Callable[[str], None]) -> None:
         super().__init__(names)
         self.defined: dict[Term, str] = {}
         self._repeated, self._define = repeated, define
@@ -65,7 +65,7 @@ class ProofTerm:
     """
 
     def __init__(
-        self, proof: Proof, names: Names, recall: Callable[[Line], str], all_steps: dict[str, str]
+        self, proof: Proof, names: CoqNames, recall: Callable[[Line], str], all_steps: dict[str, str]
     ) -> None:
         self.rows: list[str] = []
         self.steps: dict[str, str] = {}

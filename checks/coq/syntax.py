@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from specbound.checks.coq.names import Names
+from specbound.checks.coq.names import CoqNames
 from specbound.checks.coq.operators import (
     APPLICATION,
     ATOM,
@@ -63,7 +63,7 @@ def _literal(value: Fraction) -> tuple[str, int]:
 
 
 class Printer:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: CoqNames) -> None:
         self.names = names
 
     def text(self, term: Term, level: int = LOOSEST) -> str:

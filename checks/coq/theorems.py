@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from specbound.checks.coq.axioms import recalled_axiom
 from specbound.checks.coq.entries import Cited, Entries, Proved
-from specbound.checks.coq.names import Names
+from specbound.checks.coq.names import CoqNames
 from specbound.checks.coq.proof_terms import ProofTerm
 from specbound.checks.coq.syntax import Printer, abstraction
 from specbound.checks.kernel import Line
@@ -24,7 +24,7 @@ _WIDTH = 108
 
 
 @dataclass(frozen=True)
-class Lemma:
+class CoqLemma:
     """`steps` has the name under which the text refers to each proof of a `combine` line."""
 
     text: str
@@ -54,7 +54,7 @@ class Writer:
     """Writes one entry. Its own symbols choose their identifiers first."""
 
     def __init__(self, entries: Entries, symbols: Iterable[Symbol]) -> None:
-        self._entries, self._names = entries, Names(avoid=entries.identifiers)
+        self._entries, self._names = entries, CoqNames(avoid=entries.identifiers)
         self._printer = Printer(self._names)
         self._identifiers(symbols)
 
@@ -106,7 +106,7 @@ class Writer:
             rows.insert(len(proved.claims), f"(* The claim is defined{also}. *)")
         return rows
 
-    def lemma(self, proved: Proved, all_steps: dict[str, str]) -> Lemma:
+    def lemma(self, proved: Proved, all_steps: dict[str, str]) -> CoqLemma:
         assumptions, recalled = proved.proof.problem.assume, self._entries.recalled(proved)
 
         def recall(line: Line) -> str:
@@ -135,7 +135,7 @@ class Writer:
             f"  := {_apply('conclude', term.proofs_of(wanted))} in block).",
             "Qed.\n",
         ]
-        return Lemma("\n".join(rows), term.steps)
+        return CoqLemma("\n".join(rows), term.steps)
 
     def theorem(self, proved: Proved, module: str) -> str:
         """The theorem whose lemma is in `module`."""

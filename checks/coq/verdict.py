@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from specbound.checks.coq.compiler import Compiler, Failure, require_coq
-from specbound.checks.coq.project import Project
+from specbound.checks.coq.project import CoqProject
 from specbound.checks.coq.sources import with_library
 from specbound.checks.kernel import Citation, Proof
 from specbound.theory.logic.statement import Step
@@ -90,7 +90,7 @@ class MainTheorems:
     modules: Mapping[str, str] = field(default_factory=dict)
 
 
-def main_theorems(steps: Sequence[Step], project: Project) -> MainTheorems:
+def main_theorems(steps: Sequence[Step], project: CoqProject) -> MainTheorems:
     if not steps:
         return MainTheorems()
     # A single certificate has no need of the paper's derivation.
@@ -105,7 +105,7 @@ def _place(failure: Failure) -> str:
 
 
 def judge(
-    project: Project,
+    project: CoqProject,
     compiler: Compiler,
     progress: Callable[[str], None] = lambda _: None,
     main: MainTheorems | None = None,
@@ -158,7 +158,7 @@ def export_to_coq(
     every_law: bool = False,
 ) -> None:
     """Write the entries, each listed after those that it uses, as a Coq project. This needs no Coq."""
-    project = Project(entries, every_law)
+    project = CoqProject(entries, every_law)
     project.write(folder, main_theorems(steps, project).modules)
 
 
@@ -177,7 +177,7 @@ def check_with_coq(
     folder, so no file left by an earlier run is believed.
     """
     require_coq()
-    project = Project(entries, every_law)
+    project = CoqProject(entries, every_law)
     main = main_theorems(steps, project)
     if keep is not None:
         project.write(keep, main.modules)

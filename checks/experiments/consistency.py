@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from specbound.checks.experiments.cross_check import CrossCheck
-from specbound.checks.experiments.ground_instances import Rule, applications
+from specbound.checks.experiments.ground_instances import Implication, applications
 from specbound.checks.kernel import Certificate, replay, used_assumptions
 from specbound.checks.tactics import citation, search_contradiction
 from specbound.theory.library.brackets import in_brackets
@@ -23,13 +23,13 @@ _MOST_INSTANCES = 24
 _WORK = 200_000
 
 
-def _rule(claim: Claim) -> Rule:
+def _rule(claim: Claim) -> Implication:
     formula = in_brackets(citation(claim.name, claim.problem).formula)
     objects = [symbol for each in (claim.conclusion, *claim.problem.assume) for symbol in each.declared]
-    return Rule.of(claim.name, formula, objects)
+    return Implication.of(claim.name, formula, objects)
 
 
-def _neighbourhood(seed: Term, name: str, rules: Sequence[Rule]) -> dict[Term, str]:
+def _neighbourhood(seed: Term, name: str, rules: Sequence[Implication]) -> dict[Term, str]:
     """The seed and the instances that speak of its terms, each with the name of its fact."""
     found = {seed: name}
     for term in applications(seed):
@@ -40,7 +40,7 @@ def _neighbourhood(seed: Term, name: str, rules: Sequence[Rule]) -> dict[Term, s
     return dict(islice(found.items(), _MOST_INSTANCES))
 
 
-def _neighbourhoods(rules: Sequence[Rule]) -> Iterator[dict[Term, str]]:
+def _neighbourhoods(rules: Sequence[Implication]) -> Iterator[dict[Term, str]]:
     for rule in rules:
         completions = (values for first in range(_SEEDS) for values in islice(rule.completions({}, first), 1))
         for seed in dict.fromkeys(map(rule.instance, completions)):

@@ -33,7 +33,7 @@ def _truth(formula: Term) -> bool | None:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Implication:
     """For all `variables`, the `premises` imply the `conclusion`. Some variables are `objects`."""
 
     name: str
@@ -43,9 +43,9 @@ class Rule:
     objects: frozenset[Symbol]
 
     @staticmethod
-    def of(name: str, formula: Term, objects: Iterable[Symbol]) -> "Rule":
+    def of(name: str, formula: Term, objects: Iterable[Symbol]) -> "Implication":
         variables, premises, conclusion = prefix(formula)
-        return Rule(name, tuple(variables), tuple(premises), conclusion, frozenset(objects))
+        return Implication(name, tuple(variables), tuple(premises), conclusion, frozenset(objects))
 
     @property
     def is_first_order(self) -> bool:

@@ -14,7 +14,7 @@ from specbound import InputError
 from specbound.checks.claims.api import problem_from
 from specbound.checks.properties.regions import (
     Point,
-    Region,
+    SampledRegion,
     exactly,
     load_hypothesis,
     refuse_objects,
@@ -150,7 +150,7 @@ def check_monotone(
     subject, assumptions = _read(bound, name, assume, tolerance)
     if name not in subject.names:
         raise InputError(f"the bound has no variable {name}; it has {', '.join(subject.names) or 'none'}")
-    region = Region(assumptions, subject.names, magnitude, last=name, short=subject.counts)
+    region = SampledRegion(assumptions, subject.names, magnitude, last=name, short=subject.counts)
     tested = 0
 
     def pairs(draw: Callable[[Any], Any]) -> _Pair:

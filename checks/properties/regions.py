@@ -50,7 +50,7 @@ def points(assume: Any = (), variables: Any = (), magnitude: int = 6) -> SearchS
     shrinks towards a plain number.
     """
     listed = variables if isinstance(variables, list | tuple | set) else [variables]
-    region = Region(problem_from(["0 == 0"], assume).assume, map(variable_name, listed), magnitude)
+    region = SampledRegion(problem_from(["0 == 0"], assume).assume, map(variable_name, listed), magnitude)
     if not region.names:
         raise InputError("the region has no variable; give assumptions, or name some under `variables`")
     return load_hypothesis().strategies.composite(region.draw)()
@@ -79,7 +79,7 @@ def refuse_objects(terms: Iterable[Term]) -> None:
             )
 
 
-class Region:
+class SampledRegion:
     """`last` is drawn after every other variable. Those in `short` stay near their bounds."""
 
     def __init__(

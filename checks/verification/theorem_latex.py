@@ -12,7 +12,7 @@ from specbound.theory.transformer.derivation import steps
 from specbound.theory.transformer.regimes import theorems
 from specbound.theory.transformer.regimes.summation import REGIMES, rho
 from specbound.theory.views.manuscripts.frame import framed, text_width
-from specbound.theory.views.manuscripts.theorems import MAIN_THEOREMS, Theorem, regime_theorem
+from specbound.theory.views.manuscripts.theorems import MAIN_THEOREMS, StatedTheorem, regime_theorem
 from specbound.theory.views.regime_table import RegimeTable, exact_bound, regime_table
 from specbound.theory.views.values import indices_apart
 
@@ -56,7 +56,7 @@ def typeset_theorem(subject: str | RegimeTable, standalone: bool = False) -> str
     return framed(f"{environment}\n{_remark(theorem, result)}", standalone, ("theorem",))
 
 
-def _regime(table: RegimeTable) -> tuple[Theorem, tuple[Step, ...]]:
+def _regime(table: RegimeTable) -> tuple[StatedTheorem, tuple[Step, ...]]:
     """The regime's theorem, and a derivation that has its claim."""
     if len(table.spectra) > 1:
         raise InputError('a theorem is about one regime; name it, as in regime_table("rank")')
@@ -75,7 +75,7 @@ def _regime(table: RegimeTable) -> tuple[Theorem, tuple[Step, ...]]:
     return regime_theorem(name, spectra, _OWN_STEP, claim), (*steps(), own)
 
 
-def _remark(theorem: Theorem, result: Verification) -> str:
+def _remark(theorem: StatedTheorem, result: Verification) -> str:
     step = result[theorem.step]
     own = sum(result[name].provenance == "extension" for name in step.assumes)
     kinds = "definitions and textbook facts" + (f", and {own} of them its own argument" if own else "")

@@ -37,7 +37,7 @@ def round_up(norm: arb, base: arb) -> Radius:
 
 
 @dataclass(frozen=True)
-class Block:
+class ParameterBlock:
     """Parameters that cost `dimension * log(1 + size / x)` to cover, if they may move the output by
     C_w (`tail` + x)."""
 
@@ -78,7 +78,7 @@ def gains(norms: Sequence[Sequence[arb]], B: arb, L_phi: arb) -> list[arb]:
     return backwards[::-1]
 
 
-def best_allocation(blocks: Sequence[Block], budget: arb) -> list[arb]:
+def best_allocation(blocks: Sequence[ParameterBlock], budget: arb) -> list[arb]:
     """Positive shares of the budget, near those that minimize the sum of the entropies.
 
     Lagrange's condition makes x proportional to dimension / (1 + x / size). The iteration towards it is
@@ -114,13 +114,13 @@ class NetworkClass:
         # Each matrix also chooses one of the ranks 0 to N.
         self._price = self.C_w.price + sum(C.price + arb(N + 1).log() for layer in radii for C in layer)
 
-    def _ways_to_cover(self, sigma: Sequence[arb], C: arb, gain: arb) -> list[Block]:
+    def _ways_to_cover(self, sigma: Sequence[arb], C: arb, gain: arb) -> list[ParameterBlock]:
         N = self._N
-        options = [Block(N, N * N, 2 * C * gain, arb(0), arb(0))]
+        options = [ParameterBlock(N, N * N, 2 * C * gain, arb(0), arb(0))]
         # From rank N/2 on, two thin factors have as many entries as the matrix.
         for rank in range((N + 1) // 2):
             tail = round_up(sigma[rank].max(_SMALLEST_TAIL), arb(2))
-            options.append(Block(rank, 2 * rank * N, 4 * C * gain, tail.value * gain, tail.price))
+            options.append(ParameterBlock(rank, 2 * rank * N, 4 * C * gain, tail.value * gain, tail.price))
         return options
 
     def _matrix_entropy(self, rank: int, C: arb, e: arb) -> arb:
@@ -137,7 +137,7 @@ class NetworkClass:
             )
             for options in self._options
         ]
-        blocks = [*chosen, Block(1, self._N, arb(2), arb(0), arb(0))]  # The last is the readout.
+        blocks = [*chosen, ParameterBlock(1, self._N, arb(2), arb(0), arb(0))]  # The last is the readout.
         shares = best_allocation(blocks, u - sum(block.tail for block in chosen))
         radii = tuple(x / gain for x, gain in zip(shares, [*self._gains, 1], strict=True))
         ranks = tuple(block.rank for block in chosen)

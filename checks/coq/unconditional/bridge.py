@@ -12,7 +12,7 @@ from specbound.checks.coq.unconditional.kinds import CONSTRUCTORS, for_any_kind,
 from specbound.checks.coq.unconditional.notation import (
     SETTING,
     THE_SETTING,
-    Reference,
+    CoqSymbol,
     of_one_layer,
     referring,
     sentence,
@@ -45,7 +45,7 @@ def _conjunct(proof: str, position: int, count: int) -> str:
 
 
 def _named_hypotheses(
-    binders: str, hypotheses: Sequence[Term], leading: int, references: Mapping[Symbol, Reference]
+    binders: str, hypotheses: Sequence[Term], leading: int, references: Mapping[Symbol, CoqSymbol]
 ) -> Iterator[str]:
     """A lemma for each conjunct of the condition `holds`, which `binders` introduces."""
     plain, layered = split_by_layer(hypotheses)
@@ -64,7 +64,7 @@ def _named_hypotheses(
 
 
 def setting_module(valid: Sequence[Term]) -> str:
-    references = {symbol: Reference(symbol[0], (THE_SETTING,)) for symbol in SETTING}
+    references = {symbol: CoqSymbol(symbol[0], (THE_SETTING,)) for symbol in SETTING}
     rows = [
         "(** The hypotheses on the setting. Generated from specbound's terms. *)\n",
         "From Specbound Require Export Model.\n",

@@ -14,7 +14,7 @@ from specbound.checks.coq.unconditional.notation import (
     THE_CLASS,
     THE_PARAMETERS,
     THE_SETTING,
-    Reference,
+    CoqSymbol,
     conjunction,
     referring,
     sentence,
@@ -105,20 +105,20 @@ class Group:
         first = {each.definition.symbol.symbol: each for each in reversed(self._labels)}
         return first | (dict(user.uses) if user else {})
 
-    def _reference(self, abbreviation: _Abbreviation, suffix: str, inside: bool) -> Reference:
+    def _reference(self, abbreviation: _Abbreviation, suffix: str, inside: bool) -> CoqSymbol:
         if self.base is None or not self._is_inherited(abbreviation):
-            return Reference(self._own_name(abbreviation), () if inside else self._arguments(abbreviation))
+            return CoqSymbol(self._own_name(abbreviation), () if inside else self._arguments(abbreviation))
         the_class = THE_CLASS if inside else Family("class")[THE_SETTING, THE_PARAMETERS]
         there = self.base._reference(abbreviation, suffix, inside=False)
         arguments = tuple(the_class if each is THE_PARAMETERS else each for each in there.arguments)
-        return Reference(f"{self.base.name}{suffix}.{there.name}", arguments)
+        return CoqSymbol(f"{self.base.name}{suffix}.{there.name}", arguments)
 
     def references(
         self, suffix: str, inside: bool, user: _Abbreviation | None = None
-    ) -> dict[Symbol, Reference]:
+    ) -> dict[Symbol, CoqSymbol]:
         """How to write each symbol, inside the group's section or after it. `suffix` ends a module's name."""
-        found = {symbol: Reference(symbol[0], (THE_SETTING,)) for symbol in self._setting}
-        found |= {symbol: Reference(symbol[0], (THE_PARAMETERS,)) for symbol in self.parameters}
+        found = {symbol: CoqSymbol(symbol[0], (THE_SETTING,)) for symbol in self._setting}
+        found |= {symbol: CoqSymbol(symbol[0], (THE_PARAMETERS,)) for symbol in self.parameters}
         meanings = self._meanings(user)
         return found | {symbol: self._reference(each, suffix, inside) for symbol, each in meanings.items()}
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from specbound.checks.coq.names import Names
+from specbound.checks.coq.names import CoqNames
 from specbound.checks.coq.syntax import Printer
 from specbound.theory.logic.terms import Family, Symbol, Term, substitute, var
 from specbound.theory.transformer.constants import in_every_layer, nested_function
@@ -23,7 +23,7 @@ _CONJUNCT = 79
 THE_SETTING, THE_PARAMETERS, THE_CLASS = var("<s>"), var("<c>"), var("<class>")
 
 
-class _OwnNames(Names):
+class _OwnNames(CoqNames):
     """The symbols are the package's own, so they keep their names unless Coq's text needs those."""
 
     def symbol(self, symbol: Symbol) -> str:
@@ -63,7 +63,7 @@ def of_one_layer(hypothesis: Term) -> Term:
 
 
 @dataclass(frozen=True)
-class Reference:
+class CoqSymbol:
     """How a symbol is written: a Coq name, and the arguments that come before the symbol's own indices."""
 
     name: str
@@ -75,12 +75,12 @@ class Reference:
         return nested_function(indices, Family(self.name)[arguments] if arguments else var(self.name))
 
 
-def referring(term: Term, references: Mapping[Symbol, Reference]) -> Term:
+def referring(term: Term, references: Mapping[Symbol, CoqSymbol]) -> Term:
     known = term.free & references.keys()
     return substitute(term, {symbol: references[symbol].as_value_of(symbol) for symbol in known})
 
 
-def conjunction(hypotheses: Sequence[Term], references: Mapping[Symbol, Reference]) -> list[str]:
+def conjunction(hypotheses: Sequence[Term], references: Mapping[Symbol, CoqSymbol]) -> list[str]:
     """The conjuncts: first the plain hypotheses, then one that gathers those about every layer."""
     plain, layered = split_by_layer(hypotheses)
     conjuncts = [spelled(referring(fact, references), _CONJUNCT) for fact in plain]
@@ -94,6 +94,6 @@ def split_by_layer(hypotheses: Sequence[Term]) -> tuple[list[Term], list[Term]]:
 
 
 def valid_setting(hypotheses: Iterable[Term]) -> str:
-    references = {symbol: Reference(symbol[0], (THE_SETTING,)) for symbol in SETTING}
+    references = {symbol: CoqSymbol(symbol[0], (THE_SETTING,)) for symbol in SETTING}
     conjuncts = conjunction(list(hypotheses), references)
     return sentence("Definition valid (s : setting) := " + " /\\ ".join(conjuncts) + ".")

@@ -15,7 +15,7 @@ from specbound.checks.refutation.objects import symbols
 from specbound.checks.refutation.objects.plan import PROPERTIES
 from specbound.numerics.terms.objects import arrays, numbers
 from specbound.numerics.terms.objects.arrays import Linear, Matrix, Vector
-from specbound.numerics.terms.objects.functions import Curve, Layer, Regularity, as_vector
+from specbound.numerics.terms.objects.functions import Curve, EntrywiseMap, Regularity, as_vector
 from specbound.numerics.terms.objects.numbers import ZERO, Number
 from specbound.numerics.terms.objects.polynomials import Polynomial, atom
 from specbound.numerics.terms.rigorous import Undecided
@@ -23,7 +23,7 @@ from specbound.theory.logic.sorts import REAL, VECTOR
 from specbound.theory.logic.terms import Term, var
 
 if TYPE_CHECKING:
-    from specbound.checks.refutation.objects.evaluation import Evaluator, Function
+    from specbound.checks.refutation.objects.evaluation import Function, ObjectEvaluator
 
 
 class Expanded:
@@ -100,12 +100,12 @@ def integral(integrand: Function, low: Number, high: Number) -> Number:
     return total
 
 
-def _understood(function: Function) -> Curve | Layer | Expanded:
+def _understood(function: Function) -> Curve | EntrywiseMap | Expanded:
     at, body, variable = function.at, function.binder.args[0], function.binder.symbol
     place = at.model.drawer.formulas.get(body.symbol) if body.op == "sym" else None
     if place is not None and _is_only_at(body, place, function.binder):
         indices = [at.settled(at.value(index, {**function.bound, variable: None})) for index in body.args]
-        found: Curve | Layer = symbols.read(at, symbols.cell_at(at, body.symbol, indices), indices)
+        found: Curve | EntrywiseMap = symbols.read(at, symbols.cell_at(at, body.symbol, indices), indices)
         return found
     return Expanded(function)
 
@@ -132,16 +132,16 @@ def requirement(op: str, function: Function, constant: Number = ZERO) -> tuple[N
     return small, large
 
 
-def _has_property(op: str, at: Evaluator, function: Function, *constant: Number) -> bool:
+def _has_property(op: str, at: ObjectEvaluator, function: Function, *constant: Number) -> bool:
     small, large = requirement(op, function, *constant)
     if not at.compares("le", small - large):
         raise Undecided
     return True
 
 
-def _gradient(at: Evaluator, function: Function, x: Linear) -> Linear:
+def _gradient(at: ObjectEvaluator, function: Function, x: Linear) -> Linear:
     understood = _understood(function)
-    if isinstance(understood, Layer) or (
+    if isinstance(understood, EntrywiseMap) or (
         isinstance(understood, Curve) and not understood.regularity.is_differentiable
     ):
         raise Undecided

@@ -16,7 +16,7 @@ from specbound.numerics.terms.objects import arrays
 from specbound.numerics.terms.objects.numbers import Number
 
 if TYPE_CHECKING:
-    from specbound.checks.refutation.objects.evaluation import Evaluator, Function
+    from specbound.checks.refutation.objects.evaluation import Function, ObjectEvaluator
 
 
 def _mean(law: Law, values: list[Any]) -> Any:
@@ -31,7 +31,7 @@ def _covariance(law: Law, xs: list[Number], ys: list[Number]) -> Number:
     return _mean(law, [x * y for x, y in zip(xs, ys, strict=True)]) - _mean(law, xs) * _mean(law, ys)
 
 
-def _variance(at: Evaluator, law: Law, value: Function) -> Number:
+def _variance(at: ObjectEvaluator, law: Law, value: Function) -> Number:
     values = _values(law, value)
     return _covariance(law, values, values)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from specbound.checks.refutation.objects.cases import Case, in_every_case
-from specbound.checks.refutation.objects.evaluation import Evaluator
+from specbound.checks.refutation.objects.evaluation import ObjectEvaluator
 from specbound.checks.refutation.objects.model import Cell, Model, NewCoin
 from specbound.checks.refutation.screen import Budget
 from specbound.theory.logic.terms import Term
@@ -13,20 +13,20 @@ _ROUNDS = 8
 
 
 def confirmed(
-    model: Model, findings: Sequence[Callable[[Evaluator], bool]], budget: Budget, proving: Budget
+    model: Model, findings: Sequence[Callable[[ObjectEvaluator], bool]], budget: Budget, proving: Budget
 ) -> Model | None:
     """The part of the model that matters, if the hypotheses and the findings certainly hold in it.
 
     Only a round that neither adds to the model nor leaves a cell unread counts.
     """
     model, cells_read = model.restricted(set(model.cells)), set[Cell]()
-    tests: list[Callable[[Evaluator], bool]] = [
+    tests: list[Callable[[ObjectEvaluator], bool]] = [
         *findings,
         *[partial(_holds, check) for check in model.plan.checks],
     ]
 
-    def run(test: Callable[[Evaluator], bool], case: Case) -> bool:
-        at = Evaluator(model, budget, case)
+    def run(test: Callable[[ObjectEvaluator], bool], case: Case) -> bool:
+        at = ObjectEvaluator(model, budget, case)
         at.cells_read = cells_read
         return test(at)
 
@@ -45,5 +45,5 @@ def confirmed(
     return None
 
 
-def _holds(formula: Term, at: Evaluator) -> bool:
+def _holds(formula: Term, at: ObjectEvaluator) -> bool:
     return bool(at.value(formula, {}))

@@ -14,7 +14,7 @@ from specbound.theory.logic.terms import Symbol, Term, subterms
 
 
 @dataclass(frozen=True)
-class Rule:
+class Recurrence:
     """Where the premises hold, `member` equals `value`. Each index of `member` is a variable plus a shift."""
 
     hypothesis: Term
@@ -36,9 +36,9 @@ class Rule:
         return next((place for place in places if self.shifts[place]), places[0] if places else None)
 
 
-def find_rules(hypotheses: Iterable[Term], fixed: Iterable[Symbol] = ()) -> dict[Symbol, Rule]:
+def find_rules(hypotheses: Iterable[Term], fixed: Iterable[Symbol] = ()) -> dict[Symbol, Recurrence]:
     """At most one rule for each symbol, and none for those that are `fixed`."""
-    rules: dict[Symbol, Rule] = {}
+    rules: dict[Symbol, Recurrence] = {}
     for hypothesis in hypotheses:
         for rule in _readings(hypothesis):
             if rule.member.symbol not in (*rules, *fixed):
@@ -49,7 +49,7 @@ def find_rules(hypotheses: Iterable[Term], fixed: Iterable[Symbol] = ()) -> dict
     return rules
 
 
-def _readings(hypothesis: Term) -> Iterator[Rule]:
+def _readings(hypothesis: Term) -> Iterator[Recurrence]:
     binders, premises, equation = unquantified(hypothesis)
     bound = [binder.symbol for binder in binders]
     if equation.op != "eq" or hypothesis.free & set(bound) or (premises and not binders):
@@ -59,7 +59,9 @@ def _readings(hypothesis: Term) -> Iterator[Rule]:
             indices = [found for found in map(_shifted, member.args) if found is not None]
             variables = tuple(variable for variable, _ in indices)
             if len(member.args) == len(variables) == len(set(bound)) and sorted(variables) == sorted(bound):
-                yield Rule(hypothesis, member, variables, tuple(s for _, s in indices), (*premises,), value)
+                yield Recurrence(
+                    hypothesis, member, variables, tuple(s for _, s in indices), (*premises,), value
+                )
 
 
 def _shifted(index: Term) -> tuple[Symbol, Fraction] | None:
@@ -84,7 +86,7 @@ def _on_cycles(edges: Mapping[Symbol, set[Symbol]]) -> set[Symbol]:
     return set(filter(returns, edges))
 
 
-def _well_founded(rules: dict[Symbol, Rule]) -> dict[Symbol, Rule] | None:
+def _well_founded(rules: dict[Symbol, Recurrence]) -> dict[Symbol, Recurrence] | None:
     """The rules with their recurrences marked, or None if they might have no solution."""
     cyclic = _on_cycles({symbol: rule.uses for symbol, rule in rules.items()})
     marked, simultaneous = dict(rules), {}
@@ -100,7 +102,7 @@ def _well_founded(rules: dict[Symbol, Rule]) -> dict[Symbol, Rule] | None:
     return None if _on_cycles(simultaneous) else marked
 
 
-def _lags(rule: Rule, cyclic: Mapping[Symbol, Rule]) -> list[tuple[Symbol, Fraction]] | None:
+def _lags(rule: Recurrence, cyclic: Mapping[Symbol, Recurrence]) -> list[tuple[Symbol, Fraction]] | None:
     """How many steps back each mention of a symbol on a cycle lies."""
     if rule.time is None:
         return None
@@ -117,7 +119,7 @@ def _lags(rule: Rule, cyclic: Mapping[Symbol, Rule]) -> list[tuple[Symbol, Fract
     return lags
 
 
-def _has_start(rule: Rule) -> bool:
+def _has_start(rule: Recurrence) -> bool:
     assert rule.time is not None
     binders = unquantified(rule.hypothesis)[0]
     guards = guards_of(next(binder for binder in binders if binder.symbol == rule.variables[rule.time]))

@@ -4,7 +4,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from specbound.checks.refutation.objects.evaluation import Evaluator
+from specbound.checks.refutation.objects.evaluation import ObjectEvaluator
 from specbound.checks.refutation.objects.mending import evaluated
 from specbound.checks.refutation.objects.model import ELSE, Cell, Law, Members, Model
 from specbound.checks.refutation.objects.plan import is_abstract
@@ -12,7 +12,7 @@ from specbound.checks.refutation.screen import Budget
 from specbound.checks.refutation.witnesses import decimal
 from specbound.numerics.terms.objects import arrays
 from specbound.numerics.terms.objects.arrays import Vector
-from specbound.numerics.terms.objects.functions import MIRROR, PROFILES, Curve, Layer
+from specbound.numerics.terms.objects.functions import MIRROR, PROFILES, Curve, EntrywiseMap
 from specbound.numerics.terms.objects.numbers import ONE, ZERO
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import FORMULA, REAL, VECTOR, Sort
@@ -48,7 +48,7 @@ def witness_of(model: Model, budget: Budget) -> dict[str, str]:
     order = sorted(model.cells, key=lambda cell: (cell.symbol, cell.row is ELSE, str(cell.row), cell.points))
     for cell in (cell for cell in order if cell.symbol in model.plan.mentioned):
         sort, content = model.plan.sorts[cell.symbol][-1], model.cells[cell]
-        if isinstance(content, Curve | Layer):
+        if isinstance(content, Curve | EntrywiseMap):
             entries[_name(model, cell)] = _formula(model, cell, content)
         elif sort.startswith("law of") and not isinstance(content, Law):
             _add_coin(entries, model, cell)
@@ -94,7 +94,7 @@ def _name(model: Model, cell: Cell) -> str:
     return f"{cell.symbol[0]}[{', '.join(indices)}]" if indices else cell.symbol[0]
 
 
-def _formula(model: Model, cell: Cell, function: Curve | Layer) -> str:
+def _formula(model: Model, cell: Cell, function: Curve | EntrywiseMap) -> str:
     is_of_vector = model.plan.sorts[cell.symbol][model.drawer.formulas[cell.symbol]] == VECTOR
     profile = PROFILES[function.profile].text
 
@@ -104,7 +104,7 @@ def _formula(model: Model, cell: Cell, function: Curve | Layer) -> str:
         text = _sum([*zip(row, names, strict=True), (-arrays.inner(row, centre), "")])
         return f"({text})" if " " in text else text
 
-    if isinstance(function, Layer):
+    if isinstance(function, EntrywiseMap):
         inputs = [profile.format(coordinate(place, ())) for place in range(len(function.offset))]
         pairs = zip(inputs, function.offset, strict=True)
         return "[" + ", ".join(_sum([(function.factor, u), (shift, "")]) for u, shift in pairs) + "]"
@@ -125,7 +125,7 @@ def _sum(summands: list[tuple[fmpq, str]]) -> str:
 
 
 def _value(model: Model, term: Term, budget: Budget) -> Any:
-    return evaluated(Evaluator(model.copied(), budget, is_closed=True), lambda at: at.value(term, {}))
+    return evaluated(ObjectEvaluator(model.copied(), budget, is_closed=True), lambda at: at.value(term, {}))
 
 
 def _value_text(model: Model, term: Term, budget: Budget) -> str | None:

@@ -9,10 +9,10 @@ from typing import Any
 from flint import fmpq
 
 from specbound.checks.refutation.objects.model import ELSE, Cell, Law, Members, Model, key_of
-from specbound.checks.refutation.objects.plan import Plan, is_abstract
+from specbound.checks.refutation.objects.plan import DrawingPlan, is_abstract
 from specbound.numerics.terms.objects import arrays
 from specbound.numerics.terms.objects.arrays import Matrix, Vector
-from specbound.numerics.terms.objects.functions import PROFILES, Curve, Layer
+from specbound.numerics.terms.objects.functions import PROFILES, Curve, EntrywiseMap
 from specbound.numerics.terms.objects.numbers import ONE, ZERO
 from specbound.numerics.terms.rigorous import Undecided, balls
 from specbound.numerics.terms.rigorous.formulas import SIGNS
@@ -50,7 +50,7 @@ class Drawer:
     and a "spiked" one is zero or false at all outcomes but one.
     """
 
-    def __init__(self, plan: Plan, random: Random, boldness: int) -> None:
+    def __init__(self, plan: DrawingPlan, random: Random, boldness: int) -> None:
         self.plan, self.random, self.boldness = plan, random, boldness
         self.sides = random.choice(
             [2, 2, 2, 2, 3] if plan.independent or plan.balanced else [2, 2, 3, 4][: 2 + boldness]
@@ -215,7 +215,7 @@ class Drawer:
         part = tuple(arrays.scale(factor * x, axis) for x in axis)
         return arrays.minus(arrays.identity(len(axis)), part)
 
-    def _function(self, cell: Cell, shape: tuple[int, ...], model: Model) -> Curve | Layer:
+    def _function(self, cell: Cell, shape: tuple[int, ...], model: Model) -> Curve | EntrywiseMap:
         """One that has the stated properties, for some constants."""
         wanted = self.plan.properties.get(cell.symbol, set())
         is_of_vector = self.plan.sorts[cell.symbol][self.formulas[cell.symbol]] == VECTOR
@@ -236,10 +236,10 @@ class Drawer:
                 break
         return function
 
-    def _layer(self, length: int) -> Layer:
+    def _layer(self, length: int) -> EntrywiseMap:
         offset = self._vector(length) if self.random.random() < 0.3 else (ZERO,) * length
         profile = self.random.choice(["line", "line", "relu", "abs", "clip", "square"])
-        return Layer(profile, self.random.choice(_FACTORS), offset)
+        return EntrywiseMap(profile, self.random.choice(_FACTORS), offset)
 
     def _curve(self, is_of_vector: bool) -> Curve:
         random = self.random

@@ -32,7 +32,7 @@ _WIDEST = 32
 _ATOMS = frozenset([*COMPARISONS, *PROPERTIES, "member", "integer", "semidefinite", "in_space"])
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     """A subterm as it was met."""
 
     term: Term
@@ -44,7 +44,7 @@ class Place(NamedTuple):
 class Function:
     """The value of a `lambda`. As a set, it is the condition on the members."""
 
-    at: Evaluator
+    at: ObjectEvaluator
     binder: Term
     bound: Bound
 
@@ -55,7 +55,7 @@ class Function:
         return self.at.binding(self.bound, self.binder.symbol, argument)
 
 
-class Evaluator:
+class ObjectEvaluator:
     """`unmet` is the last simple formula that was not found true, and `fault` what was undefined."""
 
     def __init__(
@@ -66,8 +66,8 @@ class Evaluator:
         self.is_closed = is_closed or case is not None
         self.is_expanding = False
         self.cells_read: set[Cell] = set()
-        self.unmet: Place | None = None
-        self.fault: Place | None = None
+        self.unmet: Occurrence | None = None
+        self.fault: Occurrence | None = None
         self.remembered: dict[Any, Any] = {}
         self.unknown_steps: list[tuple[Symbol, list[Any], Any]] = []
         self.sampling_depth = self._depth = self._bindings = 0
@@ -95,7 +95,7 @@ class Evaluator:
             holds = self._computed(term, bound)
         finally:
             if not holds:
-                self.unmet = Place(term, bound, self.is_closed)
+                self.unmet = Occurrence(term, bound, self.is_closed)
         return holds
 
     def _computed(self, term: Term, bound: Bound) -> Any:
@@ -119,7 +119,7 @@ class Evaluator:
             return arrays.OPERATIONS[op](*arguments)
         except Undefined as error:
             if error.term is None:
-                error.term, self.fault = term, Place(term, bound, self.is_closed)
+                error.term, self.fault = term, Occurrence(term, bound, self.is_closed)
             raise
 
     def binding(self, bound: Bound, symbol: Symbol, value: Any) -> Bound:
@@ -184,11 +184,11 @@ def _literal(term: Term) -> Number:
     return from_value(term.value)
 
 
-def _symbol(at: Evaluator, term: Term, bound: Bound) -> Any:
+def _symbol(at: ObjectEvaluator, term: Term, bound: Bound) -> Any:
     return symbols.value_of(at, term.symbol, [at.value(index, bound) for index in term.args])
 
 
-def _fits(at: Evaluator, array: tuple[Any, ...], *sizes: Number) -> bool:
+def _fits(at: ObjectEvaluator, array: tuple[Any, ...], *sizes: Number) -> bool:
     if not all(reals.is_integer(at, size) and at.compares("ge", size - 1) for size in sizes):
         return False
     rows, *columns = map(at.dimension, sizes)
@@ -197,7 +197,7 @@ def _fits(at: Evaluator, array: tuple[Any, ...], *sizes: Number) -> bool:
 
 
 # These take the term itself, and choose what to evaluate.
-ON_TERMS: dict[str, Callable[[Evaluator, Term, Bound], Any]] = {
+ON_TERMS: dict[str, Callable[[ObjectEvaluator, Term, Bound], Any]] = {
     **reals.ON_TERMS,
     "sym": _symbol,
     "forall": quantifiers.for_all,

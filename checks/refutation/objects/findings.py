@@ -6,7 +6,7 @@ from itertools import cycle
 from flint import ctx
 
 from specbound.checks.refutation.objects.describing import explanation_of, witness_of
-from specbound.checks.refutation.objects.evaluation import Evaluator, Place
+from specbound.checks.refutation.objects.evaluation import ObjectEvaluator, Occurrence
 from specbound.checks.refutation.objects.goals import goals_of
 from specbound.checks.refutation.objects.mending import evaluated, value_at
 from specbound.checks.refutation.objects.model import Model
@@ -53,7 +53,7 @@ def find_fault(problem: Problem, budget: Budget) -> tuple[Term, Term, dict[str, 
             model = search.run(budget.share(1 / (len(goals) - position)))
             if model is not None:
                 rest = Budget(budget.deadline, _DESCRIBING_SECONDS)
-                at = Evaluator(model.copied(), rest, is_closed=True)
+                at = ObjectEvaluator(model.copied(), rest, is_closed=True)
                 evaluated(at, partial(_undefinedness, goal.claim))
                 needs = None if at.fault is None else _missing_condition(model, at.fault, rest)
                 if at.fault is not None and needs is not None:
@@ -61,7 +61,7 @@ def find_fault(problem: Problem, budget: Budget) -> tuple[Term, Term, dict[str, 
     return None
 
 
-def _undefinedness(claim: Term, at: Evaluator) -> float:
+def _undefinedness(claim: Term, at: ObjectEvaluator) -> float:
     try:
         at.value(claim, {})
     except Undefined:
@@ -69,8 +69,8 @@ def _undefinedness(claim: Term, at: Evaluator) -> float:
     return -1.0
 
 
-def _missing_condition(model: Model, fault: Place, budget: Budget) -> Term | None:
-    at, term = Evaluator(model.copied(), budget, is_closed=True), fault.term
+def _missing_condition(model: Model, fault: Occurrence, budget: Budget) -> Term | None:
+    at, term = ObjectEvaluator(model.copied(), budget, is_closed=True), fault.term
     for condition in operator(term.op).domain(*term.args) if term.op not in ("sym", "forall") else ():
         if evaluated(at, partial(value_at, fault._replace(term=condition))) is False:
             if condition.op != "power_defined":

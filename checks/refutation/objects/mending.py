@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from specbound.checks.refutation.objects import analysis, moves, symbols
 from specbound.checks.refutation.objects.drawing import distinct, fractions
-from specbound.checks.refutation.objects.evaluation import Evaluator, Place
+from specbound.checks.refutation.objects.evaluation import ObjectEvaluator, Occurrence
 from specbound.checks.refutation.objects.model import ELSE, Cell, Members, Model, NewCoin, key_of
 from specbound.checks.refutation.objects.plan import PROPERTIES
 from specbound.checks.refutation.screen import Budget
@@ -31,7 +31,7 @@ _FARTHEST = 10**4
 _FACTORS = fractions("1/2 1/4 1/10 2 4 10 -1 1/100")
 
 
-def evaluated(at: Evaluator, compute: Callable[[Evaluator], Result]) -> Result | None:
+def evaluated(at: ObjectEvaluator, compute: Callable[[ObjectEvaluator], Result]) -> Result | None:
     """None if it has no value, or none that is known."""
     while True:
         try:
@@ -42,26 +42,26 @@ def evaluated(at: Evaluator, compute: Callable[[Evaluator], Result]) -> Result |
             return None
 
 
-def value_at(place: Place, at: Evaluator) -> Any:
+def value_at(place: Occurrence, at: ObjectEvaluator) -> Any:
     return at.value(place.term, place.bound)
 
 
 def satisfied(
-    model: Model, subject: Callable[[Evaluator], Result], budget: Budget, repairs: int
+    model: Model, subject: Callable[[ObjectEvaluator], Result], budget: Budget, repairs: int
 ) -> tuple[Result | None, Model] | None:
     """A model near this one in which every check seems to hold, after the subject's value there."""
     for _ in range(_PASSES):
         for check in model.plan.screened:
             while not _still_holds(model, check):
-                at = Evaluator(model, budget)
-                if evaluated(at, partial(value_at, Place(check, {}, False))):
+                at = ObjectEvaluator(model, budget)
+                if evaluated(at, partial(value_at, Occurrence(check, {}, False))):
                     model.verified[check] = at.cells_read, _state(model, at.cells_read)
                     break
                 repairs -= 1
                 if repairs < 0 or budget.left <= 0:
                     return None
-                model = _mended(model, at.unmet or Place(check, {}, False), budget)
-        value = evaluated(Evaluator(model, budget), subject)
+                model = _mended(model, at.unmet or Occurrence(check, {}, False), budget)
+        value = evaluated(ObjectEvaluator(model, budget), subject)
         if all(_still_holds(model, check) for check in model.plan.screened):
             return value, model
     return None
@@ -81,12 +81,12 @@ def _still_holds(model: Model, check: Term) -> bool:
     return len(now) == len(before) and all(map(operator.is_, now, before))
 
 
-def _failure(model: Model, place: Place, budget: Budget) -> Evaluator | None:
-    at = Evaluator(model, budget, is_closed=place.is_closed)
+def _failure(model: Model, place: Occurrence, budget: Budget) -> ObjectEvaluator | None:
+    at = ObjectEvaluator(model, budget, is_closed=place.is_closed)
     return None if evaluated(at, partial(value_at, place)) else at
 
 
-def _mended(model: Model, place: Place, budget: Budget) -> Model:
+def _mended(model: Model, place: Occurrence, budget: Budget) -> Model:
     at = _failure(model, place, budget)
     cells = [] if at is None else [cell for cell in model.cells if cell in at.cells_read]
     if not cells:
@@ -113,7 +113,7 @@ def _shortened(number: Number) -> fmpq:
 
 
 class _Mender:
-    def __init__(self, model: Model, place: Place, cells: list[Cell], budget: Budget) -> None:
+    def __init__(self, model: Model, place: Occurrence, cells: list[Cell], budget: Budget) -> None:
         self.model, self.place, self.budget, self.random = model, place, budget, model.drawer.random
         self.term, self.read = place.term, cells
         # Dimensions are read by every vector, and seldom to blame.
@@ -150,11 +150,11 @@ class _Mender:
     def _value(self, model: Model, term: Term) -> Any:
         return self._evaluator(model).value(term, self.place.bound)
 
-    def _evaluator(self, model: Model) -> Evaluator:
-        return Evaluator(model, self.budget, is_closed=self.place.is_closed)
+    def _evaluator(self, model: Model) -> ObjectEvaluator:
+        return ObjectEvaluator(model, self.budget, is_closed=self.place.is_closed)
 
     def _sides(self, model: Model) -> tuple[Number, Number] | None:
-        def compute(at: Evaluator) -> Any:
+        def compute(at: ObjectEvaluator) -> Any:
             values = [at.value(argument, self.place.bound) for argument in self.term.args]
             return analysis.requirement(self.term.op, *values) if self.term.op in PROPERTIES else values
 
@@ -170,7 +170,7 @@ class _Mender:
         if term.op != "sym" or term.symbol in self.place.bound or term.symbol in model.drawer.formulas:
             return None
 
-        def locate(at: Evaluator) -> Cell:
+        def locate(at: ObjectEvaluator) -> Cell:
             return symbols.cell_at(
                 at, term.symbol, [at.value(index, self.place.bound) for index in term.args]
             )

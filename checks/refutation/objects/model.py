@@ -14,7 +14,7 @@ from flint import fmpq
 
 from specbound.checks.refutation.objects.plan import is_abstract
 from specbound.numerics.terms.objects import arrays
-from specbound.numerics.terms.objects.functions import Curve, Layer
+from specbound.numerics.terms.objects.functions import Curve, EntrywiseMap
 from specbound.numerics.terms.objects.numbers import to_value
 from specbound.numerics.terms.rigorous import Undecided
 from specbound.theory.logic.sorts import Sort
@@ -133,7 +133,7 @@ class Model:
 
 def shape_of_content(content: Any) -> tuple[int, ...]:
     """The dimensions of a vector or matrix, or of those that a function, a law or a set yields."""
-    if isinstance(content, Layer):
+    if isinstance(content, EntrywiseMap):
         return shape_of_content(content.offset)
     if isinstance(content, Law | Members):
         return shape_of_content(content[0][0] if isinstance(content, Law) else content[0])
@@ -141,7 +141,7 @@ def shape_of_content(content: Any) -> tuple[int, ...]:
 
 
 def _width(value: Any) -> int:
-    if isinstance(value, Curve | Layer):
+    if isinstance(value, Curve | EntrywiseMap):
         return max(len(value.centre if isinstance(value, Curve) else value.offset), 2 * value.oblique)
     if isinstance(value, Law):
         return max(_width(outcome) for outcome, _ in value)

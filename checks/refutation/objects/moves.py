@@ -9,7 +9,7 @@ from flint import fmpq
 from specbound.checks.refutation.objects.drawing import distinct, fractions
 from specbound.checks.refutation.objects.model import Cell, Law, Members, Model, shape_of_content
 from specbound.numerics.terms.objects import arrays
-from specbound.numerics.terms.objects.functions import Curve, Layer
+from specbound.numerics.terms.objects.functions import Curve, EntrywiseMap
 from specbound.theory.logic.sorts import MATRIX, REAL, VECTOR
 
 _FACTORS = fractions("2 2 1/2 1/2 -1 3/2 3/4 10 1/10")
@@ -53,7 +53,7 @@ def rescale(model: Model, cells: list[Cell], factor: fmpq) -> bool:
         if isinstance(content, Curve):
             parts = {name: factor * getattr(content, name) for name in ("factor", "bowl", "cone", "height")}
             content = replace(content, **parts)
-        elif isinstance(content, Layer):
+        elif isinstance(content, EntrywiseMap):
             content = replace(
                 content, factor=factor * content.factor, offset=arrays.scale(factor, content.offset)
             )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from specbound.checks.refutation.objects.definitions import Rule, find_rules
+from specbound.checks.refutation.objects.definitions import Recurrence, find_rules
 from specbound.checks.refutation.objects.guards import concluding, conjuncts, guards_of, unquantified
 from specbound.numerics.terms.objects.numbers import Number, from_value
 from specbound.theory.logic.domains import obligations
@@ -25,7 +25,7 @@ _COUNTS = {
 }
 
 
-class Shape(NamedTuple):
+class Dimensions(NamedTuple):
     """The dimensions of a symbol's values, as terms in the variables that stand at its indices."""
 
     variables: tuple[Symbol | None, ...]
@@ -36,7 +36,7 @@ def is_abstract(sort: Sort) -> bool:
     return sort not in (REAL, VECTOR, MATRIX) and " of " not in sort
 
 
-class Plan:
+class DrawingPlan:
     """`checks` are formulas which, with the `rules`, imply the hypotheses. The rest guides the drawing."""
 
     def __init__(self, hypotheses: Iterable[Term], subject: Sequence[Term]) -> None:
@@ -46,7 +46,7 @@ class Plan:
             for symbol in sorted(formula.free):
                 self.sorts[symbol] = formula.declared.get(symbol, (REAL,) * (symbol[1] + 1))
         self.mentioned = {symbol for formula in subject for symbol in formula.free}
-        self.shapes: dict[Symbol, Shape] = {}
+        self.shapes: dict[Symbol, Dimensions] = {}
         self.sizes: set[Symbol] = {DIMENSION.symbol}
         self.integers: set[Symbol] = set()
         self.bounds: dict[Symbol, list[tuple[str, Number]]] = defaultdict(list)
@@ -85,11 +85,11 @@ class Plan:
             return all(part.op in ("sym", "lambda", "num", conclusion.op) for part in subterms(conclusion))
         return False
 
-    def shape(self, symbol: Symbol) -> Shape:
+    def shape(self, symbol: Symbol) -> Dimensions:
         count = 2 if self.sorts[symbol][-1].endswith(MATRIX) else 1
-        return self.shapes.get(symbol) or Shape((None,) * symbol[1], (self.dimension,) * count)
+        return self.shapes.get(symbol) or Dimensions((None,) * symbol[1], (self.dimension,) * count)
 
-    def _check(self, rule: Rule) -> Term | None:
+    def _check(self, rule: Recurrence) -> Term | None:
         """A rule's value is defined. That of a recurrence also keeps its shape, which the induction uses."""
         sort = rule.member.symbol_sorts[-1]
         if rule.is_recurrence and sort in (VECTOR, MATRIX):
@@ -129,7 +129,7 @@ class Plan:
             elif conclusion.op in ("in_space", "has_shape"):
                 variables = [i.symbol if i.op == "sym" and i.symbol in bound else None for i in member.args]
                 if all(size.free & bound <= set(variables) for size in conclusion.args[1:]):
-                    self.shapes.setdefault(member.symbol, Shape((*variables,), conclusion.args[1:]))
+                    self.shapes.setdefault(member.symbol, Dimensions((*variables,), conclusion.args[1:]))
         for binder in binders:
             if not guards_of(binder).is_integer and not guards_of(binder).sets:
                 self._note_functions(self.quantified, binder)

@@ -16,10 +16,10 @@ from specbound.theory.logic.sorts import FORMULA, MATRIX, REAL, VECTOR
 from specbound.theory.logic.terms import Term
 
 if TYPE_CHECKING:
-    from specbound.checks.refutation.objects.evaluation import Bound, Evaluator
+    from specbound.checks.refutation.objects.evaluation import Bound, ObjectEvaluator
 
 
-def candidates(at: Evaluator, binder: Term, bound: Bound) -> list[Any] | None:
+def candidates(at: ObjectEvaluator, binder: Term, bound: Bound) -> list[Any] | None:
     """Finitely many values, outside of which a premise fails; or None."""
     sort, guards = binder.symbol_sorts[0], guards_of(binder)
     if binder.symbol[1] or sort == FORMULA:
@@ -36,12 +36,12 @@ def candidates(at: Evaluator, binder: Term, bound: Bound) -> list[Any] | None:
     return None
 
 
-def _exact(at: Evaluator, limits: list[Term], bound: Bound) -> list[fmpq]:
+def _exact(at: ObjectEvaluator, limits: list[Term], bound: Bound) -> list[fmpq]:
     values = [at.settled(at.value(limit, bound)) for limit in limits]
     return [value for value in values if isinstance(value, fmpq)]
 
 
-def for_all(at: Evaluator, term: Term, bound: Bound) -> bool:
+def for_all(at: ObjectEvaluator, term: Term, bound: Bound) -> bool:
     """A `forall` has the truth value of its body at some value: a counterexample, if there is one.
 
     So whatever is shown of the body at an unknown, in every case, holds of the `forall` in its place.
@@ -73,7 +73,7 @@ def for_all(at: Evaluator, term: Term, bound: Bound) -> bool:
         at.sampling_depth -= 1
 
 
-def spare_width(at: Evaluator, sort: str) -> int:
+def spare_width(at: ObjectEvaluator, sort: str) -> int:
     """A rotation that fixes all the coordinates in use brings any vector into one more."""
     if sort != VECTOR or at.case is None:
         raise Undecided

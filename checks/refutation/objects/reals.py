@@ -18,26 +18,26 @@ from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.terms import Term, alike, var
 
 if TYPE_CHECKING:
-    from specbound.checks.refutation.objects.evaluation import Bound, Evaluator, Function
+    from specbound.checks.refutation.objects.evaluation import Bound, Function, ObjectEvaluator
 
 _MOST_TERMS = 300
 
 
-def integers(at: Evaluator, low: Number, high: Number) -> list[fmpq]:
+def integers(at: ObjectEvaluator, low: Number, high: Number) -> list[fmpq]:
     first, last = to_integer(at.settled(low)), to_integer(at.settled(high))
     if last - first > _MOST_TERMS:
         raise Undecided
     return list(map(fmpq, range(first, last + 1)))
 
 
-def is_integer(at: Evaluator, number: Number) -> bool:
+def is_integer(at: ObjectEvaluator, number: Number) -> bool:
     number = at.settled(number)
     if isinstance(number, Polynomial) and at.case is not None:
         return at.case.is_integer(number)
     return balls.is_integer(to_value(number))
 
 
-def _is_power_defined(at: Evaluator, base: Number, exponent: Number) -> bool:
+def _is_power_defined(at: ObjectEvaluator, base: Number, exponent: Number) -> bool:
     if (isinstance(exponent, fmpq) and exponent.q == 1 and exponent >= 0) or at.compares("gt", base):
         return True
     return at.compares("ge", exponent) if at.compares("eq", base) else is_integer(at, exponent)
@@ -57,14 +57,14 @@ _DOMAINS: dict[str, Callable[..., bool]] = {
 }
 
 
-def _operation(op: str, at: Evaluator, *operands: Number) -> Number:
+def _operation(op: str, at: ObjectEvaluator, *operands: Number) -> Number:
     operands = at.settled(operands)
     if any(isinstance(each, Polynomial) for each in operands) and not _DOMAINS[op](at, *operands):
         raise Undefined
     return numbers.apply(op, *operands)
 
 
-def _power(at: Evaluator, term: Term, bound: Bound) -> Number:
+def _power(at: ObjectEvaluator, term: Term, bound: Bound) -> Number:
     """The square of a norm or a root is often rational where the norm is not."""
     base, exponent = term.args[0], at.value(term.args[1], bound)
     if isinstance(exponent, fmpq) and (exponent / 2).q == 1:
@@ -78,7 +78,7 @@ def _power(at: Evaluator, term: Term, bound: Bound) -> Number:
     return _operation("pow", at, at.value(base, bound), exponent)
 
 
-def _comparison(at: Evaluator, term: Term, bound: Bound) -> bool:
+def _comparison(at: ObjectEvaluator, term: Term, bound: Bound) -> bool:
     if at.case is not None and term.op in ("le", "ge") and _by_hoeffding(at, term, bound):
         return True
     left, right = at.value(term.args[0], bound), at.value(term.args[1], bound)
@@ -87,7 +87,7 @@ def _comparison(at: Evaluator, term: Term, bound: Bound) -> bool:
     return at.equal(left, right) if term.op == "eq" else at.compares(term.op, left - right)
 
 
-def _by_hoeffding(at: Evaluator, term: Term, bound: Bound) -> bool:
+def _by_hoeffding(at: ObjectEvaluator, term: Term, bound: Bound) -> bool:
     """E exp(Z) <= exp(E Z + (max Z - min Z)^2/8) establishes that a bounded value is sub-Gaussian."""
     mean, limit = term.args if term.op == "le" else term.args[::-1]
     if mean.op == "log":
@@ -106,7 +106,7 @@ def _by_hoeffding(at: Evaluator, term: Term, bound: Bound) -> bool:
     return all(at.compares("le", (y - z) * (y - z) - 8 * room) for y in values for z in values)
 
 
-def _scalar_limit(at: Evaluator, term: Term, bound: Bound) -> Any:
+def _scalar_limit(at: ObjectEvaluator, term: Term, bound: Bound) -> Any:
     """Integrals and series of real variables alone go to the evaluator for numbers."""
     if not is_scalar(term) or any(arity for _, arity in term.free):
         if term.op != "integral":
@@ -118,11 +118,11 @@ def _scalar_limit(at: Evaluator, term: Term, bound: Bound) -> Any:
     return True if term.op == "summable" else from_value(value)
 
 
-def _total(at: Evaluator, summand: Function, low: Number, high: Number) -> tuple[Any, ...]:
+def _total(at: ObjectEvaluator, summand: Function, low: Number, high: Number) -> tuple[Any, ...]:
     return reduce(arrays.plus, map(summand, integers(at, low, high)), ())
 
 
-ON_TERMS: dict[str, Callable[[Evaluator, Term, Bound], Any]] = {
+ON_TERMS: dict[str, Callable[[ObjectEvaluator, Term, Bound], Any]] = {
     **dict.fromkeys(SIGNS, _comparison),
     **dict.fromkeys(["integral", "series", "summable"], _scalar_limit),
     "pow": _power,

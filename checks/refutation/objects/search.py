@@ -12,10 +12,10 @@ from flint import arb, fmpq
 from specbound.checks.refutation.objects import moves
 from specbound.checks.refutation.objects.confirmation import confirmed
 from specbound.checks.refutation.objects.drawing import Drawer, fractions
-from specbound.checks.refutation.objects.evaluation import Evaluator
+from specbound.checks.refutation.objects.evaluation import ObjectEvaluator
 from specbound.checks.refutation.objects.mending import evaluated, satisfied
 from specbound.checks.refutation.objects.model import Cell, Members, Model
-from specbound.checks.refutation.objects.plan import Plan
+from specbound.checks.refutation.objects.plan import DrawingPlan
 from specbound.checks.refutation.screen import Budget
 from specbound.numerics.terms.objects import arrays
 from specbound.numerics.terms.objects.functions import Curve
@@ -24,7 +24,7 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
 
 # Positive just where the model seems to be what is sought, and higher where it seems closer.
-Height = Callable[[Evaluator], float]
+Height = Callable[[ObjectEvaluator], float]
 _NOWHERE = -math.inf
 _PLAIN_NUMBERS = fractions("1 0 2 -1 1/2 3 4 1/4 10 1/10")
 _PLAIN_ENTRIES = fractions("0 1 -1 2 1/2 -2 3")
@@ -33,7 +33,7 @@ _PLAINING_SECONDS = 0.2
 _FIRST_PAUSE_SECONDS = 0.1
 
 
-def violation(claim: Term, at: Evaluator) -> float:
+def violation(claim: Term, at: ObjectEvaluator) -> float:
     """How far the claim is from failing, relative to its sides. A tie that holds leads nowhere."""
     if not at.value(claim, {}):
         return 1.0
@@ -48,7 +48,7 @@ class ModelSearch:
     """Looks for a model of the problem's assumptions with a positive `height`."""
 
     def __init__(self, problem: Problem, height: Height, seed: int = 0) -> None:
-        self.plan, self.random = Plan(problem.assume, [problem.claim]), Random(seed)
+        self.plan, self.random = DrawingPlan(problem.assume, [problem.claim]), Random(seed)
         self._height = height
         self._attempts = count()
         self._pause = Budget(math.inf, _FIRST_PAUSE_SECONDS)
@@ -74,7 +74,7 @@ class ModelSearch:
             self._pause = Budget(math.inf, 2 * (_FINISHING_SECONDS - proving.left))
         return found
 
-    def _is_found(self, at: Evaluator) -> bool:
+    def _is_found(self, at: ObjectEvaluator) -> bool:
         return self._height(at) > 0
 
     def _measured(self, model: Model, budget: Budget, repairs: int) -> tuple[float, Model] | None:
@@ -109,7 +109,11 @@ class ModelSearch:
                 if self.random.random() < 0.4:
                     moves.lower_ceilings(varied)
                 # Mending seldom helps, and costs more than a look at the height.
-                hope = evaluated(Evaluator(varied, budget), self._height) if self.plan.screened else math.inf
+                hope = (
+                    evaluated(ObjectEvaluator(varied, budget), self._height)
+                    if self.plan.screened
+                    else math.inf
+                )
                 is_worse = hope is not None and hope < best[0]
                 found = None if is_worse else self._measured(varied, budget, self._repairs // 3)
                 if found is not None and found[0] >= best[0]:

@@ -20,7 +20,7 @@ from specbound.numerics.terms.rigorous import Undecided, Undefined
 from specbound.theory.logic.terms import Term, canonical
 
 if TYPE_CHECKING:
-    from specbound.checks.refutation.objects.evaluation import Evaluator, Function
+    from specbound.checks.refutation.objects.evaluation import Function, ObjectEvaluator
 
     Set: TypeAlias = Members | Function
 
@@ -28,13 +28,13 @@ _DUAL = {"norm": arrays.norm, "abs": arrays.norm, "norm_1": arrays.norm_inf, "no
 _MOST_COVERED = 8
 
 
-def is_member(at: Evaluator, element: Any, elements: Set) -> bool:
+def is_member(at: ObjectEvaluator, element: Any, elements: Set) -> bool:
     if isinstance(elements, Members):
         return any(at.equal(element, other) for other in elements)
     return bool(elements(element))
 
 
-def _described(at: Evaluator, condition: Function) -> Set:
+def _described(at: ObjectEvaluator, condition: Function) -> Set:
     listed = quantifiers.candidates(at, condition.binder, condition.bound)
     return condition if listed is None else Members(filter(condition, listed))
 
@@ -45,7 +45,7 @@ def _listed(elements: Set) -> Members:
     return elements
 
 
-def _extreme(side: int, at: Evaluator, elements: Set, score: Function) -> Number:
+def _extreme(side: int, at: ObjectEvaluator, elements: Set, score: Function) -> Number:
     """The supremum for side 1, and the infimum for -1."""
     if not isinstance(elements, Members):
         return _over_ball(side, at, elements, score)
@@ -54,14 +54,14 @@ def _extreme(side: int, at: Evaluator, elements: Set, score: Function) -> Number
     return reduce(numbers.maximum if side > 0 else numbers.minimum, map(score, elements))
 
 
-def _has_extreme(side: int, at: Evaluator, elements: Set, score: Function) -> bool:
+def _has_extreme(side: int, at: ObjectEvaluator, elements: Set, score: Function) -> bool:
     if isinstance(elements, Members) and not elements:
         return False
     _extreme(side, at, elements, score)
     return True
 
 
-def _over_ball(side: int, at: Evaluator, ball: Function, score: Function) -> Number:
+def _over_ball(side: int, at: ObjectEvaluator, ball: Function, score: Function) -> Number:
     """Of an affine function or its absolute value, by the dual norm; of |Ax|, by the spectral norm."""
     norm, radius, dimension = _ball(at, ball)
     body = score.binder.args[0]
@@ -77,7 +77,7 @@ def _over_ball(side: int, at: Evaluator, ball: Function, score: Function) -> Num
     return radius * arrays.OPERATIONS["spectral_norm"](slopes)
 
 
-def _ball(at: Evaluator, ball: Function) -> tuple[str, Number, int | None]:
+def _ball(at: ObjectEvaluator, ball: Function) -> tuple[str, Number, int | None]:
     """The norm, the radius and the dimension, where the condition says that and no more."""
     binder, shape = ball.binder, guards_of(ball.binder).shape
     variable = Term("sym", name=binder.name, sorts=binder.sorts)
@@ -93,7 +93,7 @@ def _ball(at: Evaluator, ball: Function) -> tuple[str, Number, int | None]:
     return size.op, radius, at.dimension(at.value(shape[0], ball.bound)) if shape else None
 
 
-def _fewest_centres(at: Evaluator, elements: Set, distance: Function, radius: Number) -> int | None:
+def _fewest_centres(at: ObjectEvaluator, elements: Set, distance: Function, radius: Number) -> int | None:
     """None if there is no cover."""
     members, sort = _listed(elements), distance.binder.symbol_sorts[0]
     if len(members) > _MOST_COVERED:
@@ -134,7 +134,7 @@ def _is_distance_of_norm(binder: Term) -> bool:
     }
 
 
-def _covering_number(at: Evaluator, elements: Set, distance: Function, radius: Number) -> Number:
+def _covering_number(at: ObjectEvaluator, elements: Set, distance: Function, radius: Number) -> Number:
     fewest = _fewest_centres(at, elements, distance, radius)
     if fewest is None:
         raise Undefined

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from specbound.checks.refutation.objects.definitions import Rule
+from specbound.checks.refutation.objects.definitions import Recurrence
 from specbound.checks.refutation.objects.model import ELSE, Cell, Law, key_of, shape_of_content
 from specbound.checks.refutation.objects.plan import is_abstract
 from specbound.numerics.terms.objects import arrays
@@ -19,12 +19,12 @@ from specbound.theory.logic.sorts import MATRIX, REAL, VECTOR
 from specbound.theory.logic.terms import Symbol
 
 if TYPE_CHECKING:
-    from specbound.checks.refutation.objects.evaluation import Evaluator
+    from specbound.checks.refutation.objects.evaluation import ObjectEvaluator
 
 _DEEPEST = 24
 
 
-def value_of(at: Evaluator, symbol: Symbol, indices: list[Any]) -> Any:
+def value_of(at: ObjectEvaluator, symbol: Symbol, indices: list[Any]) -> Any:
     indices = list(map(at.settled, indices)) if at.case else indices
     if (rule := at.plan.rules.get(symbol)) is not None:
         value = _by_rule(at, rule, indices)
@@ -37,7 +37,7 @@ def value_of(at: Evaluator, symbol: Symbol, indices: list[Any]) -> Any:
     return content if place is None else content(indices[place])
 
 
-def cell_at(at: Evaluator, symbol: Symbol, indices: list[Any]) -> Cell:
+def cell_at(at: ObjectEvaluator, symbol: Symbol, indices: list[Any]) -> Cell:
     """The argument of a function that is given by a formula plays no part."""
     if not indices:
         return Cell(symbol)
@@ -52,7 +52,7 @@ def cell_at(at: Evaluator, symbol: Symbol, indices: list[Any]) -> Cell:
     return Cell(symbol, row, (*points.values(),))
 
 
-def read(at: Evaluator, cell: Cell, indices: list[Any]) -> Any:
+def read(at: ObjectEvaluator, cell: Cell, indices: list[Any]) -> Any:
     """A cell that is empty is filled. While the model is open, one of the wrong shape is refitted."""
     model, content = at.model, at.model.cells.get(cell)
     at.cells_read.add(cell)
@@ -65,14 +65,14 @@ def read(at: Evaluator, cell: Cell, indices: list[Any]) -> Any:
     return model.cells[cell]
 
 
-def shape_of(at: Evaluator, symbol: Symbol, indices: list[Any]) -> tuple[int, ...]:
+def shape_of(at: ObjectEvaluator, symbol: Symbol, indices: list[Any]) -> tuple[int, ...]:
     variables, sizes = at.plan.shape(symbol)
     bound = {variable: index for variable, index in zip(variables, indices, strict=True) if variable}
     with at.deeper(_DEEPEST):
         return tuple(at.dimension(at.value(size, bound)) for size in sizes)
 
 
-def _row(at: Evaluator, symbol: Symbol, indices: list[Any]) -> tuple[Any, ...]:
+def _row(at: ObjectEvaluator, symbol: Symbol, indices: list[Any]) -> tuple[Any, ...]:
     listed = at.model.rows.get(symbol, ())
     if not any(map(has_unknowns, indices)):
         row = tuple(map(key_of, indices))
@@ -93,7 +93,7 @@ def from_key(key: Any) -> Any:
     return tuple(map(from_key, key)) if isinstance(key, tuple) else from_value(Fraction(key))
 
 
-def _tosses(at: Evaluator, law: Cell, sort: str) -> Law:
+def _tosses(at: ObjectEvaluator, law: Cell, sort: str) -> Law:
     """The cell for each coin holds the odds of its faces."""
     model = at.model
     cells = [law._replace(points=(*law.points, coin)) for coin in range(model.coin_count(sort))]
@@ -105,7 +105,7 @@ def _tosses(at: Evaluator, law: Cell, sort: str) -> Law:
     )
 
 
-def _by_rule(at: Evaluator, rule: Rule, indices: list[Any]) -> Any:
+def _by_rule(at: ObjectEvaluator, rule: Recurrence, indices: list[Any]) -> Any:
     """None where the rule does not apply."""
     symbol = rule.member.symbol
     try:
@@ -129,7 +129,7 @@ def _by_rule(at: Evaluator, rule: Rule, indices: list[Any]) -> Any:
     return value
 
 
-def _any_value(at: Evaluator, symbol: Symbol, indices: list[Any]) -> Any:
+def _any_value(at: ObjectEvaluator, symbol: Symbol, indices: list[Any]) -> Any:
     """Of a recurrence at an unknown step, only the shape is known."""
     sort = at.plan.sorts[symbol][-1]
     if sort not in (REAL, VECTOR, MATRIX):

@@ -11,7 +11,7 @@ from specbound.checks.tactics.core.facts import Fact, assumed, deferred, instant
 from specbound.checks.tactics.core.polynomials import TooLarge
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.laws import law
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.multiples import Multiples
 from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.objects import SCALAR_OPERATORS, is_scalar
@@ -92,7 +92,7 @@ class _Abstraction:
 class Arithmetic:
     """The scalar prover with these facts, which are in normal form, for goals like those `expected`."""
 
-    def __init__(self, scope: Scope, facts: Sequence[Fact], expected: Iterable[Term]) -> None:
+    def __init__(self, scope: ProofScope, facts: Sequence[Fact], expected: Iterable[Term]) -> None:
         self._scope, self._facts, self._expected = scope, facts, list(expected)
         self._multiples = Multiples(scope, facts)
         self._given_up: set[tuple[Term, float, float]] = set()

@@ -7,7 +7,7 @@ from specbound.checks.tactics.core.context import Effort
 from specbound.checks.tactics.core.facts import Fact, assumed, combine, lay_out, prefix, recall
 from specbound.checks.tactics.objects.basis.conditions import evident, specialized
 from specbound.checks.tactics.objects.basis.patterns import oriented
-from specbound.checks.tactics.objects.basis.scope import Scope, Setting
+from specbound.checks.tactics.objects.basis.scope import ProofScope, SearchSetting
 from specbound.checks.tactics.objects.forms.definitions import rules
 from specbound.checks.tactics.objects.forms.normal_form import NORMS
 from specbound.checks.tactics.objects.instances.functions import vanishing_gradients
@@ -38,7 +38,7 @@ _CONSTANTS = (1, 2, 4, 16, 1000)
 _METHODS = "multiplying out, the laws of norms, expectations and suprema, and comparing like terms"
 
 
-def _scopes(problem: Problem, effort: Effort, facts: Sequence[Fact]) -> list[Scope]:
+def _scopes(problem: Problem, effort: Effort, facts: Sequence[Fact]) -> list[ProofScope]:
     """With definitions written out and, if there are any, without: a telescoping sum needs them folded."""
     symbols = problem.free.union(
         *[fact.formula.free for fact in facts], {(name, 0) for name in problem.constants}
@@ -48,14 +48,14 @@ def _scopes(problem: Problem, effort: Effort, facts: Sequence[Fact]) -> list[Sco
         side for side in stated.args if sort_of(side) == REAL and side.op not in ("supremum", "infimum")
     ]
     unfolded, folded = (
-        Scope(Setting(effort, briefly, each, bounds), symbols, facts) for each in (True, False)
+        ProofScope(SearchSetting(effort, briefly, each, bounds), symbols, facts) for each in (True, False)
     )
     scopes = [unfolded, folded] if rules(unfolded) != rules(folded) else [folded]
     derived = [*_signs_of_bounds(folded), *vanishing_gradients(folded)]
     return [scope.child(derived) for scope in scopes] if derived else scopes
 
 
-def _signs_of_bounds(scope: Scope) -> list[Fact]:
+def _signs_of_bounds(scope: ProofScope) -> list[Fact]:
     """A number that bounds a norm is not negative, which the scalar prover would not see."""
     found = []
     for fact in scope.object_facts:
@@ -68,7 +68,7 @@ def _signs_of_bounds(scope: Scope) -> list[Fact]:
     return found
 
 
-def _proof_of(scopes: Sequence[Scope], goal: Term, strength: Strength) -> Fact | None:
+def _proof_of(scopes: Sequence[ProofScope], goal: Term, strength: Strength) -> Fact | None:
     return next(filter(None, (prove(scope, goal, strength) for scope in scopes)), None)
 
 

@@ -22,7 +22,7 @@ from specbound.checks.tactics.objects.basis.consequences import (
 )
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.laws import law
-from specbound.checks.tactics.objects.basis.scope import Scope, remembered
+from specbound.checks.tactics.objects.basis.scope import ProofScope, remembered
 from specbound.checks.tactics.objects.descents.comparison import Prove
 from specbound.checks.tactics.objects.forms.normal_form import sides
 from specbound.checks.tactics.objects.instances.atoms import atoms_of
@@ -34,7 +34,7 @@ from specbound.theory.logic.terms import Term, alike, apply, canonical, forall, 
 _MAX_EVENTS = 4
 
 
-def _refuted_everywhere(scope: Scope, denial: Fact) -> Fact:
+def _refuted_everywhere(scope: ProofScope, denial: Fact) -> Fact:
     """From "there is no such member": at each member the condition is false."""
     elements, condition = denial.formula.args[0].args
     x = fresh_variable(condition, scope.symbols)
@@ -45,7 +45,7 @@ def _refuted_everywhere(scope: Scope, denial: Fact) -> Fact:
 
 
 @remembered
-def _event_cases(scope: Scope, event: Term) -> list[tuple[Fact, Scope]]:
+def _event_cases(scope: ProofScope, event: Term) -> list[tuple[Fact, ProofScope]]:
     """The scopes in which a formula holds and fails. Each also knows the value of its indicator."""
     holds, fails = assumed(node("lt", 0, indicator(event))), assumed(node("le", indicator(event), 0))
     true, false = law("true_of_indicator", holds, p=event), law("false_of_indicator", fails, p=event)
@@ -56,7 +56,7 @@ def _event_cases(scope: Scope, event: Term) -> list[tuple[Fact, Scope]]:
     ]
 
 
-def impossible(scope: Scope, goal: Term, prove: Prove) -> Fact | None:
+def impossible(scope: ProofScope, goal: Term, prove: Prove) -> Fact | None:
     """Any goal, where the cases at hand exclude each other."""
     cases = [fact for fact in scope.object_facts if fact.formula.op in ORDERS and fact.rule != "assume"]
     for fact in cases[-_MAX_EVENTS:]:
@@ -65,7 +65,7 @@ def impossible(scope: Scope, goal: Term, prove: Prove) -> Fact | None:
     return None
 
 
-def on_event(scope: Scope, event: Term, goal: Term, prove: Prove) -> Fact | None:
+def on_event(scope: ProofScope, event: Term, goal: Term, prove: Prove) -> Fact | None:
     arms = []
     for case, inner in _event_cases(scope, event):
         if (fact := prove(inner, goal)) is None:
@@ -74,11 +74,11 @@ def on_event(scope: Scope, event: Term, goal: Term, prove: Prove) -> Fact | None
     return by_cases(*arms)
 
 
-def is_settled(scope: Scope, event: Term) -> bool:
+def is_settled(scope: ProofScope, event: Term) -> bool:
     return any(canonical(node("eq", indicator(event), value)) in scope.known for value in (0, 1))
 
 
-def open_event(scope: Scope, goal: Term) -> Term | None:
+def open_event(scope: ProofScope, goal: Term) -> Term | None:
     """A formula on which the goal, or a disjunction among the hypotheses, turns."""
     atoms = [atom for side in sides(scope, goal) for atom in atoms_of(right(side))]
     events = [atom.args[0] for atom in atoms if atom.op == "indicator"]
@@ -87,7 +87,7 @@ def open_event(scope: Scope, goal: Term) -> Term | None:
     return undecided[0] if 0 < len(undecided) <= _MAX_EVENTS else None
 
 
-def by_witness(scope: Scope, existence: Fact, goal: Term, prove: Prove) -> Fact | None:
+def by_witness(scope: ProofScope, existence: Fact, goal: Term, prove: Prove) -> Fact | None:
     """Names a member of which the condition holds."""
     elements, condition = existence.formula.args
     x = fresh_variable(condition, scope.symbols | goal.free)
@@ -97,13 +97,13 @@ def by_witness(scope: Scope, existence: Fact, goal: Term, prove: Prove) -> Fact 
     return fact and law("exists_elim", existence, inner.closed(fact), S=elements, p=condition, q=goal)
 
 
-def unnamed(scope: Scope) -> Iterator[Fact]:
+def unnamed(scope: ProofScope) -> Iterator[Fact]:
     for fact in scope.object_facts:
         if fact.formula.op == "exists" and canonical(fact.formula) not in scope.witnessed:
             yield fact
 
 
-def attained(scope: Scope, goal: Term) -> Iterator[Fact]:
+def attained(scope: ProofScope, goal: Term) -> Iterator[Fact]:
     """That a supremum or an infimum over a finite set is one of the values."""
     cases = [fact.formula for fact in scope.object_facts if fact.formula.op in ORDERS]
     # One that stands by itself in the goal is bounded member by member instead.
@@ -116,7 +116,7 @@ def attained(scope: Scope, goal: Term) -> Iterator[Fact]:
                 yield noted(fact, "over a finite set it is attained")
 
 
-def by_some_member(scope: Scope, goal: Term, prove: Prove) -> Fact | None:
+def by_some_member(scope: ProofScope, goal: Term, prove: Prove) -> Fact | None:
     """Names a member of a set of which none is known, or else splits on whether a direction is zero."""
     known = [fact.formula.args[1] for fact in scope.object_facts if fact.formula.op == "member"]
     for atom in atoms_of(goal):

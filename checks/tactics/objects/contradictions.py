@@ -10,7 +10,7 @@ from specbound.checks.tactics.objects.basis.binders import range_of
 from specbound.checks.tactics.objects.basis.conditions import specialized
 from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS
 from specbound.checks.tactics.objects.basis.patterns import unknowns_of
-from specbound.checks.tactics.objects.basis.scope import Scope, Setting
+from specbound.checks.tactics.objects.basis.scope import ProofScope, SearchSetting
 from specbound.checks.tactics.objects.instances.given import first_indices
 from specbound.checks.tactics.objects.search import Strength, briefly, prove
 from specbound.checks.tactics.search.automatic import Search
@@ -24,7 +24,7 @@ _STRENGTH = Strength(descents=1, rounds=2, depth=0, work=300, lifts=False)
 _MAX_HYPOTHESES = 8
 
 
-def _against(scope: Scope, fact: Fact) -> Fact | None:
+def _against(scope: ProofScope, fact: Fact) -> Fact | None:
     formula = fact.formula
     if formula.op in ORDERS:
         opposite = prove(scope, negation(formula), _STRENGTH)
@@ -35,7 +35,7 @@ def _against(scope: Scope, fact: Fact) -> Fact | None:
     return None
 
 
-def _contradictions(scope: Scope) -> Iterator[Fact | None]:
+def _contradictions(scope: ProofScope) -> Iterator[Fact | None]:
     in_hand = {each.symbol_sorts: each for each in scope.ranging.values()}
     comparisons = [fact for fact in scope.object_facts if prefix(fact.formula)[2].op in (*ORDERS, "eq")]
     for fact in islice(comparisons, _MAX_HYPOTHESES):
@@ -49,7 +49,7 @@ def _contradictions(scope: Scope) -> Iterator[Fact | None]:
             yield _against(scope, instance)
 
 
-def _at_an_outcome(scope: Scope, problem: Problem) -> Iterator[Fact | None]:
+def _at_an_outcome(scope: ProofScope, problem: Problem) -> Iterator[Fact | None]:
     """What holds at every outcome is refuted at one, and an expectation carries that out."""
     declared = {symbol: sorts for each in problem.assume for symbol, sorts in each.declared.items()}
     for (name, arity), sorts in declared.items():
@@ -63,7 +63,7 @@ def _at_an_outcome(scope: Scope, problem: Problem) -> Iterator[Fact | None]:
 def refute_assumptions(problem: Problem, effort: Effort) -> Search:
     """A proof of the problem's claim, whatever it is, from a contradiction."""
     assumptions = [assumed(formula) for formula in problem.assume]
-    scope = Scope(Setting(effort, briefly, unfolds_definitions=False), problem.free, assumptions)
+    scope = ProofScope(SearchSetting(effort, briefly, unfolds_definitions=False), problem.free, assumptions)
     for attempts in (_contradictions(scope), _at_an_outcome(scope, problem)):
         if found := next(filter(None, attempts), None):
             lines = lay_out(assumptions, [Fact(problem.claim, "absurd", [found])])

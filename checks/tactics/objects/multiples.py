@@ -12,7 +12,7 @@ from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.polynomials import quotient
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
@@ -34,7 +34,7 @@ class _Multiple:
         return all(fact.formula.op in ("lt", "gt") for fact in self.factors)
 
 
-def gap_of(scope: Scope, comparison: Term) -> Poly:
+def gap_of(scope: ProofScope, comparison: Term) -> Poly:
     small, large = oriented(comparison).args
     return scope.expand(large) - scope.expand(small)
 
@@ -44,7 +44,7 @@ def _degree(monomial: Monomial) -> int:
 
 
 class Multiples:
-    def __init__(self, scope: Scope, facts: Sequence[Fact]) -> None:
+    def __init__(self, scope: ProofScope, facts: Sequence[Fact]) -> None:
         self._scope = scope
         self._about: dict[Atom, list[tuple[Poly, Fact]]] = {}
         self._inverted: set[Atom] = set()

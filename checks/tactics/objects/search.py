@@ -14,7 +14,7 @@ from specbound.checks.tactics.objects.basis.consequences import FALSE, ORDERS, d
 from specbound.checks.tactics.objects.basis.equations import carried, right, symmetric
 from specbound.checks.tactics.objects.basis.laws import binding_of, conclusion, recalled
 from specbound.checks.tactics.objects.basis.patterns import Binding, match, oriented
-from specbound.checks.tactics.objects.basis.scope import Scope, remembered
+from specbound.checks.tactics.objects.basis.scope import ProofScope, remembered
 from specbound.checks.tactics.objects.basis.signs import evident_sign
 from specbound.checks.tactics.objects.descents import (
     double_sums,
@@ -91,13 +91,13 @@ def at(strength: Strength) -> Prove:
 
 
 @remembered
-def _gathered(scope: Scope, goal: Term, rounds: int, lifts: bool) -> Gathering:
+def _gathered(scope: ProofScope, goal: Term, rounds: int, lifts: bool) -> Gathering:
     return Gathering(scope, [goal], nesting=0 if lifts else MAX_NESTING).with_laws(rounds)
 
 
 @remembered
 def _arithmetic(
-    scope: Scope, goal: Term, rounds: int, lifts: bool, extra: tuple[Fact, ...]
+    scope: ProofScope, goal: Term, rounds: int, lifts: bool, extra: tuple[Fact, ...]
 ) -> Arithmetic | None:
     """None if these rounds of laws add nothing to the hypotheses."""
     gathering = _gathered(scope, goal, rounds, lifts)
@@ -109,7 +109,9 @@ def _arithmetic(
     return Arithmetic(scope, facts, [goal.with_args(map(right, sides(scope, goal)))])
 
 
-def _by_arithmetic(scope: Scope, goal: Term, strength: Strength, extra: Sequence[Fact] = ()) -> Fact | None:
+def _by_arithmetic(
+    scope: ProofScope, goal: Term, strength: Strength, extra: Sequence[Fact] = ()
+) -> Fact | None:
     equations = sides(scope, goal)
     lifts = strength.lifts and strength.rounds > 0 and _speaks_of_binders(scope, goal)
     arithmetic = _arithmetic(scope, goal, strength.rounds, lifts, tuple(extra))
@@ -120,7 +122,7 @@ def _by_arithmetic(scope: Scope, goal: Term, strength: Strength, extra: Sequence
 
 
 @remembered
-def _as_written(scope: Scope, goal: Term) -> Arithmetic | None:
+def _as_written(scope: ProofScope, goal: Term) -> Arithmetic | None:
     """For a goal whose substance is in its numbers, and which multiplying out its objects would only blur."""
     gap = scope.expand(goal.args[0] - goal.args[-1] if goal.op in COMPARISONS else goal.args[0])
     if not is_scalar(goal) and all(
@@ -138,7 +140,7 @@ def _as_written(scope: Scope, goal: Term) -> Arithmetic | None:
     return Arithmetic(scope, [*known, *filter(None, signs)], [goal])
 
 
-def briefly(scope: Scope, goal: Term) -> Fact | None:
+def briefly(scope: ProofScope, goal: Term) -> Fact | None:
     """A comparison from the hypotheses and the signs of its atoms alone."""
     if sort_of(goal.args[0]) != REAL:
         return equal(scope, *goal.args)
@@ -149,7 +151,7 @@ def briefly(scope: Scope, goal: Term) -> Fact | None:
     )
 
 
-def _speaks_of_binders(scope: Scope, goal: Term) -> bool:
+def _speaks_of_binders(scope: ProofScope, goal: Term) -> bool:
     formulas = [goal, *[fact.formula for fact in scope.object_facts if fact.formula.op in COMPARISONS]]
     return not all(map(_has_no_binder, formulas))
 
@@ -158,7 +160,7 @@ def _has_no_binder(goal: Term) -> bool:
     return all(each.op not in (*MEANS, *ADDITIVE, "total", "product") for each in subterms(goal))
 
 
-def _by_descents(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
+def _by_descents(scope: ProofScope, goal: Term, strength: Strength) -> Fact | None:
     """Each descent's findings by themselves, and then all of them together with the instances of laws."""
     comparison = Comparison(scope, goal, at(strength.below), _gathered(scope, goal, 0, False))
     finishing = replace(strength, rounds=0, depth=max(strength.depth, 1))
@@ -171,7 +173,7 @@ def _by_descents(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
     return _by_arithmetic(scope, goal, strength, learned)
 
 
-def _comparison(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
+def _comparison(scope: ProofScope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
     if goal.op == "eq" and (fact := equal(scope, *goal.args)):
         yield noted(fact, "both sides multiply out to the same")
     plain = replace(strength, rounds=0)
@@ -202,7 +204,7 @@ def _comparison(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact |
         yield cases.by_some_member(scope, goal, at(strength.below))
 
 
-def _equation_of_objects(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
+def _equation_of_objects(scope: ProofScope, goal: Term, strength: Strength) -> Fact | None:
     x, y = goal.args
     if (fact := equal(scope, x, y)) or sort_of(x) not in ("vector", "matrix"):
         return fact and noted(fact, "both sides multiply out to the same")
@@ -211,7 +213,7 @@ def _equation_of_objects(scope: Scope, goal: Term, strength: Strength) -> Fact |
     return next(filter(None, (_backward(scope, name, binding, strength) for name in laws)), None)
 
 
-def _backward(scope: Scope, name: str, binding: Binding, strength: Strength) -> Fact | None:
+def _backward(scope: ProofScope, name: str, binding: Binding, strength: Strength) -> Fact | None:
     """The law at these values, with a search for each premise."""
     fact = recalled(name, binding)
     values = completed(scope, fact.formula, binding)
@@ -224,7 +226,7 @@ def _backward(scope: Scope, name: str, binding: Binding, strength: Strength) -> 
     return instantiate(fact, [values[symbol] for symbol in bound], premises) if values else None
 
 
-def _attempts(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
+def _attempts(scope: ProofScope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
     if goal.op in ("forall", "implies"):
         inner_goal = opened(scope, goal)
         fact = prove(inner_goal.scope, inner_goal.conclusion, strength)
@@ -251,7 +253,7 @@ def _attempts(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | N
         yield None if binding is None else _backward(scope, name, binding, strength.below)
 
 
-def _by_guess(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
+def _by_guess(scope: ProofScope, goal: Term, strength: Strength) -> Iterator[Fact | None]:
     """A member that satisfies a condition, or a bound on a function, among the terms in play."""
     S, f = goal.args
     survey = _gathered(scope, goal, 0, False).survey
@@ -266,7 +268,7 @@ def _by_guess(scope: Scope, goal: Term, strength: Strength) -> Iterator[Fact | N
 
 
 @remembered
-def prove(scope: Scope, goal: Term, strength: Strength) -> Fact | None:
+def prove(scope: ProofScope, goal: Term, strength: Strength) -> Fact | None:
     if known := scope.known.get(canonical(goal)) or scope.memory.get((prove, goal)):
         return known
 

@@ -23,7 +23,7 @@ from specbound.numerics.bounds.post_hoc import (
 )
 from specbound.numerics.bounds.sharp.cuts import schatten_cuts, trained_cuts
 from specbound.numerics.bounds.sharp.formulas import deviation
-from specbound.numerics.bounds.sharp.routes import ROUTES, Route, RouteCover, Setting
+from specbound.numerics.bounds.sharp.routes import ROUTES, BoundSetting, Route, RouteCover
 from specbound.numerics.bounds.theorems import (
     DEFAULT_DIGITS,
     DIGITS,
@@ -90,17 +90,17 @@ def _positive(values: Mapping[str, Fraction]) -> dict[str, Fraction]:
     return {name: value if name in ("p", "S") else value or _NEARLY_ZERO for name, value in values.items()}
 
 
-def _fixed_class(values: Mapping[str, Fraction]) -> Setting:
+def _fixed_class(values: Mapping[str, Fraction]) -> BoundSetting:
     if values["L"] > MAX_LAYERS:
         raise InputError(
             f"L (depth) must be at most {MAX_LAYERS:,} for the sharp bound; got {int(values['L']):,}"
         )
     network = identical_layers(values)
     cuts = [schatten_cuts(values["p"], values["S"], values[f"C_{kind}"], int(values["N"])) for kind in KINDS]
-    return Setting(lambda: network, cuts * int(values["L"]), lambda route: 0, values)
+    return BoundSetting(lambda: network, cuts * int(values["L"]), lambda route: 0, values)
 
 
-def _trained_class(spectra: Spectra, values: Mapping[str, Fraction]) -> Setting:
+def _trained_class(spectra: Spectra, values: Mapping[str, Fraction]) -> BoundSetting:
     N = int(values["N"])
     sigmas = list(nonzero_spectra(spectra, N).values())
     L = len(sigmas) // len(KINDS)
@@ -119,7 +119,7 @@ def _trained_class(spectra: Spectra, values: Mapping[str, Fraction]) -> Setting:
         unused = mp.log(2 * grid_size(L, N) + 1) + omega(-1 - ROUTES.index(route))
         return unused + mp.fsum(map(omega, [*i, i_w])) + 3 * L * mp.log(N + 1)
 
-    return Setting(network, [trained_cuts(spectrum, N) for spectrum in sigmas], price, positive)
+    return BoundSetting(network, [trained_cuts(spectrum, N) for spectrum in sigmas], price, positive)
 
 
 def _brief(value: Real) -> str:

@@ -33,7 +33,7 @@ ROUTES = (UNIFORM, SINGLE_SCALE)
 
 
 @dataclass(frozen=True)
-class Setting:
+class BoundSetting:
     """`network` and `price`, the part of Ω that no cut changes, compute at mpmath's current precision."""
 
     network: Callable[[], NetworkNorms]
@@ -54,7 +54,7 @@ class Totals(NamedTuple):
 class RouteCover:
     """The best cover that the search finds for one route."""
 
-    def __init__(self, route: Route, setting: Setting) -> None:
+    def __init__(self, route: Route, setting: BoundSetting) -> None:
         self.route, self._setting = route, setting
         self._rows = setting.values["n"] * setting.values["T"]
         with mp.workdps(30):

@@ -78,7 +78,7 @@ def _mirrored(x: Vector) -> Vector:
 class Curve:
     """factor * profile(u_1) + bowl * |u|^2 + cone * |u| + height, where u = x - centre.
 
-    If it is `oblique`, then u is reflected by `MIRROR`. So is the argument of a `Layer`.
+    If it is `oblique`, then u is reflected by `MIRROR`. So is the argument of a `EntrywiseMap`.
     """
 
     profile: str
@@ -122,7 +122,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Layer:
+class EntrywiseMap:
     """The vector whose entry i is factor * profile(x_i) + offset_i, for as many entries as `offset` has."""
 
     profile: str

@@ -15,19 +15,21 @@ if TYPE_CHECKING:
     from specbound.numerics.terms.rigorous.values import Evaluator
 
 
-class _Envelope(NamedTuple):
+class _TailEnvelope(NamedTuple):
     """At each index k of the tail, the value is c * k^power * ratio^k for some c in the ball."""
 
     c: arb
     power: Fraction = ZERO
     ratio: Value = ONE
 
-    def times(self, other: _Envelope) -> _Envelope:
-        return _Envelope(self.c * other.c, self.power + other.power, balls.multiply(self.ratio, other.ratio))
+    def times(self, other: _TailEnvelope) -> _TailEnvelope:
+        return _TailEnvelope(
+            self.c * other.c, self.power + other.power, balls.multiply(self.ratio, other.ratio)
+        )
 
-    def raised(self, exponent: Fraction) -> _Envelope:
+    def raised(self, exponent: Fraction) -> _TailEnvelope:
         c = to_ball(balls.power(self.c, exponent))
-        return _Envelope(c, self.power * exponent, balls.power(self.ratio, exponent))
+        return _TailEnvelope(c, self.power * exponent, balls.power(self.ratio, exponent))
 
 
 def tail(outer: Evaluator, binder: Term, first: int) -> arb:
@@ -49,14 +51,14 @@ class _Tail:
     def __init__(self, outer: Evaluator, binder: Term, first: int) -> None:
         self.outer, self.index, self.first = outer, binder.symbol, first
 
-    def envelope(self, term: Term) -> _Envelope:
+    def envelope(self, term: Term) -> _TailEnvelope:
         if self._is_fixed(term):
-            return _Envelope(to_ball(self.outer.value(term)))
+            return _TailEnvelope(to_ball(self.outer.value(term)))
         match term.op, term.args:
             case "sym", ():
-                return _Envelope(arb(1), ONE)
+                return _TailEnvelope(arb(1), ONE)
             case "neg", (operand,):
-                return _Envelope(arb(-1)).times(self.envelope(operand))
+                return _TailEnvelope(arb(-1)).times(self.envelope(operand))
             case "mul", (left, right):
                 return self.envelope(left).times(self.envelope(right))
             case "div", (top, bottom):
@@ -77,16 +79,16 @@ class _Tail:
     def _is_fixed(self, term: Term) -> bool:
         return self.index not in term.free
 
-    def _reciprocal(self, term: Term) -> _Envelope:
+    def _reciprocal(self, term: Term) -> _TailEnvelope:
         if term.op == "mul":
             return self._reciprocal(term.args[0]).times(self._reciprocal(term.args[1]))
         if term.op == "factorial" and term.args[0].op == "sym" and term.args[0].symbol == self.index:
             # k! >= first! * first^(k - first)
             largest = arb(self.first) ** self.first / arb.fac_ui(self.first)
-            return _Envelope(arb(0).union(largest), ZERO, Fraction(1, self.first))
+            return _TailEnvelope(arb(0).union(largest), ZERO, Fraction(1, self.first))
         return self.envelope(term).raised(-ONE)
 
-    def _sum(self, a: _Envelope, b: _Envelope) -> _Envelope:
+    def _sum(self, a: _TailEnvelope, b: _TailEnvelope) -> _TailEnvelope:
         order = balls.sign(balls.subtract(a.ratio, b.ratio)) or balls.sign(a.power - b.power)
         if order == 0:
             return a._replace(c=a.c + b.c)
@@ -97,14 +99,14 @@ class _Tail:
         share = arb(0).union(arb(self.first) ** power * ratio**self.first)
         return large._replace(c=large.c + small.c * share)
 
-    def _geometric(self, base: Value, exponent: Term) -> _Envelope:
+    def _geometric(self, base: Value, exponent: Term) -> _TailEnvelope:
         if not self._is_affine(exponent):
             raise Undecided
         offset, after = (self.outer.binding(self.index, k).value(exponent) for k in (ZERO, ONE))
         c, ratio = balls.power(base, offset), balls.power(base, balls.subtract(after, offset))
         if balls.sign(ratio) == 0:
             raise Undecided
-        return _Envelope(to_ball(c) * (1 if base > 0 else arb(0, 1)), ZERO, abs(ratio))
+        return _TailEnvelope(to_ball(c) * (1 if base > 0 else arb(0, 1)), ZERO, abs(ratio))
 
     def _is_affine(self, term: Term) -> bool:
         if self._is_fixed(term) or not term.args:

@@ -11,7 +11,7 @@ import pytest
 
 from specbound import InputError
 from specbound.checks.coq import check_with_coq, export_to_coq, project
-from specbound.checks.coq.project import Project
+from specbound.checks.coq.project import CoqProject
 from specbound.checks.coq.verdict import ALLOWED_ASSUMPTIONS, judge
 from specbound.checks.kernel import REAL_AXIOMS, Citation, Ledger, Line, Proof, Rejected, obligations
 from specbound.checks.tactics import find_proof
@@ -116,7 +116,7 @@ EVERY_RULE = [AM_GM, QUOTIENT, CASES, ABSURD, INDUCTION, CITED, USES_CITED, USES
 
 def accepted_by_kernel_and_coq(entries, compiler):
     Ledger(entries)
-    report = judge(Project(entries), compiler)
+    report = judge(CoqProject(entries), compiler)
     assert report.errors == {}
     assert report.theorems == {entry.name: "accepted" for entry in entries if isinstance(entry, Proof)}
     return report
@@ -132,7 +132,7 @@ def test_the_axiom_table_and_every_rule_are_accepted(compiler):
     report = accepted_by_kernel_and_coq([*EVERY_RULE, *enclosures], compiler)
     assert set(report.assumptions) == ALLOWED_ASSUMPTIONS
     assert report.summary == "Coq accepted 11 of 11 theorems and the axiom table"
-    assert Project([]).modules()["Axioms"].count("\nTheorem ") == len(REAL_AXIOMS)
+    assert CoqProject([]).modules()["Axioms"].count("\nTheorem ") == len(REAL_AXIOMS)
 
 
 def reflexive(name, value):
@@ -155,7 +155,7 @@ def test_awkward_names_and_literals(compiler):
         reflexive("4-1", var("x")),
     ]
     accepted_by_kernel_and_coq(entries, compiler)
-    modules = Project(entries).modules()
+    modules = CoqProject(entries).modules()
     assert "Axiom cheat" not in modules["Theorems"] + modules["Proofs1"]
     assert " S " in modules["Theorems"] and " ε " in modules["Theorems"]
 
@@ -174,7 +174,7 @@ def test_the_provers_certificates_are_accepted(compiler):
 
 def test_a_proof_of_thousands_of_lines_does_not_overflow_the_stack(compiler):
     lines = [Line("enclose", formula("integer(1)"))] * 12_000
-    exported = Project([proof("long", "integer(1)", [], *lines)]).modules()
+    exported = CoqProject([proof("long", "integer(1)", [], *lines)]).modules()
     del exported["Theorems"]
     assert compiler.compile(exported, lambda _: None) == []
 
@@ -193,7 +193,7 @@ def test_false_certificates_that_bypass_the_kernel_are_rejected(compiler):
             Ledger([entry])
     statement = formula("forall(x, 0 <= x, 0 < x)")
     built_on_one = Proof("built on it", Problem(statement), (Line("recall", statement, name="not strict"),))
-    report = judge(Project([*false, built_on_one, AM_GM]), compiler)
+    report = judge(CoqProject([*false, built_on_one, AM_GM]), compiler)
     assert report.theorems == {entry.name: "rejected" for entry in false} | {
         "built on it": "unchecked",
         "am-gm": "accepted",
@@ -202,7 +202,7 @@ def test_false_certificates_that_bypass_the_kernel_are_rejected(compiler):
 
 
 def test_a_false_enclosure_is_rejected(compiler):
-    report = judge(Project([enclosed("false", "x*x <= 3", "-2 <= x", "x <= 1")]), compiler)
+    report = judge(CoqProject([enclosed("false", "x*x <= 3", "-2 <= x", "x <= 1")]), compiler)
     assert report.theorems == {"false": "rejected"}
 
 
@@ -220,14 +220,14 @@ Goal ~ power_defined (-1) (1 / 2).
 Proof. intros [| [| [_ I]]]; try lra. generalize (integer_gap 0 _ (integer_literal 0) I). lra. Qed.
 """
     library = {
-        name: text for name, text in Project([]).modules().items() if name not in ("Proofs1", "Theorems")
+        name: text for name, text in CoqProject([]).modules().items() if name not in ("Proofs1", "Theorems")
     }
     assert compiler.compile({**library, "Meanings": meanings}, lambda _: None) == []
 
 
 @pytest.mark.parametrize("smuggled", ["Proof. Admitted.", "Proof. Axiom cheat : False. destruct cheat. Qed."])
 def test_a_smuggled_assumption_is_rejected(compiler, smuggled):
-    exported = Project([proof("false", "1 <= 0", [], combine("1 <= 0"))])
+    exported = CoqProject([proof("false", "1 <= 0", [], combine("1 <= 0"))])
     lemma = exported._lemmas["false"]
     exported._lemmas["false"] = replace(lemma, text=lemma.text.partition("Proof.")[0] + smuggled, steps={})
     report = judge(exported, compiler)
@@ -239,7 +239,7 @@ def test_a_false_axiom_is_rejected(compiler, monkeypatch):
     monkeypatch.setattr(
         project, "AXIOMS", {**REAL_AXIOMS, "log_tangent": formula("forall(x, log(x) <= x - 1)")}
     )
-    report = judge(Project([AM_GM]), compiler)
+    report = judge(CoqProject([AM_GM]), compiler)
     assert list(report.errors) == ["Axioms.v (log_tangent)"]
     assert report.theorems == {"am-gm": "unchecked"}
 
@@ -256,7 +256,7 @@ def test_cited_facts_are_hypotheses_and_statements_read_as_written(tmp_path):
 
 def test_a_family_keeps_its_name_unless_a_variable_of_the_same_theorem_has_it():
     entries = [reflexive("C", term("C")), reflexive("alone", term("C[1]")), reflexive("both", term("C[C]"))]
-    theorems = Project(entries).modules()["Theorems"]
+    theorems = CoqProject(entries).modules()["Theorems"]
     assert "Theorem C_ :\n  forall (C : R),\n  C <= C.\n" in theorems
     assert "Theorem alone :\n  forall (C : R -> R),\n  C 1 <= C 1.\n" in theorems
     assert "Theorem both :\n  forall (C : R) (C__ : R -> R),\n  C__ C <= C__ C.\n" in theorems

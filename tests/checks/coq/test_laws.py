@@ -9,7 +9,7 @@ import pytest
 
 from specbound.checks.coq import operators, project
 from specbound.checks.coq.axioms import law_files
-from specbound.checks.coq.project import Project
+from specbound.checks.coq.project import CoqProject
 from specbound.checks.coq.verdict import ALLOWED_ASSUMPTIONS, judge
 from specbound.checks.kernel import AXIOMS, REAL_AXIOMS, Citation, Ledger, Line, Proof
 from specbound.checks.kernel.sorts import at_sorts
@@ -27,7 +27,7 @@ SCALAR = Proof("scalar", read_problem("x <= x"), (Line("combine", formula("x <= 
 
 def accepted_by_kernel_and_coq(entries, compiler):
     Ledger(entries)
-    report = judge(Project(entries), compiler)
+    report = judge(CoqProject(entries), compiler)
     assert report.errors == {}
     assert report.theorems == {entry.name: "accepted" for entry in entries if isinstance(entry, Proof)}
     return report
@@ -63,7 +63,7 @@ def test_laws_are_recalled_at_any_sort(compiler):
     sorts = ["real", "vector", "matrix", "point", "set", "fun", "set of vector", "law of set of data_set"]
     entries = [same_size(f"at {sort}", sort) for sort in sorts]
     accepted_by_kernel_and_coq(entries, compiler)
-    theorems = " ".join(Project(entries).modules()["Theorems"].split())
+    theorems = " ".join(CoqProject(entries).modules()["Theorems"].split())
     assert "forall (point : Type) (x y : point) (size : point -> R), x = y :> point -> size x <=" in theorems
 
 
@@ -85,14 +85,14 @@ def test_cited_facts_and_lemmas_keep_their_sorts(compiler):
 
 
 def test_a_project_holds_only_the_library_files_that_it_needs():
-    assert Project([SCALAR]).modules().keys().isdisjoint(["Objects", "Laws", "LogicLaws"])
-    modules = Project([same_size("sizes", "vector")]).modules()
+    assert CoqProject([SCALAR]).modules().keys().isdisjoint(["Objects", "Laws", "LogicLaws"])
+    modules = CoqProject([same_size("sizes", "vector")]).modules()
     assert [module for module in modules if module.endswith("Laws")] == ["LogicLaws", "Laws"]
 
 
 def test_every_law_is_proved_from_the_allowed_assumptions(compiler):
     assert AXIOMS.keys() - REAL_AXIOMS.keys() - law_files().keys() == set(), "no library/*Laws.v has these"
-    audited = re.findall(r"let _ := \w+\.(\w+) in", Project([], every_law=True).modules()["Theorems"])
+    audited = re.findall(r"let _ := \w+\.(\w+) in", CoqProject([], every_law=True).modules()["Theorems"])
     assert audited == list(AXIOMS)
     # A proof spells operators otherwise than a statement does, so each law is also restated in one.
     restated = []
@@ -133,7 +133,7 @@ A, B = variables("A B", MATRIX)
 )
 def test_a_false_law_is_rejected(compiler, monkeypatch, name, false_law):
     monkeypatch.setattr(project, "AXIOMS", {**REAL_AXIOMS, name: forall([A, B], [], false_law)})
-    report = judge(Project([SCALAR], every_law=True), compiler)
+    report = judge(CoqProject([SCALAR], every_law=True), compiler)
     assert list(report.errors) == [f"Laws.v ({name})"]
     assert report.theorems == {"scalar": "unchecked"}
 

@@ -11,7 +11,12 @@ from scipy.optimize import minimize
 from specbound.numerics.certification.enclosures import kl_inverse, singular_value_bounds, upper_decimal
 from specbound.numerics.certification.guarantee import certify
 from specbound.numerics.certification.margins import ACTIVATIONS, outputs, rounding_allowance
-from specbound.numerics.certification.uniform_cover import Block, NetworkClass, best_allocation, gains
+from specbound.numerics.certification.uniform_cover import (
+    NetworkClass,
+    ParameterBlock,
+    best_allocation,
+    gains,
+)
 from specbound.numerics.certification.weights import read_weights
 
 
@@ -124,7 +129,9 @@ def test_gains_follow_the_sharp_constants():
 
 def test_the_allocation_spends_the_budget_and_is_optimal():
     dimensions, sizes = np.array([64, 64, 16, 8]), np.array([500, 0.1, 3, 2])
-    blocks = [Block(0, int(D), arb(b), arb(0), arb(0)) for D, b in zip(dimensions, sizes, strict=True)]
+    blocks = [
+        ParameterBlock(0, int(D), arb(b), arb(0), arb(0)) for D, b in zip(dimensions, sizes, strict=True)
+    ]
     shares = best_allocation(blocks, arb("0.3"))
     assert sum(shares).overlaps(arb("0.3"))
     best = minimize(lambda t: dimensions @ np.log1p(sizes * np.exp(t).sum() / (0.3 * np.exp(t))), np.zeros(4))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from specbound.theory.logic.sorts import MATRIX
 from specbound.theory.syntax.meaning.facts import VALUE
-from specbound.theory.syntax.meaning.scope import Scope
+from specbound.theory.syntax.meaning.scope import NameScope
 from specbound.theory.syntax.meaning.usage import form_of, holds_arguments, needs_brackets
 from specbound.theory.syntax.parsing.spellings import is_letter
 from specbound.theory.syntax.parsing.tree import Node
@@ -69,7 +69,7 @@ _WELL_KNOWN = frozenset(
 )
 
 
-def is_applied(item: Node, brackets: Node, scope: Scope) -> bool:
+def is_applied(item: Node, brackets: Node, scope: NameScope) -> bool:
     """Whether the symbol of `item` takes the round `brackets` as its arguments."""
     symbol = item.args[0]
     form, usage, stem = form_of(symbol), scope.usage, symbol.text
@@ -109,7 +109,7 @@ def is_applied(item: Node, brackets: Node, scope: Scope) -> bool:
     return False
 
 
-def _doubt(symbol: Node, scope: Scope, is_function: bool) -> bool:
+def _doubt(symbol: Node, scope: NameScope, is_function: bool) -> bool:
     stem = symbol.text
     if scope.is_strict:
         advice = f"write {stem}*(...) for a product, or declare the function, as in {stem}: real -> real"
@@ -121,7 +121,7 @@ def _doubt(symbol: Node, scope: Scope, is_function: bool) -> bool:
     return is_function
 
 
-def check_function(name: str, position: int, scope: Scope) -> None:
+def check_function(name: str, position: int, scope: NameScope) -> None:
     """Refuse O-notation, and note a function that has a meaning of which nothing is known here."""
     if name in scope.facts.functions or name in scope.bound:
         return

@@ -7,7 +7,7 @@ counterexample.
 
 from zlib import crc32
 
-from specbound.theory.syntax.meaning.scope import Scope
+from specbound.theory.syntax.meaning.scope import NameScope
 from specbound.theory.syntax.meaning.usage import Form
 from specbound.theory.syntax.parsing.mentions import mentions
 from specbound.theory.syntax.parsing.tree import Node, is_variable, shape_of, walk
@@ -31,7 +31,7 @@ _NAMES = {
 }  # fmt: skip
 
 
-def atom(tree: Node, refusal: ReadError, scope: Scope) -> Node:
+def atom(tree: Node, refusal: ReadError, scope: NameScope) -> Node:
     """The tree as an unknown function of its variables. Raises the refusal if it cannot be kept whole."""
     name = next((name for words, name in _NAMES.items() if words in refusal.kind), None)
     if refusal.kind == "infinity" and tree.kind == "row" and tree.args[0].args[0].text in ("P", "E"):

@@ -7,10 +7,10 @@ from functools import reduce
 from itertools import combinations
 
 from specbound.theory.logic.signature import SIGNATURE
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
 from specbound.theory.syntax.meaning.enclosures import run_over
 from specbound.theory.syntax.meaning.means import whole_mean
-from specbound.theory.syntax.meaning.scope import Scope, conjunction, number, operation
+from specbound.theory.syntax.meaning.scope import NameScope, conjunction, number, operation
 from specbound.theory.syntax.parsing.spellings import OPAQUE_PREFIXES
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable
 
@@ -69,7 +69,7 @@ RESERVED = frozenset(
 _NORM_ORDERS = {"1": "1", "2": "2", "oo": "infinity", "inf": "infinity", "infinity": "infinity"}
 
 
-def is_known(name: str, scope: Scope) -> bool:
+def is_known(name: str, scope: NameScope) -> bool:
     """In LaTeX, a paper's own `\\mathrm{range}` is not the language's."""
     is_available = scope.notation != "latex" or name in _IN_LATEX
     return name in FUNCTIONS and is_available and name not in scope.facts.functions
@@ -89,14 +89,14 @@ _IN_LATEX = {
 _IN_LATEX |= {"transpose", "grad"}
 
 
-def refuse_misspelling(name: str, position: int, scope: Scope) -> None:
+def refuse_misspelling(name: str, position: int, scope: NameScope) -> None:
     if scope.is_strict and name not in scope.facts.functions:
         for known in sorted(FUNCTIONS):
             if known.lower() == name.lower() and known != name:
                 raise scope.source.error(f"unknown function {name}; did you mean {known}?", position)
 
 
-def call(written: str, inside: Node, position: int, scope: Scope) -> Node:
+def call(written: str, inside: Node, position: int, scope: NameScope) -> Node:
     if inside.kind != "list":
         raise scope.source.error(f"expected the arguments of {written}", position)
     name, parts = _ALIASES.get(written, written), inside.args
@@ -105,7 +105,7 @@ def call(written: str, inside: Node, position: int, scope: Scope) -> Node:
     return _called(name, parts, position, scope)._replace(position=position)
 
 
-def _called(name: str, parts: Sequence[Node], position: int, scope: Scope) -> Node:
+def _called(name: str, parts: Sequence[Node], position: int, scope: NameScope) -> Node:
     is_over_domain = bool(parts) and len(_tuple(parts[-1])) > 1
     if name in _RANGED or name in (*_OVER_SETS, *_MEANS) and is_over_domain:
         return _over_domain(name, parts, position, scope)
@@ -134,11 +134,11 @@ def _called(name: str, parts: Sequence[Node], position: int, scope: Scope) -> No
     return _of_values(name, [scope.expression(part) for part in parts], position, scope)
 
 
-def _function_named(tree: Node, scope: Scope) -> Node:
+def _function_named(tree: Node, scope: NameScope) -> Node:
     return scope.variable(tree.text, tree.position) if is_variable(tree) else scope.expression(tree)
 
 
-def _of_values(name: str, values: list[Node], position: int, scope: Scope) -> Node:
+def _of_values(name: str, values: list[Node], position: int, scope: NameScope) -> Node:
     if name in ("min", "max", "and", "or") and len(values) > 1:
         return reduce(lambda first, second: operation(name, first, second), values)
     if name == "implies":
@@ -165,7 +165,7 @@ def _of_values(name: str, values: list[Node], position: int, scope: Scope) -> No
     return _checked(name, values, position, scope)
 
 
-def _checked(name: str, values: Sequence[Node], position: int, scope: Scope) -> Node:
+def _checked(name: str, values: Sequence[Node], position: int, scope: NameScope) -> Node:
     wanted = SIGNATURE[name].arguments
     placeholders = ["function(x, ...)" if "->" in sort else "expression" for sort in wanted]
     fits = len(values) == len(wanted) and all(
@@ -175,7 +175,7 @@ def _checked(name: str, values: Sequence[Node], position: int, scope: Scope) -> 
     return operation(name, *values)
 
 
-def _expect(holds: bool, form: str, position: int, scope: Scope) -> None:
+def _expect(holds: bool, form: str, position: int, scope: NameScope) -> None:
     if not holds:
         raise scope.source.error(f"expected {form}", position)
 
@@ -199,7 +199,7 @@ def _typed(variable: Node, tree: Node) -> Node:
     )
 
 
-def _over_domain(name: str, parts: Sequence[Node], position: int, scope: Scope) -> Node:
+def _over_domain(name: str, parts: Sequence[Node], position: int, scope: NameScope) -> Node:
     """`Sum(body, (k, 1, n))`, `sup(body, (h, H))` or `expectation(body, (x, D))`."""
     domain = _tuple(parts[-1]) if parts else []
     sizes = (3,) if name in ("Product", "Integral") else (2,) if name in _MEANS else (2, 3)
@@ -226,7 +226,7 @@ def _over_domain(name: str, parts: Sequence[Node], position: int, scope: Scope) 
     return Node("over", position, (variable, elements, *bodies), _RANGED.get(name, name))
 
 
-def _is_infinity(limit: Node, scope: Scope) -> bool:
+def _is_infinity(limit: Node, scope: NameScope) -> bool:
     """`oo` is a variable in a problem that has it anywhere but as a sum's upper limit."""
     return (
         is_special(limit, "infinity")
@@ -236,7 +236,7 @@ def _is_infinity(limit: Node, scope: Scope) -> bool:
     )
 
 
-def _for_all(parts: Sequence[Node], scope: Scope) -> Node:
+def _for_all(parts: Sequence[Node], scope: NameScope) -> Node:
     written = _tuple(parts[0])
     subjects = [_untyped(part) for part in written]
     families = [subject for subject in subjects if subject.kind == "family"]
@@ -256,10 +256,12 @@ def _for_all(parts: Sequence[Node], scope: Scope) -> Node:
     return statement
 
 
-def _of_random_values(name: str, parts: Sequence[Node], position: int, scope: Scope) -> Node:
+def _of_random_values(name: str, parts: Sequence[Node], position: int, scope: NameScope) -> Node:
     """`random(X, Y)` states nothing. `independent(X, Y, Z)` is each pair, and a numbered list a family."""
     members = [
-        run_over("independent_family", part, scope) if isinstance(part, Run) else scope.expression(part)
+        run_over("independent_family", part, scope)
+        if isinstance(part, Progression)
+        else scope.expression(part)
         for part in with_runs(parts, scope)
     ]
     runs = [member for member in members if member.kind == "over" and member.text == "independent_family"]
@@ -297,7 +299,7 @@ def quotient(top: Node, bottom: Node) -> Node:
     return Node("quotient", top.position, (top, bottom))
 
 
-def elementary(operator: Node, argument: Node, scope: Scope) -> Node:
+def elementary(operator: Node, argument: Node, scope: NameScope) -> Node:
     """`\\log`, `\\exp` and the like, with the base below and the power above the sign."""
     name, (lower, upper), position = (
         _ALIASES.get(operator.text, operator.text),

@@ -8,17 +8,17 @@ from dataclasses import replace
 from specbound.theory.logic.sorts import FORMULA, Sort
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.meaning.building import Builder
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
 from specbound.theory.syntax.meaning.facts import APPLIED, VALUE, Facts, Slot
 from specbound.theory.syntax.meaning.inference import Evidence, Inference
 from specbound.theory.syntax.meaning.known_sorts import slot_of
-from specbound.theory.syntax.meaning.scope import Scope
+from specbound.theory.syntax.meaning.scope import NameScope
 from specbound.theory.syntax.parsing.tree import Node, walk
 
 _SHAPES = ("in_space", "has_shape")
 
 
-def after_hypothesis(hypothesis: Node, scope: Scope) -> Facts:
+def after_hypothesis(hypothesis: Node, scope: NameScope) -> Facts:
     """In a claim the first declaration of a symbol stands, and in a paper the latest."""
     facts, parts = scope.facts, list(_asserted(hypothesis))
     declarations = [part for part in parts if part.kind in ("sorted", "declares") or part.text in _SHAPES]
@@ -92,7 +92,7 @@ def _names_of(value: Node) -> list[str]:
 
 
 def _stated_sorts(
-    declarations: Sequence[Node], subjects: Sequence[Node], functions: set[str], scope: Scope
+    declarations: Sequence[Node], subjects: Sequence[Node], functions: set[str], scope: NameScope
 ) -> dict[Slot, Sort]:
     """The sorts of the subjects' values, and all those of the functions."""
     inference = Inference(scope.facts, scope.usage, {})
@@ -106,7 +106,7 @@ def _stated_sorts(
     }
 
 
-def _sizes(memberships: Iterable[tuple[Node, Node]], scope: Scope) -> dict[str, Term]:
+def _sizes(memberships: Iterable[tuple[Node, Node]], scope: NameScope) -> dict[str, Term]:
     """The fixed sizes that the memberships give: by a vector's name, and by a matrix's with its axis."""
     builder = Builder(scope.source, scope.facts, {})
     return {
@@ -119,7 +119,7 @@ def _sizes(memberships: Iterable[tuple[Node, Node]], scope: Scope) -> dict[str, 
 
 
 def after_words(
-    names: Node, scope: Scope, sort: str | None, random: bool | None, function: bool | None
+    names: Node, scope: NameScope, sort: str | None, random: bool | None, function: bool | None
 ) -> Facts:
     """None leaves a property as it was. What the elements of a set or a law are is left to the notation."""
     facts, symbols = scope.facts, list(_named(names, scope))
@@ -145,10 +145,10 @@ def after_words(
     )
 
 
-def _named(names: Node, scope: Scope) -> Iterator[Node]:
+def _named(names: Node, scope: NameScope) -> Iterator[Node]:
     for part in with_runs(names.args, scope):
-        with scope.binding([part.index] if isinstance(part, Run) else []):
-            symbol = _symbol_of(scope.expression(part.pattern if isinstance(part, Run) else part))
+        with scope.binding([part.index] if isinstance(part, Progression) else []):
+            symbol = _symbol_of(scope.expression(part.pattern if isinstance(part, Progression) else part))
         if symbol.kind == "operation" and (symbol.text == "pi" or symbol.label == "e"):
             symbol = Node("sym", symbol.position, text=symbol.label or "pi", label=symbol.label or "pi")
         if symbol.kind not in ("sym", "applied"):

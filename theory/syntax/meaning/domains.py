@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from specbound.theory.syntax.meaning import sets
-from specbound.theory.syntax.meaning.scope import Scope, compared, conjunction, number, operation, uses
+from specbound.theory.syntax.meaning.scope import NameScope, compared, conjunction, number, operation, uses
 from specbound.theory.syntax.parsing.mentions import bound_by, introduced, mentions
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, letter, walk
 
@@ -28,7 +28,7 @@ class Domain(NamedTuple):
     conditions: tuple[Node, ...] = ()
 
 
-def variables_of(operator: Node, body: Sequence[Node], scope: Scope) -> list[Node]:
+def variables_of(operator: Node, body: Sequence[Node], scope: NameScope) -> list[Node]:
     """In `\\sum_{i \\ne j}` the `j` runs too, unless it is bound further out."""
     variables = introduced(operator.args[0])
     if not variables:
@@ -60,7 +60,7 @@ def variables_of(operator: Node, body: Sequence[Node], scope: Scope) -> list[Nod
     return variables
 
 
-def with_implicit_index(operator: Node, body: Sequence[Node], scope: Scope) -> Node:
+def with_implicit_index(operator: Node, body: Sequence[Node], scope: NameScope) -> Node:
     """`\\sum a_i b_i` runs over `i`, the only index in it that is not bound."""
     free = set().union(*map(mentions, body))
     indices = [
@@ -86,7 +86,9 @@ def is_subscript(variable: Node, trees: Sequence[Node]) -> bool:
     )
 
 
-def domains_of(operator: Node, variables: Sequence[Node], body: Sequence[Node], scope: Scope) -> list[Domain]:
+def domains_of(
+    operator: Node, variables: Sequence[Node], body: Sequence[Node], scope: NameScope
+) -> list[Domain]:
     """The domain of each variable, outermost first. The variables are already bound."""
     lower, upper = operator.args
     written = lower.args[1].args if lower.kind == "given" else ()
@@ -101,7 +103,9 @@ def domains_of(operator: Node, variables: Sequence[Node], body: Sequence[Node], 
 
 
 class _Conditions:
-    def __init__(self, operator: Node, variables: Sequence[Node], body: Sequence[Node], scope: Scope) -> None:
+    def __init__(
+        self, operator: Node, variables: Sequence[Node], body: Sequence[Node], scope: NameScope
+    ) -> None:
         self.operator, self.variables, self.body, self.scope = operator, variables, body, scope
         self.elements: dict[str, Node] = {}
         self.conditions: list[Node] = []
@@ -310,7 +314,7 @@ def _placed(tree: Node, position: int) -> Node:
     return tree._replace(position=position, args=tuple(_placed(child, position) for child in tree.args))
 
 
-def over(name: str, domains: Sequence[Domain], body: Node, scope: Scope) -> Node:
+def over(name: str, domains: Sequence[Domain], body: Node, scope: NameScope) -> Node:
     """The operator over each domain in turn."""
     operator = _OPERATORS[name]
     if operator in ("argmin", "argmax") and len(domains) > 1:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from specbound.theory.syntax.meaning.scope import Scope
+from specbound.theory.syntax.meaning.scope import NameScope
 from specbound.theory.syntax.parsing.tree import Node, as_item, bare, is_special, letter, shape_of
 
 _RUNNING_LETTERS = (*"ijkst", "l", "ell", "tau")
 
 
 @dataclass(frozen=True)
-class Run:
+class Progression:
     """The trees `pattern` for `index` from `low` to `high`, which may have been written from the top down."""
 
     index: Node
@@ -31,9 +31,9 @@ class _Count(NamedTuple):
     tree: Node
 
 
-def with_runs(parts: Sequence[Node], scope: Scope) -> list[Node | Run]:
+def with_runs(parts: Sequence[Node], scope: NameScope) -> list[Node | Progression]:
     """The parts, with each ellipsis and the members around it made one run."""
-    result: list[Node | Run] = []
+    result: list[Node | Progression] = []
     pending = list(parts)[::-1]
     while pending:
         part = pending.pop()
@@ -62,7 +62,9 @@ def with_runs(parts: Sequence[Node], scope: Scope) -> list[Node | Run]:
             result.pop()
         index = letter(scope.names.unused("i"), first.position)
         low, high = (start, end)[::step]
-        result.append(Run(index, _pattern(first, last, ends[0], index), low.tree, high.tree, step < 0))
+        result.append(
+            Progression(index, _pattern(first, last, ends[0], index), low.tree, high.tree, step < 0)
+        )
     return result
 
 

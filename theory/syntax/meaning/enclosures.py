@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from specbound.theory.syntax.meaning import sets
 from specbound.theory.syntax.meaning.domains import domains_of, over, variables_of
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
 from specbound.theory.syntax.meaning.facts import VALUE
-from specbound.theory.syntax.meaning.scope import Scope, compared, number, opaque, operation
+from specbound.theory.syntax.meaning.scope import NameScope, compared, number, opaque, operation
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, items_of, walk
 
 _ROUNDING = {"⌈⌉": "ceil", "⌊⌋": "floor"}
@@ -23,7 +23,7 @@ _NORMS = {
 }  # fmt: skip
 
 
-def enclosed(item: Node, scope: Scope) -> Node:
+def enclosed(item: Node, scope: NameScope) -> Node:
     nucleus, *postfix = item.args
     inside = nucleus.args[0]
     if nucleus.text == "‖‖":
@@ -42,13 +42,13 @@ def enclosed(item: Node, scope: Scope) -> Node:
     return with_postfix(value, postfix, scope)
 
 
-def sole(inside: Node, scope: Scope) -> Node:
+def sole(inside: Node, scope: NameScope) -> Node:
     if inside.kind != "list" or len(inside.args) != 1:
         raise scope.source.error("expected an expression, not a list or a statement", inside.position)
     return scope.expression(inside.args[0])
 
 
-def _grouped(brackets: Node, scope: Scope) -> Node:
+def _grouped(brackets: Node, scope: NameScope) -> Node:
     inside = brackets.args[0]
     if inside.kind == "given":
         if brackets.text != "{}":
@@ -63,7 +63,7 @@ def _grouped(brackets: Node, scope: Scope) -> Node:
     return sets.set_of_members(brackets, scope)
 
 
-def image_operator(name: str, given: Node, scope: Scope, body: Node | None = None) -> Node:
+def image_operator(name: str, given: Node, scope: NameScope, body: Node | None = None) -> Node:
     """The operator over the conditions of `\\{f(x) : x \\in S\\}`, on `f(x)`, or on `body = f(x)`."""
     operator = Node("operator", given.position, (given.args[1], Node("list", 0)), name)
     with scope.binding(variables_of(operator, given.args[:1], scope)) as variables:
@@ -72,12 +72,12 @@ def image_operator(name: str, given: Node, scope: Scope, body: Node | None = Non
         return over(name, domains, value if body is None else compared("eq", body, value), scope)
 
 
-def _image(given: Node, scope: Scope) -> Node:
+def _image(given: Node, scope: NameScope) -> Node:
     member = scope.new_variable("z", given.position)
     return sets.such_that(member, image_operator("exists", given, scope, member))
 
 
-def _indexed_collection(item: Node, scope: Scope) -> Node:
+def _indexed_collection(item: Node, scope: NameScope) -> Node:
     """`\\{z_i\\}_{i=1}^n`, which keeps its order."""
     nucleus, lower, *upper = item.args
     limit = Node("list", item.position, upper[0].args if upper and upper[0].kind == "power" else ())
@@ -92,17 +92,17 @@ def _indexed_collection(item: Node, scope: Scope) -> Node:
     return Node("over", item.position, (variable, elements, member), "sequence")
 
 
-def arguments(inside: Node, scope: Scope) -> list[Node]:
+def arguments(inside: Node, scope: NameScope) -> list[Node]:
     """A run such as `x_1, \\dots, x_n` is one argument."""
     if inside.kind == "given":
         return [argument for half in inside.args for argument in arguments(half, scope)]
     return [
-        run_over("sequence", part, scope) if isinstance(part, Run) else scope.expression(part)
+        run_over("sequence", part, scope) if isinstance(part, Progression) else scope.expression(part)
         for part in with_runs(inside.args, scope)
     ]
 
 
-def run_over(operator: str, run: Run, scope: Scope) -> Node:
+def run_over(operator: str, run: Progression, scope: NameScope) -> Node:
     limits = Node(
         "range",
         run.low.position,
@@ -114,7 +114,7 @@ def run_over(operator: str, run: Run, scope: Scope) -> Node:
         return Node("over", run.low.position, (index, limits, scope.expression(run.pattern)), operator)
 
 
-def _inner_product(inside: Node, postfix: list[Node], scope: Scope) -> Node:
+def _inner_product(inside: Node, postfix: list[Node], scope: NameScope) -> Node:
     halves = [part for half in inside.args for part in half.args] if inside.kind == "given" else inside.args
     if len(halves) != 2:
         raise scope.source.error("an inner product has two arguments", inside.position)
@@ -142,7 +142,7 @@ def _spelled(script: Node) -> str:
     return " ".join(parts)
 
 
-def norm(operand: Node, script: Node | None, position: int, scope: Scope) -> Node:
+def norm(operand: Node, script: Node | None, position: int, scope: NameScope) -> Node:
     if script is None:
         return Node("norm", position, (operand,))
     kind = _NORMS.get(_spelled(script))
@@ -169,7 +169,7 @@ def norm(operand: Node, script: Node | None, position: int, scope: Scope) -> Nod
     return _named_by(script, "norm", (operand,), scope)
 
 
-def _named_by(script: Node, operator: str, operands: Sequence[Node], scope: Scope) -> Node:
+def _named_by(script: Node, operator: str, operands: Sequence[Node], scope: NameScope) -> Node:
     """A norm or an inner product of which nothing is known. It depends on the symbols in its subscript."""
     scope.lacks_laws(f"this {'norm' if operator == 'norm' else 'inner product'}", script.position)
     index = bare(script.args[0].args[0]) if script.args and len(script.args[0].args) == 1 else script
@@ -183,7 +183,7 @@ def _named_by(script: Node, operator: str, operands: Sequence[Node], scope: Scop
     return Node("opaque", operands[0].position, (*operands, *parameters), f"{operator}_{label}", "real")
 
 
-def with_postfix(value: Node, postfix: Sequence[Node], scope: Scope) -> Node:
+def with_postfix(value: Node, postfix: Sequence[Node], scope: NameScope) -> Node:
     for after in postfix:
         if after.kind == "power":
             exponent = scope.expression(after.args[0])
@@ -202,13 +202,13 @@ def with_postfix(value: Node, postfix: Sequence[Node], scope: Scope) -> Node:
     return value
 
 
-def _indices(listed: Node, scope: Scope) -> list[Node]:
+def _indices(listed: Node, scope: NameScope) -> list[Node]:
     letters = items_of(listed.args[0]) if len(listed.args) == 1 else ()
     is_pair = len(letters) == 2 and not letters[1].text and all(is_variable(bare(item)) for item in letters)
     return [scope.expression(bare(index)) for index in (letters if is_pair else listed.args)]
 
 
-def covering_number(name: str, inside: Node, scope: Scope) -> Node | None:
+def covering_number(name: str, inside: Node, scope: NameScope) -> Node | None:
     """`N(S, \\|\\cdot\\|, \\epsilon)` with its arguments in any order, if the set and the distance can be
     told.
     """
@@ -251,7 +251,7 @@ def _is_norm_of_a_dot(part: Node) -> bool:
     return is_norm and is_special(nucleus.args[0].args[0], "placeholder")
 
 
-def _looks_like_a_set(part: Node, may_be_any_capital: bool, scope: Scope) -> bool:
+def _looks_like_a_set(part: Node, may_be_any_capital: bool, scope: NameScope) -> bool:
     if part.kind in ("brackets", "infix"):
         return part.text in ("{}", "union", "intersection")
     sort = scope.facts.declared.get((part.text, 0, VALUE), "")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from specbound.theory.syntax.meaning.scope import Scope, operation
+from specbound.theory.syntax.meaning.scope import NameScope, operation
 from specbound.theory.syntax.parsing.tree import Node, bare, is_variable, walk
 
 
-def gradient(operator: Node, value: Node, scope: Scope) -> Node:
+def gradient(operator: Node, value: Node, scope: NameScope) -> Node:
     """`value` is the operand of `\\nabla`: a function at its arguments, or what stood in brackets."""
     lower, upper = operator.args
     position = operator.position
@@ -38,7 +38,7 @@ def gradient(operator: Node, value: Node, scope: Scope) -> Node:
     return Node("hessian", position, (value, point), str(place))
 
 
-def _at_argument(value: Node, subject: Node | None, variable: Node, scope: Scope) -> tuple[Node, Node]:
+def _at_argument(value: Node, subject: Node | None, variable: Node, scope: NameScope) -> tuple[Node, Node]:
     head, *arguments = value.args
     slots = [*head.args, *arguments]
     if subject is None:

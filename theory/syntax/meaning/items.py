@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from specbound.theory.syntax.meaning.scope import Scope, opaque
+from specbound.theory.syntax.meaning.scope import NameScope, opaque
 from specbound.theory.syntax.parsing.tree import (
     Node,
     items_of,
@@ -27,7 +27,7 @@ LAWLESS_JOINTS = {
 class Items:
     """`pending` holds the items in reverse, so that the next one is last."""
 
-    def __init__(self, items: Sequence[Node], scope: Scope) -> None:
+    def __init__(self, items: Sequence[Node], scope: NameScope) -> None:
         self.pending, self.scope, self.source = _flattened(items)[::-1], scope, scope.source
 
     def factor(self) -> Node:

@@ -11,7 +11,7 @@ from specbound.theory.syntax.meaning.items import (
     first_list,
     times,
 )
-from specbound.theory.syntax.meaning.scope import Scope, operation
+from specbound.theory.syntax.meaning.scope import NameScope, operation
 from specbound.theory.syntax.meaning.usage import form_of, holds_arguments, needs_brackets
 from specbound.theory.syntax.parsing.mentions import mentions
 from specbound.theory.syntax.parsing.spellings import is_letter
@@ -144,5 +144,5 @@ def _before_square(row: Items, symbol: Node, brackets: Node) -> Node | None:
     return None
 
 
-def _is_variable_e(scope: Scope) -> bool:
+def _is_variable_e(scope: NameScope) -> bool:
     return "e" in scope.bound or not scope.is_strict and scope.is_declared("e")

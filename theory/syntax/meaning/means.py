@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from specbound.theory.syntax.meaning.enclosures import arguments
-from specbound.theory.syntax.meaning.scope import Scope, conjunction
+from specbound.theory.syntax.meaning.scope import NameScope, conjunction
 from specbound.theory.syntax.parsing.mentions import mentions
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, walk
 
@@ -23,7 +23,7 @@ def whole_mean(name: str, position: int, *bodies: Node) -> Node:
     return Node("mean", position, (Node("whole", position), Node("list", position), *bodies), name)
 
 
-def mean(operator: Node, inside: Node, scope: Scope) -> Node:
+def mean(operator: Node, inside: Node, scope: NameScope) -> Node:
     """`inside` is the list or the `given` that the operator applies to."""
     name, position, lower = MEANS[operator.text], operator.position, operator.args[0]
     if operator.label or operator.args[1].args:
@@ -72,7 +72,7 @@ def _is_time(lower: Node) -> bool:
     )
 
 
-def _is_of_some_members(subjects: Sequence[Node], scope: Scope) -> bool:
+def _is_of_some_members(subjects: Sequence[Node], scope: NameScope) -> bool:
     """`E_{X_1}` leaves the other members as they are. In a paper, `X_1, \\dots, X_n` are all of them."""
     indexed = [each for each in map(bare, subjects) if each.kind == "symbol" and not is_variable(each)]
     if not indexed or scope.is_strict:
@@ -116,7 +116,7 @@ def _draws(parts: Sequence[Node]) -> list[tuple[list[Node], Node]]:
 
 
 def _nested(
-    draws: Sequence[tuple[list[Node], Node]], innermost: Callable[[Node], Node], scope: Scope
+    draws: Sequence[tuple[list[Node], Node]], innermost: Callable[[Node], Node], scope: NameScope
 ) -> Node:
     (symbols, written), *later = draws
     law = scope.expression(written)

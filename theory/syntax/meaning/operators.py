@@ -6,7 +6,7 @@ from functools import reduce
 
 from specbound.theory.syntax.meaning import calls, enclosures
 from specbound.theory.syntax.meaning.domains import domains_of, over, variables_of, with_implicit_index
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
 from specbound.theory.syntax.meaning.enclosures import sole, with_postfix
 from specbound.theory.syntax.meaning.gradients import gradient
 from specbound.theory.syntax.meaning.items import (
@@ -165,7 +165,7 @@ def _extreme(row: Items, operator: Node) -> Node:
     name = _EXTREMES[operator.text]
     bound = "supremum" if name == "max" else "infimum"
     parts = [
-        enclosures.run_over(bound, part, scope) if isinstance(part, Run) else scope.expression(part)
+        enclosures.run_over(bound, part, scope) if isinstance(part, Progression) else scope.expression(part)
         for part in with_runs(inside.args, scope)
     ]
     return with_postfix(reduce(lambda a, b: operation(name, a, b), parts), brackets.args[1:], scope)

@@ -16,7 +16,7 @@ from specbound.theory.syntax.meaning.building import Builder
 from specbound.theory.syntax.meaning.environment import Environment, Resolved
 from specbound.theory.syntax.meaning.facts import VALUE, Guess
 from specbound.theory.syntax.meaning.known_sorts import slot_of
-from specbound.theory.syntax.meaning.scope import Scope, compared
+from specbound.theory.syntax.meaning.scope import NameScope, compared
 from specbound.theory.syntax.parsing import Parsed, Side, parse
 from specbound.theory.syntax.parsing.tree import Node, bare, is_variable, items_of, letter
 from specbound.theory.syntax.source import MAX_DEPTH, MAX_LENGTH, ReadError, Source
@@ -88,7 +88,7 @@ def for_every_outcome(formula: Term, builder: Builder) -> Term:
 
 
 def _notes(
-    terms: Sequence[Term], builder: Builder, scopes: Iterable[Scope]
+    terms: Sequence[Term], builder: Builder, scopes: Iterable[NameScope]
 ) -> tuple[tuple[Guess, ...], tuple[Term, ...], tuple[str, ...]]:
     scopes, implied = list(scopes), builder.implied
     if not all(map(is_scalar, terms)):

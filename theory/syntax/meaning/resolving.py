@@ -29,11 +29,11 @@ from itertools import pairwise
 from specbound.theory.syntax.meaning import calls, sets, statements
 from specbound.theory.syntax.meaning.applications import check_function
 from specbound.theory.syntax.meaning.atoms import atom
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
 from specbound.theory.syntax.meaning.enclosures import run_over
 from specbound.theory.syntax.meaning.means import whole_mean
-from specbound.theory.syntax.meaning.rows import Row
-from specbound.theory.syntax.meaning.scope import Scope, conjunction, number, operation
+from specbound.theory.syntax.meaning.rows import FactorRow
+from specbound.theory.syntax.meaning.scope import NameScope, conjunction, number, operation
 from specbound.theory.syntax.parsing.mentions import bound_by, mentions
 from specbound.theory.syntax.parsing.tree import Node, as_item, bare, in_brackets, is_special, items_of, walk
 from specbound.theory.syntax.source import MAX_LENGTH, ReadError
@@ -47,7 +47,7 @@ _LAWLESS_SPECIALS = {
 }
 
 
-class Resolver(Scope):
+class Resolver(NameScope):
     _steps = 0
 
     @cached_property
@@ -75,7 +75,7 @@ class Resolver(Scope):
             return tree
         if tree.kind in ("row", "item", "symbol", "brackets"):
             items = tree.args if tree.kind == "row" else [tree if tree.kind == "item" else as_item(tree)]
-            return Row(items, self).read()
+            return FactorRow(items, self).read()
         if tree.kind == "chain":
             return statements.chain(tree, self)
         if tree.kind == "quantifier":
@@ -151,7 +151,8 @@ class Resolver(Scope):
             raise self.source.unsupported("an ellipsis among minus signs", rows[0][1].position)
         parts = with_runs([row for _, row in rows], self)
         values = [
-            run_over("sum", part, self) if isinstance(part, Run) else self.expression(part) for part in parts
+            run_over("sum", part, self) if isinstance(part, Progression) else self.expression(part)
+            for part in parts
         ]
         return reduce(lambda total, value: Node("add", total.position, (total, value)), values)
 

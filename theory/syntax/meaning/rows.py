@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from specbound.theory.syntax.meaning import enclosures
 from specbound.theory.syntax.meaning.atoms import atom
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
 from specbound.theory.syntax.meaning.enclosures import with_postfix
 from specbound.theory.syntax.meaning.items import (
     LAWLESS_JOINTS,
@@ -33,7 +33,7 @@ from specbound.theory.syntax.parsing.tree import (
 from specbound.theory.syntax.source import ReadError
 
 
-class Row(Items):
+class FactorRow(Items):
     def read(self) -> Node:
         if any(is_special(item._replace(label=""), "ellipsis") for item in self.pending):
             row = Node("row", self.pending[-1].position, tuple(self.pending[::-1]))
@@ -57,7 +57,7 @@ class Row(Items):
         return of_parts(
             [
                 enclosures.run_over("product", part, self.scope)
-                if isinstance(part, Run)
+                if isinstance(part, Progression)
                 else self.scope.expression(part)
                 for part in parts
             ]

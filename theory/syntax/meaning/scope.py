@@ -47,7 +47,7 @@ def without_laws(what: str, position: int, source: Source) -> ReadError:
     return source.unsupported(what, position, "give the quantity a name, and assume what is known of it")
 
 
-class Scope:
+class NameScope:
     """`families` collects the symbols that turned out to have indices."""
 
     def __init__(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
-from specbound.theory.syntax.meaning.scope import Scope, compared, conjunction, number, operation
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
+from specbound.theory.syntax.meaning.scope import NameScope, compared, conjunction, number, operation
 from specbound.theory.syntax.parsing.mentions import introduced
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, items_of
 
@@ -23,7 +23,7 @@ def in_range(subject: Node, low: Node, high: Node | None) -> list[Node]:
     return [operation("integer", subject), compared("le", low, subject), *below]
 
 
-def limits_of(collection: Node, scope: Scope) -> tuple[Node, Node | None] | None:
+def limits_of(collection: Node, scope: NameScope) -> tuple[Node, Node | None] | None:
     """The limits of `[n]`, `\\{1, \\dots, n\\}` or `\\{1, 2, \\dots\\}`."""
     collection = bare(collection)
     if collection.kind != "brackets" or collection.args[0].kind != "list":
@@ -34,7 +34,7 @@ def limits_of(collection: Node, scope: Scope) -> tuple[Node, Node | None] | None
     return counted(parts, scope) if collection.text == "{}" else None
 
 
-def counted(parts: Sequence[Node], scope: Scope) -> tuple[Node, Node | None] | None:
+def counted(parts: Sequence[Node], scope: NameScope) -> tuple[Node, Node | None] | None:
     """The limits of `1, \\dots, n`."""
     if not any(is_special(part, "ellipsis") for part in parts):
         return None
@@ -47,16 +47,16 @@ def counted(parts: Sequence[Node], scope: Scope) -> tuple[Node, Node | None] | N
         )
         return (scope.expression(parts[0]), None) if is_counting else None
     run, *others = with_runs(parts, scope)
-    if others or not isinstance(run, Run) or bare(run.pattern) != run.index:
+    if others or not isinstance(run, Progression) or bare(run.pattern) != run.index:
         return None
     return scope.expression(run.low), scope.expression(run.high)
 
 
-def membership(subject: Node, collection: Node, scope: Scope) -> Node:
+def membership(subject: Node, collection: Node, scope: NameScope) -> Node:
     return conjunction(_conditions(subject, collection, scope), subject.position)
 
 
-def _conditions(subject: Node, tree: Node, scope: Scope) -> list[Node]:
+def _conditions(subject: Node, tree: Node, scope: NameScope) -> list[Node]:
     collection = bare(with_plain_reals(tree) if scope.notation == "words" else tree)
     if collection.kind == "special" and collection.text in NUMBER_SETS:
         return _in_number_set(subject, collection, scope)
@@ -99,10 +99,10 @@ def _for_indices(index: Node, count: Node, statement: Node) -> Node:
     return Node("forall", index.position, (index, Node("implies", index.position, (inside, statement))))
 
 
-def _among(subject: Node, parts: Sequence[Node], scope: Scope) -> Node:
+def _among(subject: Node, parts: Sequence[Node], scope: NameScope) -> Node:
     cases = []
     for part in with_runs(parts, scope):
-        if isinstance(part, Run):
+        if isinstance(part, Progression):
             limits = Node(
                 "range", part.low.position, (scope.expression(part.low), scope.expression(part.high))
             )
@@ -125,7 +125,7 @@ def _in_space(subject: Node, dimensions: Sequence[Node]) -> list[Node]:
     return [shape]
 
 
-def _in_number_set(subject: Node, collection: Node, scope: Scope) -> list[Node]:
+def _in_number_set(subject: Node, collection: Node, scope: NameScope) -> list[Node]:
     lower, upper = collection.args
     bound = _bound_of(collection, scope)
     if upper.args and collection.text == "R" and len(upper.args) == 1:
@@ -145,7 +145,7 @@ def _in_number_set(subject: Node, collection: Node, scope: Scope) -> list[Node]:
     return [*whole, *limited] or [of_sort(subject, "real")]
 
 
-def _bound_of(collection: Node, scope: Scope) -> tuple[str, int] | None:
+def _bound_of(collection: Node, scope: NameScope) -> tuple[str, int] | None:
     """The lower bound that a number set's letter and subscript state."""
     letter, script = collection.text, collection.label.replace("_subplus", "+").replace("_plus", "+")
     bounds = {">0": ("gt", 0), "++": ("gt", 0), ">=0": ("ge", 0), ">=1": ("ge", 1)}
@@ -165,7 +165,7 @@ def _bound_of(collection: Node, scope: Scope) -> tuple[str, int] | None:
     return "ge", 0
 
 
-def _dimensions(exponent: Node, scope: Scope) -> list[Node]:
+def _dimensions(exponent: Node, scope: NameScope) -> list[Node]:
     if (
         bare(exponent).kind == "brackets"
         and bare(exponent).text == "()"
@@ -188,7 +188,7 @@ def _dimensions(exponent: Node, scope: Scope) -> list[Node]:
     return [scope.expression(Node("row", half[0].position, half)) for half in halves]
 
 
-def set_of_members(collection: Node, scope: Scope) -> Node:
+def set_of_members(collection: Node, scope: NameScope) -> Node:
     """A set that is written out, as a term."""
     if (limits := limits_of(collection, scope)) and limits[1]:
         return operation("range", limits[0], limits[1])
@@ -200,7 +200,7 @@ def such_that(variable: Node, condition: Node) -> Node:
     return operation("such_that", Node("lambda", variable.position, (variable, condition)))
 
 
-def described_set(given: Node, scope: Scope) -> Node | None:
+def described_set(given: Node, scope: NameScope) -> Node | None:
     """`\\{x \\in S : P\\}` or `\\{x : P\\}`, where the variable stands first; None for an image."""
     left, right = given.args
     variables = introduced(left) if len(left.args) == 1 else []

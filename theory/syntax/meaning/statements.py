@@ -7,8 +7,8 @@ from functools import reduce
 
 from specbound.theory.syntax.meaning import sets
 from specbound.theory.syntax.meaning.domains import Domain, domains_of, for_all, over, variables_of
-from specbound.theory.syntax.meaning.ellipses import Run, with_runs
-from specbound.theory.syntax.meaning.scope import Scope, compared, conjunction, operation
+from specbound.theory.syntax.meaning.ellipses import Progression, with_runs
+from specbound.theory.syntax.meaning.scope import NameScope, compared, conjunction, operation
 from specbound.theory.syntax.parsing.tree import Node, bare, is_special, is_variable, items_of, shape_of
 
 _COMPARED = ("le", "lt", "ge", "gt", "eq", "ne", "lesssim", "gtrsim", "succeq", "preceq", "succ", "prec")
@@ -19,7 +19,7 @@ UNSUPPORTED = {
 }
 
 
-def relation(kind: str, left: Node, right: Node, scope: Scope) -> Node:
+def relation(kind: str, left: Node, right: Node, scope: NameScope) -> Node:
     """`left` is resolved already, and `right` is a tree."""
     if kind in UNSUPPORTED:
         raise scope.source.unsupported(UNSUPPORTED[kind][0], right.position, UNSUPPORTED[kind][1])
@@ -44,7 +44,7 @@ def relation(kind: str, left: Node, right: Node, scope: Scope) -> Node:
     return related(kind, left, scope.expression(right), scope)
 
 
-def related(kind: str, left: Node, right: Node, scope: Scope) -> Node:
+def related(kind: str, left: Node, right: Node, scope: NameScope) -> Node:
     if kind == "supset":
         member = scope.new_variable("z", left.position)
         statement = Node(
@@ -56,7 +56,7 @@ def related(kind: str, left: Node, right: Node, scope: Scope) -> Node:
     return compared(kind if kind in _COMPARED else "eq", left, right)
 
 
-def chain(tree: Node, scope: Scope, subject: Node | None = None) -> Node:
+def chain(tree: Node, scope: NameScope, subject: Node | None = None) -> Node:
     """With a `subject`, that stands in place of the first side."""
     kinds = tree.text.split()
     for middle in tree.args[1:-1]:
@@ -72,7 +72,7 @@ def chain(tree: Node, scope: Scope, subject: Node | None = None) -> Node:
     return links[0] if len(links) == 1 else Node("all", tree.position, tuple(links), "chain")
 
 
-def quantified(tree: Node, scope: Scope) -> Node:
+def quantified(tree: Node, scope: NameScope) -> Node:
     conditions, body = tree.args
     operator = Node("operator", tree.position, (conditions, Node("list", 0)), tree.text)
     with scope.binding(variables_of(operator, [body], scope)) as variables:
@@ -81,16 +81,16 @@ def quantified(tree: Node, scope: Scope) -> Node:
     return for_all(domains, statement) if tree.text == "forall" else over("exists", domains, statement, scope)
 
 
-def statements(tree: Node, scope: Scope) -> list[Node]:
+def statements(tree: Node, scope: NameScope) -> list[Node]:
     if tree.kind == "given":
         return _with_declared_functions(tree, scope)
     found: list[Node] = []
-    subjects: list[Node | Run] = []
+    subjects: list[Node | Progression] = []
     parts = with_runs(_with_subjects_apart(_with_counting_joined(tree.args)), scope)
     previous = None
     for part, following in zip(parts, [*parts[1:], None], strict=True):
         is_before_predicate = isinstance(following, Node) and following.kind == "predicate"
-        if isinstance(part, Run) or is_before_predicate or _may_be_subject(part):
+        if isinstance(part, Progression) or is_before_predicate or _may_be_subject(part):
             subjects.append(part)
         elif part.kind == "predicate":
             statement = part.args[0]
@@ -102,13 +102,13 @@ def statements(tree: Node, scope: Scope) -> list[Node]:
             raise scope.source.error("cannot tell what is assumed of this", _position(subjects[0]))
         else:
             found.append(scope.expression(part))
-    if subjects and (found or isinstance(subjects[-1], Run)):
+    if subjects and (found or isinstance(subjects[-1], Progression)):
         raise scope.source.error("nothing is assumed of this", _position(subjects[-1]))
     return found or [scope.expression(subject) for subject in subjects if isinstance(subject, Node)]
 
 
-def _position(subject: Node | Run) -> int:
-    return subject.pattern.position if isinstance(subject, Run) else subject.position
+def _position(subject: Node | Progression) -> int:
+    return subject.pattern.position if isinstance(subject, Progression) else subject.position
 
 
 def _may_be_subject(tree: Node) -> bool:
@@ -153,8 +153,8 @@ def _with_counting_joined(parts: Sequence[Node]) -> list[Node]:
     return result
 
 
-def _said_of(subject: Node | Run, statement: Node, is_shared: bool, scope: Scope) -> Node:
-    if isinstance(subject, Run):
+def _said_of(subject: Node | Progression, statement: Node, is_shared: bool, scope: NameScope) -> Node:
+    if isinstance(subject, Progression):
         limits = Node(
             "range",
             subject.low.position,
@@ -187,7 +187,7 @@ def _is_just(tree: Node, symbol: Node) -> bool:
     return shape_of(bare(tree)) == shape_of(symbol)
 
 
-def _may_share_bounds(first: Node, second: Node, scope: Scope) -> bool:
+def _may_share_bounds(first: Node, second: Node, scope: NameScope) -> bool:
     """Whether these are the halves of `0 < a, b < 1`."""
     if not any({first.text, second.text} <= direction for direction in ({"le", "lt"}, {"ge", "gt"})):
         return False
@@ -201,7 +201,7 @@ def _may_share_bounds(first: Node, second: Node, scope: Scope) -> bool:
     return are_symbols and not _is_just(a, bare(b)) and is_usual
 
 
-def _shared_bounds(first: Node, second: Node, scope: Scope) -> list[Node]:
+def _shared_bounds(first: Node, second: Node, scope: NameScope) -> list[Node]:
     a, b = (scope.expression(side) for side in (first.args[1], second.args[0]))
     if scope.is_strict or bare(first.args[0]).kind != "number":
         both = f"bounds on both {scope.describe(a)} and {scope.describe(b)}"
@@ -215,7 +215,7 @@ def _shared_bounds(first: Node, second: Node, scope: Scope) -> list[Node]:
     ]
 
 
-def _with_declared_functions(given: Node, scope: Scope) -> list[Node]:
+def _with_declared_functions(given: Node, scope: NameScope) -> list[Node]:
     """`L > 0, f, g: A \\to B, ...`: the names before the colon, and the arrow after it."""
     before, after = given.args
     first = after.args[0] if after.kind == "given" else after
@@ -228,7 +228,7 @@ def _with_declared_functions(given: Node, scope: Scope) -> list[Node]:
         raise scope.source.unsupported("a colon or a bar that declares no function", given.position)
     parts = with_runs(before.args, scope)
     count = len(parts)
-    while count and (isinstance(last := parts[count - 1], Run) or _may_be_subject(last)):
+    while count and (isinstance(last := parts[count - 1], Progression) or _may_be_subject(last)):
         count -= 1
     if count == len(parts):
         raise scope.source.error("expected the name of a function before the colon", given.position)
@@ -239,8 +239,8 @@ def _with_declared_functions(given: Node, scope: Scope) -> list[Node]:
     return [*earlier, *declared, *(statements(later, scope) if later.args else [])]
 
 
-def _mapping(name: Node | Run, arrow: Node, scope: Scope) -> Node:
-    if isinstance(name, Run):
+def _mapping(name: Node | Progression, arrow: Node, scope: NameScope) -> Node:
+    if isinstance(name, Progression):
         limits = Node(
             "range", name.low.position, (scope.expression(name.low), scope.expression(name.high)), "run"
         )

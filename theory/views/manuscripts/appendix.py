@@ -188,7 +188,7 @@ class _Appendix:
                 theorem, hypotheses=tuple(fact for fact in theorem.hypotheses if not is_standing(fact))
             )
             if name in REGIMES:
-                one = setting.Passage(
+                one = setting.Paragraph(
                     "Let $B = 1$.", theorem.passages[1].facts, theorem.passages[1].introduces
                 )
                 own = replace(own, passages=(theorem.passages[0], one, *theorem.passages[2:]))

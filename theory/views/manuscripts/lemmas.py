@@ -57,7 +57,7 @@ class LemmaWriter(Manuscript):
         self._blocks: dict[str, list[Term]] = {}
         self._classes: dict[str, set[Term]] = {}
 
-    def name_class(self, description: str, passage: setting.Passage) -> None:
+    def name_class(self, description: str, passage: setting.Paragraph) -> None:
         """From here on, the words stand for the passage's hypotheses."""
         self._classes[description] = set(map(as_printed, passage.facts))
 

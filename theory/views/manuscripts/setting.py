@@ -35,7 +35,7 @@ K, L_loss, B_loss = variables("K L_loss B_loss")
 
 
 @dataclass(frozen=True)
-class Passage:
+class Paragraph:
     """LaTeX that states the `facts`, and says what the variables in `introduces` are."""
 
     text: str
@@ -55,13 +55,13 @@ def _in_schatten_class(kind: Kind, p: Term, S: Term, C: Term) -> Term:
     return in_every_layer(_of_every_network(belongs(_matrix(kind), Schatten[N, N, p, S, C])))
 
 
-SPECTRA = Passage(
+SPECTRA = Paragraph(
     r"Write $\lVert W \rVert_2$ for the spectral norm of a matrix, $\sigma_1(W) \ge \sigma_2(W) \ge \cdots$ "
     r"for its singular values, and $S_p(W)$ for the sum of the $p$-th powers of the nonzero ones, so that "
     r"$S_0(W)$ is the rank. Take $0^0 = 1$."
 )
 
-LINEAR_CLASS = Passage(
+LINEAR_CLASS = Paragraph(
     r"Take at most $K$ rows $x_i \in \mathbb{R}^d$ of norm at most $B$. Let "
     r"$\mathcal{N}(\varepsilon)$ be the "
     r"least number of balls of radius $\varepsilon$, in the distance $\max_i \lVert x_i (W - W') \rVert$, "
@@ -70,7 +70,7 @@ LINEAR_CLASS = Passage(
     "K d B epsilon m p S C",
 )
 
-TRANSFORMER = Passage(
+TRANSFORMER = Paragraph(
     r"A Transformer $f$ of depth $L$ and width $N$ has matrices $W_{j,\ell} \in \mathbb{R}^{N \times "
     r"N}$, for "
     r"$j \in \{\mathrm{QK}, V, M\}$ and $\ell = 1, \dots, L$, and a readout $\mathbf{w} \in \mathbb{R}^N$. "
@@ -87,8 +87,8 @@ TRANSFORMER = Passage(
 )
 
 
-def task(token_bound: Term = B) -> Passage:
-    return Passage(
+def task(token_bound: Term = B) -> Paragraph:
+    return Paragraph(
         r"Draw $n$ labelled sequences $(X_i, y_i)$ independently from a distribution $P$ whose tokens have "
         rf"norm at most ${to_latex(token_bound)}$. Let the loss be measurable, take values in "
         r"$[0, B_{\mathrm{loss}}]$ and be $L_{\mathrm{loss}}$-Lipschitz in its first argument, and put"
@@ -104,7 +104,7 @@ def task(token_bound: Term = B) -> Passage:
     )
 
 
-SAMPLE = Passage(
+SAMPLE = Paragraph(
     r"A sample $Z$ is $n$ sequences of $T$ tokens, each of norm at most $B$, and $f$ and $g$ are "
     r"Transformers "
     r"as above wherever they are applied to one.",
@@ -120,7 +120,7 @@ SAMPLE = Passage(
 
 _SMALL_READOUT = _of_every_network(belongs(readout[f], Frobenius[N, 1, C_w]))
 
-SCHATTEN_CLASS = Passage(
+SCHATTEN_CLASS = Paragraph(
     r"Let $\mathcal{F}$ be the class of Transformers with $\lVert \mathbf{w} \rVert \le C_w$, "
     r"$\lVert W_{j,\ell} \rVert_2 \le C_{j,\ell}$ and $S_{p_{j,\ell}}(W_{j,\ell}) \le S_{j,\ell}$.",
     (_SMALL_READOUT, *(_in_schatten_class(kind, *map(kind.at, "pSC")) for kind in KINDS)),
@@ -142,7 +142,7 @@ def _truncated(kind: Kind) -> tuple[Term, ...]:
     )
 
 
-TRUNCATED_CLASS = Passage(
+TRUNCATED_CLASS = Paragraph(
     r"Let $\mathcal{F}$ be the class of Transformers with $\lVert \mathbf{w} \rVert \le C_w$, "
     r"$\lVert W_{j,\ell} \rVert_2 \le C_{j,\ell}$ and $\sigma_{r_{j,\ell} + 1}(W_{j,\ell}) \le "
     r"\tau_{j,\ell}$, "
@@ -151,14 +151,14 @@ TRUNCATED_CLASS = Passage(
     "C_w C_j r_j tau_j e_j e_w",
 )
 
-MARGINS = Passage(
+MARGINS = Paragraph(
     r"Read a positive label as $y = 1$ and any other as $y = -1$. Let $q(f)$ be the probability that "
     r"$y f(X) \le 0$, and $\hat{q}_m(f)$ the share of the sample with $y_i f(X_i) \le m$. Write "
     r"$\mathrm{kl}_{+}(a, b)$ for $a \log(a/b) + (1 - a) \log((1 - a)/(1 - b))$ if $a < b$, and for 0 "
     r"otherwise."
 )
 
-OWN_QUANTITIES = Passage(
+OWN_QUANTITIES = Paragraph(
     r"For a Transformer with no zero matrix and a nonzero readout, and indices $p_{j,\ell}$, put "
     r"$\sigma_{j,\ell} = \lVert W_{j,\ell} \rVert_2$, $\Sigma_{j,\ell} = S_{p_{j,\ell}}(W_{j,\ell})$ and "
     r"$\sigma_w = \lVert \mathbf{w} \rVert$.",
@@ -177,7 +177,7 @@ def _spectrum_bound(kinds: str, p: Term, S: Term) -> str:
     return rf"$S_{{{to_latex(p)}}}({matrix}) \le {to_latex(S)}$"
 
 
-def regime_class(spectra: Mapping[Kind, Spectrum]) -> Passage:
+def regime_class(spectra: Mapping[Kind, Spectrum]) -> Paragraph:
     given = {kind: (as_term(p), S) for kind, (p, S) in spectra.items()}
     if len(set(given.values())) == 1:
         bounds = [_spectrum_bound("j", *given[KINDS[0]])]
@@ -186,7 +186,7 @@ def regime_class(spectra: Mapping[Kind, Spectrum]) -> Passage:
         bounds = [_spectrum_bound(name, *given[kind]) for name, kind in zip(names, KINDS, strict=True)]
     norms = r"$W_{j,\ell}$ has spectral norm at most $C_j$"
     schatten = any(p not in (as_term(0), as_term(2)) for p, _ in given.values())
-    return Passage(
+    return Paragraph(
         r"Let $\mathcal{F}$ be the class of Transformers in which $\lVert \mathbf{w} \rVert \le C_w$, "
         f"{', '.join([norms, *bounds[:-1]])} and {bounds[-1]}."
         + (r" Here $S_p(W)$ adds the $p$-th powers of the nonzero singular values." if schatten else ""),

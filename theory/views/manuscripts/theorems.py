@@ -24,7 +24,7 @@ from specbound.theory.views.manuscripts import setting
 from specbound.theory.views.manuscripts.notation import NOTATION
 from specbound.theory.views.manuscripts.rewording import PRICE, for_any_kind, readable, without_sorts
 from specbound.theory.views.manuscripts.sentences import hypothesis_sentence
-from specbound.theory.views.manuscripts.setting import Passage
+from specbound.theory.views.manuscripts.setting import Paragraph
 from specbound.theory.views.users_text import users_text
 
 _LIKELY = r"with probability at least $1 - \delta$"
@@ -42,13 +42,13 @@ class Display:
 
 
 @dataclass(frozen=True)
-class Theorem:
+class StatedTheorem:
     """`claims` are the kernel's, from the step `step`. A `caveat` says how they fall short of the words."""
 
     title: str
     step: str
     claims: tuple[Claim, ...]
-    passages: tuple[Passage, ...]
+    passages: tuple[Paragraph, ...]
     hypotheses: tuple[Term, ...]
     displays: tuple[Display, ...]
     definitions: tuple[Definition, ...]
@@ -76,7 +76,7 @@ class Theorem:
         is_priced = any(price.args[0].symbol in each.free for each in equations)
         return [*equations, price] if is_priced else equations
 
-    def body(self, width: float, known: Iterable[Passage] = (), closing: str = "") -> str:
+    def body(self, width: float, known: Iterable[Paragraph] = (), closing: str = "") -> str:
         """The statement without the passages that are `known`. `closing` replaces the definitions."""
         setter = Typesetter(NOTATION)
         opening = [passage.text for passage in self.passages if passage not in known]
@@ -136,13 +136,13 @@ def _with_complexity_written(bound: Term, claim: Claim) -> Term:
     return substitute(bound, {R.symbol: _value_of(R, claim.definitions)})
 
 
-def _covering() -> Theorem:
+def _covering() -> StatedTheorem:
     (claim,) = _claims("theorem-4.1", "theorem-4.1")
     d, m, p, S, C, epsilon = variables("d m p S C epsilon")
     bound = claim.conclusion.args[1]
     if claim.conclusion is not (logN[Schatten[d, m, p, S, C], X, epsilon] <= bound):
         raise ValueError("theorem-4.1 does not bound the covering number of the Schatten class")
-    return Theorem(
+    return StatedTheorem(
         "Covering a class of linear maps",
         "theorem-4.1",
         (claim,),
@@ -153,14 +153,14 @@ def _covering() -> Theorem:
     )
 
 
-def _fixed_class() -> Theorem:
+def _fixed_class() -> StatedTheorem:
     claims = _claims("theorem-3.1", *(f"theorem-3.1-{form}" for form in FORMS))
     (bound,) = {_at_no_price(*_thresholds(claim, "Deviates")) for claim in claims}
     forms = tuple(_value_of(I, claim.definitions) for claim in claims)
     bound = _with_complexity_written(bound, claims[0])
     definitions = [each for claim in claims for each in claim.definitions if each.symbol not in (I, R)]
-    choices = Passage(r"Fix a number $p_{\mathrm{max}}$.", (), "p_max I")
-    return Theorem(
+    choices = Paragraph(r"Fix a number $p_{\mathrm{max}}$.", (), "p_max I")
+    return StatedTheorem(
         "The gap of a class fixed in advance",
         "theorem-3.1",
         claims,
@@ -174,7 +174,7 @@ def _fixed_class() -> Theorem:
     )
 
 
-def _post_hoc() -> Theorem:
+def _post_hoc() -> StatedTheorem:
     (claim,) = _claims("post-hoc", "post-hoc-class-sum")
     (bound,) = _thresholds(claim, "Deviates")
     off_grid = _value_of(I, ANY_INDEX_GAP.definitions)
@@ -186,7 +186,7 @@ def _post_hoc() -> Theorem:
     of_the_network = {sigma_w.symbol} | {
         kind.at(name).symbol for kind in KINDS for name in ("p", "sigma", "Sigma")
     }
-    return Theorem(
+    return StatedTheorem(
         "The gap of a class chosen after training",
         "post-hoc",
         (claim,),
@@ -215,12 +215,12 @@ def _post_hoc() -> Theorem:
     )
 
 
-def _uniform_cover() -> Theorem:
+def _uniform_cover() -> StatedTheorem:
     gap, error = claims = _claims("uniform-cover", "uniform-gap", "uniform-error")
     (bound,) = map(_at_no_price, _thresholds(gap, "Deviates"))
     margin, budget = map(_at_no_price, _thresholds(error, "Misleads"))
     divergence = rf"\mathrm{{kl}}_{{+}}\bigl(\hat{{q}}_{{{to_latex(margin)}}}(f), q(f)\bigr) \le"
-    return Theorem(
+    return StatedTheorem(
         "One cover for all inputs",
         "uniform-cover",
         claims,
@@ -234,9 +234,9 @@ def _uniform_cover() -> Theorem:
     )
 
 
-def regime_theorem(name: str, spectra: Mapping[Kind, Spectrum], step_id: str, claim: Claim) -> Theorem:
+def regime_theorem(name: str, spectra: Mapping[Kind, Spectrum], step_id: str, claim: Claim) -> StatedTheorem:
     (bound,) = _thresholds(claim, "Deviates")
-    return Theorem(
+    return StatedTheorem(
         f"The gap in the {users_text(_SPELLINGS.get(name, name))} regime",
         step_id,
         (claim,),

@@ -9,7 +9,7 @@ from specbound.checks.tactics.core.polynomials import Monomial, Poly
 from specbound.checks.tactics.objects.basis.conditions import evident
 from specbound.checks.tactics.objects.basis.equations import by_algebra, lazily, left, right
 from specbound.checks.tactics.objects.basis.laws import law
-from specbound.checks.tactics.objects.basis.scope import Scope, remembered
+from specbound.checks.tactics.objects.basis.scope import ProofScope, remembered
 from specbound.theory.logic.signature import operator, sort_of
 from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.terms import Term, apply, forall, fresh_name, function, integer, var
@@ -27,10 +27,10 @@ def domain_of(term: Term) -> tuple[Term, ...]:
     return term.args[1:] if term.op in _OVER_INTEGERS else term.args[:1]
 
 
-class Range:
+class Span:
     """A new variable in a domain, and the scope in which it lies there."""
 
-    def __init__(self, outer: Scope, domain: tuple[Term, ...], limits: Sequence[Fact]) -> None:
+    def __init__(self, outer: ProofScope, domain: tuple[Term, ...], limits: Sequence[Fact]) -> None:
         self.outer, self.domain, self.limits = outer, domain, limits
         kind, _, element = sort_of(domain[0]).partition(" of ")
         stem, op = {REAL: ("k", "sum"), "set": ("h", "set_sum"), "law": ("omega", "expectation")}[kind]
@@ -104,11 +104,11 @@ def weighted(pieces: Sequence[tuple[Term, Term]]) -> Term:
 
 
 @remembered
-def _range(scope: Scope, domain: tuple[Term, ...]) -> Range | None:
+def _range(scope: ProofScope, domain: tuple[Term, ...]) -> Span | None:
     limits = [evident(scope, integer(limit)) for limit in domain if len(domain) == 2]
-    return Range(scope, domain, list(filter(None, limits))) if all(limits) else None
+    return Span(scope, domain, list(filter(None, limits))) if all(limits) else None
 
 
-def range_of(scope: Scope, term: Term) -> Range | None:
+def range_of(scope: ProofScope, term: Term) -> Span | None:
     """None if the limits are not known to be integers."""
     return _range(scope, domain_of(term))

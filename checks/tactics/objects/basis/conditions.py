@@ -7,7 +7,7 @@ from specbound.checks.tactics.core.facts import Fact, assumed, instantiate, intr
 from specbound.checks.tactics.objects.basis.consequences import ORDERS, with_consequences
 from specbound.checks.tactics.objects.basis.laws import binding_of, conclusion, recalled
 from specbound.checks.tactics.objects.basis.patterns import Binding, match, unknowns_of
-from specbound.checks.tactics.objects.basis.scope import Scope, remembered
+from specbound.checks.tactics.objects.basis.scope import ProofScope, remembered
 from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
@@ -49,7 +49,7 @@ INTRODUCTIONS = {
 class Opened:
     """A quantified formula with its variables made fresh and its premises assumed."""
 
-    def __init__(self, outer: Scope, formula: Term, only_binds: bool = False) -> None:
+    def __init__(self, outer: ProofScope, formula: Term, only_binds: bool = False) -> None:
         symbols: set[Symbol] = set()
         layers, self.premises = [], []
         while formula.op in ("forall", "implies"):
@@ -73,11 +73,11 @@ class Opened:
 
 
 @remembered
-def opened(scope: Scope, formula: Term) -> Opened:
+def opened(scope: ProofScope, formula: Term) -> Opened:
     return Opened(scope, formula)
 
 
-def completed(scope: Scope, statement: Term, binding: Binding) -> Binding | None:
+def completed(scope: ProofScope, statement: Term, binding: Binding) -> Binding | None:
     """A value for every symbol of the statement. Dimensions are inferred from its premises about shapes."""
     unknowns = unknowns_of(statement)
     for premise in prefix(statement)[1] if len(binding) < len(unknowns) else ():
@@ -88,7 +88,7 @@ def completed(scope: Scope, statement: Term, binding: Binding) -> Binding | None
     return binding if len(binding) == len(unknowns) else None
 
 
-def specialized(scope: Scope, fact: Fact, binding: Binding) -> Fact | None:
+def specialized(scope: ProofScope, fact: Fact, binding: Binding) -> Fact | None:
     """The fact at these values, if its premises are evident there."""
     values = completed(scope, fact.formula, binding)
     if values is None:
@@ -102,33 +102,33 @@ def specialized(scope: Scope, fact: Fact, binding: Binding) -> Fact | None:
     return instantiate(fact, [values[symbol] for symbol in bound], premises) if bound or premises else fact
 
 
-def law_at(scope: Scope, name: str, binding: Binding) -> Fact | None:
+def law_at(scope: ProofScope, name: str, binding: Binding) -> Fact | None:
     return specialized(scope, recalled(name, binding), binding)
 
 
-def by_law(scope: Scope, name: str, /, **values: TermLike) -> Fact | None:
+def by_law(scope: ProofScope, name: str, /, **values: TermLike) -> Fact | None:
     return law_at(scope, name, binding_of(name, **values))
 
 
-def law_matching(scope: Scope, name: str, pattern: Term, term: Term) -> Fact | None:
+def law_matching(scope: ProofScope, name: str, pattern: Term, term: Term) -> Fact | None:
     """The law where a part of it is the term."""
     binding = match(pattern, term, AXIOMS[name])
     return None if binding is None else law_at(scope, name, binding)
 
 
 @remembered
-def concluding(scope: Scope, op: str) -> list[Fact]:
+def concluding(scope: ProofScope, op: str) -> list[Fact]:
     """The facts, quantified or not, whose conclusion has this operator."""
     return [fact for fact in scope.known.values() if prefix(fact.formula)[2].op == op]
 
 
-def shape(scope: Scope, term: Term) -> Fact | None:
+def shape(scope: ProofScope, term: Term) -> Fact | None:
     """The dimension of a vector or the shape of a matrix."""
     return _shape(scope.home(term), term)
 
 
 @remembered
-def _shape(scope: Scope, term: Term) -> Fact | None:
+def _shape(scope: ProofScope, term: Term) -> Fact | None:
     op = "in_space" if sort_of(term) == VECTOR else "has_shape"
     for fact in concluding(scope, op):
         binding = match(prefix(fact.formula)[2].args[0], term, fact.formula)
@@ -141,14 +141,14 @@ def _shape(scope: Scope, term: Term) -> Fact | None:
     return next(filter(None, laws), None)
 
 
-def _guessed_spaces(scope: Scope, vector: Term) -> Iterator[Term]:
+def _guessed_spaces(scope: ProofScope, vector: Term) -> Iterator[Term]:
     sizes = [prefix(fact.formula)[2].args[1] for fact in concluding(scope, "in_space")]
     for size in dict.fromkeys(sizes) if sort_of(vector) == VECTOR else ():
         if size.free <= scope.symbols:
             yield Term("in_space", (vector, size))
 
 
-def _backwards(scope: Scope, goal: Term) -> Iterator[Fact | None]:
+def _backwards(scope: ProofScope, goal: Term) -> Iterator[Fact | None]:
     for fact in concluding(scope, goal.op) or ():
         binding = match(prefix(fact.formula)[2], goal, fact.formula)
         yield None if binding is None else specialized(scope, fact, binding)
@@ -167,7 +167,7 @@ def _backwards(scope: Scope, goal: Term) -> Iterator[Fact | None]:
                 yield by_law(scope.child([fact]), name, f=goal.args[0], m=fact.formula.args[1])
 
 
-def _from_property(scope: Scope, op: str, subject: Term) -> Iterator[Fact]:
+def _from_property(scope: ProofScope, op: str, subject: Term) -> Iterator[Fact]:
     """What follows from the facts with this operator whose first argument is the subject."""
     for fact in concluding(scope, op):
         binding = match(prefix(fact.formula)[2].args[0], subject, fact.formula)
@@ -181,7 +181,7 @@ def _from_property(scope: Scope, op: str, subject: Term) -> Iterator[Fact]:
             yield from with_consequences([found])
 
 
-def _inhabited(scope: Scope, elements: Term) -> Iterator[Fact | None]:
+def _inhabited(scope: ProofScope, elements: Term) -> Iterator[Fact | None]:
     for op in ("has_supremum", "has_infimum"):
         yield from _from_property(scope, op, elements)
     if elements.op == "range":
@@ -193,7 +193,7 @@ def _inhabited(scope: Scope, elements: Term) -> Iterator[Fact | None]:
             yield by_law(scope, "nonempty_intro", S=elements, y=guess)
 
 
-def simple_values(scope: Scope, sort: str) -> list[Term]:
+def simple_values(scope: ProofScope, sort: str) -> list[Term]:
     """Zero, and the variables of this sort."""
     declared = {
         symbol: sorts for fact in scope.known.values() for symbol, sorts in fact.formula.declared.items()
@@ -204,13 +204,13 @@ def simple_values(scope: Scope, sort: str) -> list[Term]:
     return [*[Term("scale", (Term("num"), each)) for each in named[:1] if sort == VECTOR], *named]
 
 
-def evident(scope: Scope, formula: Term) -> Fact | None:
+def evident(scope: ProofScope, formula: Term) -> Fact | None:
     home = scope if formula.op == "nonempty" else scope.home(formula)
     return scope.known.get(canonical(formula)) or _evident(home, formula)
 
 
 @remembered
-def _evident(scope: Scope, formula: Term) -> Fact | None:
+def _evident(scope: ProofScope, formula: Term) -> Fact | None:
     scope.setting.effort.spend(1)
     # That weights add up to 1 may take a closed form.
     depth = 1 if formula.op == "eq" and formula.args[0].op == "sum" else 0

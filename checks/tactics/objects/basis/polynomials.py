@@ -87,7 +87,7 @@ def common_factor(poly: Poly, among: list[Atom]) -> Monomial:
     return tuple(factor for factor in lowest if factor[1])
 
 
-class Expander:
+class PolynomialForms:
     """Expands no more than the kernel's `combine` does, so that each result has a proof of one line."""
 
     def __init__(self) -> None:

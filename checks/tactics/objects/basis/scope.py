@@ -12,7 +12,7 @@ from specbound.checks.tactics.core.caching import cached_property
 from specbound.checks.tactics.core.context import Context, Effort
 from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.objects.basis.consequences import with_consequences
-from specbound.checks.tactics.objects.basis.polynomials import Expander
+from specbound.checks.tactics.objects.basis.polynomials import PolynomialForms
 from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.terms import Symbol, Term, canonical
@@ -21,26 +21,26 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 @dataclass
-class Setting:
+class SearchSetting:
     """What all the scopes of one attempt share. `compare` makes a brief try at a comparison of objects."""
 
     effort: Effort
-    compare: Callable[[Scope, Term], Fact | None]
+    compare: Callable[[ProofScope, Term], Fact | None]
     unfolds_definitions: bool
     # Guesses of a number that shows a supremum to be finite.
     bounds: Sequence[Term] = ()
-    expand: Expander = field(default_factory=Expander)
+    expand: PolynomialForms = field(default_factory=PolynomialForms)
 
 
-class Scope:
+class ProofScope:
     """A scope that `only_binds` adds no more than a variable and its range to its parent."""
 
     def __init__(
         self,
-        setting: Setting,
+        setting: SearchSetting,
         symbols: Iterable[Symbol],
         facts: Sequence[Fact],
-        parent: Scope | None = None,
+        parent: ProofScope | None = None,
         only_binds: bool = False,
     ) -> None:
         self.setting, self.parent, self.only_binds = setting, parent, only_binds
@@ -56,10 +56,12 @@ class Scope:
         self.witnessed: set[Term] = set(parent.witnessed) if parent else set()
         self.memory: dict[Hashable, Any] = {}
 
-    def child(self, facts: Sequence[Fact], symbols: Iterable[Symbol] = (), only_binds: bool = False) -> Scope:
-        return Scope(self.setting, symbols, facts, self, only_binds)
+    def child(
+        self, facts: Sequence[Fact], symbols: Iterable[Symbol] = (), only_binds: bool = False
+    ) -> ProofScope:
+        return ProofScope(self.setting, symbols, facts, self, only_binds)
 
-    def home(self, term: Term) -> Scope:
+    def home(self, term: Term) -> ProofScope:
         """The outermost scope that knows as much about the term, so that work on it is done once."""
         scope = self
         while scope.only_binds and scope.parent and scope.own_symbols.isdisjoint(term.free):
@@ -83,7 +85,7 @@ def remembered(compute: _Function) -> _Function:
     """Cache a function of a scope. A call that meets itself gets None, which cuts circular reasoning."""
 
     @wraps(compute)
-    def cached(scope: Scope, *arguments: Hashable) -> Any:
+    def cached(scope: ProofScope, *arguments: Hashable) -> Any:
         key = (compute, *arguments)
         if key not in scope.memory:
             scope.memory[key] = None

@@ -7,12 +7,12 @@ from specbound.checks.tactics.objects.basis.binders import ADDITIVE, range_of
 from specbound.checks.tactics.objects.basis.conditions import by_law, evident
 from specbound.checks.tactics.objects.basis.equations import by_algebra
 from specbound.checks.tactics.objects.basis.laws import law
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.theory.logic.signature import is_natural_literal
 from specbound.theory.logic.terms import Term, as_term
 
 
-def _of_binder(scope: Scope, term: Term, relation: str) -> Fact | None:
+def _of_binder(scope: ProofScope, term: Term, relation: str) -> Fact | None:
     span = range_of(scope, term)
     if span is None or (relation == "lt" and term.op != "expectation"):
         return None
@@ -24,7 +24,7 @@ def _of_binder(scope: Scope, term: Term, relation: str) -> Fact | None:
     return combine(Term(relation, (zero, term)), span.lifted(pointwise), equations=[(-1, vanishes)])
 
 
-def evident_sign(scope: Scope, term: Term, relation: str) -> Fact | None:
+def evident_sign(scope: ProofScope, term: Term, relation: str) -> Fact | None:
     """`0 <= term` or `0 < term`, as the relation says."""
     zero = as_term(0)
     goal = Term(relation, (zero, term))
@@ -61,7 +61,7 @@ def evident_sign(scope: Scope, term: Term, relation: str) -> Fact | None:
     return None
 
 
-def _of_variance(scope: Scope, term: Term) -> Fact | None:
+def _of_variance(scope: ProofScope, term: Term) -> Fact | None:
     span = range_of(scope, term)
     if span is None:
         return None

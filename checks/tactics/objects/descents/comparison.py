@@ -8,12 +8,12 @@ from specbound.checks.tactics.core.caching import cached_property
 from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.core.polynomials import Poly
 from specbound.checks.tactics.objects.basis.patterns import oriented
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.checks.tactics.objects.instances.gathering import Gathering
 from specbound.theory.logic.terms import Term, node
 
-Prove: TypeAlias = Callable[[Scope, Term], Fact | None]
+Prove: TypeAlias = Callable[[ProofScope, Term], Fact | None]
 Findings: TypeAlias = Iterator[list[Fact]]
 
 
@@ -26,7 +26,7 @@ def sides_of(gap: Poly) -> tuple[Poly, Poly]:
 class Comparison:
     """`prove` is for its subgoals, and `given` holds the hypotheses that bear on it."""
 
-    scope: Scope
+    scope: ProofScope
     formula: Term
     prove: Prove
     given: Gathering

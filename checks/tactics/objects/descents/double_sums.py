@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import noted, prefix
-from specbound.checks.tactics.objects.basis.binders import Range, range_of
+from specbound.checks.tactics.objects.basis.binders import Span, range_of
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.laws import binding_of, law, recalled
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.descents.comparison import Comparison, Findings
 from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.checks.tactics.objects.instances import norms
 from specbound.theory.logic.terms import Term, function, substitute
 
 
-def _double_sums(scope: Scope, term: Term) -> Iterator[tuple[Range, Term]]:
+def _double_sums(scope: ProofScope, term: Term) -> Iterator[tuple[Span, Term]]:
     """Each double sum over a square of indices, with its general term as a function of both."""
     for atom in normal(scope, term).atoms:
         outer = range_of(scope, atom.term) if atom.kind == "sum" else None
@@ -31,7 +31,7 @@ def _double_sums(scope: Scope, term: Term) -> Iterator[tuple[Range, Term]]:
                 yield outer, function(outer.variable, function(inner.variable, general))
 
 
-def _speaks_of_pairs(scope: Scope) -> bool:
+def _speaks_of_pairs(scope: ProofScope) -> bool:
     stated = [prefix(fact.formula) for fact in scope.object_facts]
     return any(
         end.op == "independent_family" or any(each.op == "ne" for each in given) for _, given, end in stated

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import noted
 from specbound.checks.tactics.core.polynomials import ZERO, Poly, power, total
-from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, domain_of, range_of
+from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Span, domain_of, range_of
 from specbound.checks.tactics.objects.basis.conditions import by_law, evident
 from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.polynomials import divided
@@ -19,7 +19,7 @@ WORDS = {"sum": "term by term", "set_sum": "term by term", "expectation": "outco
 _MAX_TRADES = 4
 
 
-def integrand(span: Range, term: Term) -> Term | None:
+def integrand(span: Span, term: Term) -> Term | None:
     """A body of which the term is the sum or the expectation over this range."""
     if term.op in (*MEANS, *ADDITIVE) and domain_of(term) == span.domain:
         if term.op in ("variance", "covariance"):
@@ -34,11 +34,11 @@ def integrand(span: Range, term: Term) -> Term | None:
     return None
 
 
-def _has_mean(span: Range, term: Term) -> bool:
+def _has_mean(span: Span, term: Term) -> bool:
     return any(each.op in MEANS and domain_of(each) == span.domain for each in subterms(term))
 
 
-def under(span: Range, poly: Poly) -> tuple[Poly, Poly]:
+def under(span: Span, poly: Poly) -> tuple[Poly, Poly]:
     """A body for what is linear in sums over the range, and the rest. An expectation takes in all."""
     bodies = {atom: found for atom in poly.atoms if (found := integrand(span, atom.term)) is not None}
     groups = poly.grouped(bodies.__contains__).items()
@@ -48,7 +48,7 @@ def under(span: Range, poly: Poly) -> tuple[Poly, Poly]:
     return (body + rest, ZERO) if span.op == "expectation" else (body, rest)
 
 
-def _spans(goal: Comparison, poly: Poly) -> list[Range]:
+def _spans(goal: Comparison, poly: Poly) -> list[Span]:
     binders = [atom.term for atom in poly.atoms if atom.kind in (*MEANS, *ADDITIVE)]
     spans = dict.fromkeys(filter(None, (range_of(goal.scope, each) for each in binders)))
     # In a goal about one outcome, an expectation is only a constant.
@@ -56,7 +56,7 @@ def _spans(goal: Comparison, poly: Poly) -> list[Range]:
     return [span for span in spans if span.op != "expectation" or span.domain not in outcomes]
 
 
-def _shares(goal: Comparison, span: Range, rest: Poly) -> Iterator[Poly]:
+def _shares(goal: Comparison, span: Span, rest: Poly) -> Iterator[Poly]:
     """What each term of a sum may take of the part of the goal that is outside it."""
     if rest and not any(each.op in (*ADDITIVE, "total") for each in subterms(rest.term)):
         count = cardinality(*span.domain) if span.op == "set_sum" else span.domain[1] - span.domain[0] + 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import noted
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, total
-from specbound.checks.tactics.objects.basis.binders import Range, range_of
+from specbound.checks.tactics.objects.basis.binders import Span, range_of
 from specbound.checks.tactics.objects.basis.conditions import evident
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.patterns import oriented
@@ -19,7 +19,7 @@ from specbound.theory.logic.terms import Term, as_term
 _MAX_CANDIDATES = 4
 
 
-def _at_threshold(span: Range, body: Term, value: Term, threshold: Term) -> Term | None:
+def _at_threshold(span: Span, body: Term, value: Term, threshold: Term) -> Term | None:
     """The body where the random value is at the threshold, if that leaves nothing random."""
     candidates = [replaced(body, value, threshold)]
     gap = normal(span.scope, (value.args[0] if value.op == "abs" else value) - threshold)
@@ -33,7 +33,7 @@ def _at_threshold(span: Range, body: Term, value: Term, threshold: Term) -> Term
     return next((level for level in levels if not span.varies(level)), None)
 
 
-def _markov_candidates(goal: Comparison) -> Iterator[tuple[Range, Term]]:
+def _markov_candidates(goal: Comparison) -> Iterator[tuple[Span, Term]]:
     """Inequalities `level * indicator <= body`, for the expectations in play."""
     listed = list(bodies(goal.given.survey))
     for span, event in listed:
@@ -61,7 +61,7 @@ def _is_probability(atom: Atom) -> bool:
     return atom.kind == "expectation" and "indicator" in repr(atom.term.args[1])
 
 
-def _bad_event(span: Range, gap: Poly) -> Poly | None:
+def _bad_event(span: Span, gap: Poly) -> Poly | None:
     """The indicator of the event whose probability an inequality bounds from above."""
     chances = Poly({m: c for m, c in gap if len(m) == 1 and _is_probability(m[0][0])})
     if not chances or {abs(weight) for _, weight in chances} != {1}:

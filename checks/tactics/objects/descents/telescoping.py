@@ -2,7 +2,7 @@
 
 from specbound.checks.tactics.core.facts import noted
 from specbound.checks.tactics.core.polynomials import Poly
-from specbound.checks.tactics.objects.basis.binders import Range, range_of
+from specbound.checks.tactics.objects.basis.binders import Span, range_of
 from specbound.checks.tactics.objects.basis.conditions import by_law
 from specbound.checks.tactics.objects.basis.equations import left, right
 from specbound.checks.tactics.objects.descents.comparison import Comparison, Findings
@@ -11,7 +11,7 @@ from specbound.checks.tactics.objects.forms.shifts import moved, offset
 from specbound.theory.logic.objects import is_scalar
 
 
-def _part_at(span: Range, body: Poly, shift: int) -> Poly:
+def _part_at(span: Span, body: Poly, shift: int) -> Poly:
     """The terms that speak of objects at the index `k + shift`."""
     shifted = {atom for atom in body.atoms if not is_scalar(atom.term) and offset(span, atom.term) == shift}
     return Poly({monomial: value for monomial, value in body if any(atom in shifted for atom, _ in monomial)})

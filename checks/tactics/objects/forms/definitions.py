@@ -16,7 +16,7 @@ from specbound.checks.tactics.objects.basis.equations import (
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.patterns import match, unknowns_of
 from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS
-from specbound.checks.tactics.objects.basis.scope import Scope, remembered
+from specbound.checks.tactics.objects.basis.scope import ProofScope, remembered
 from specbound.checks.tactics.objects.forms.products import PRODUCTS, Normalize
 from specbound.theory.logic.objects import is_scalar, matmul
 from specbound.theory.logic.signature import sort_of
@@ -47,7 +47,7 @@ def _leads_back(defined: Term, value: Term, uses: dict[Symbol, frozenset[Symbol]
 
 
 @remembered
-def rules(scope: Scope) -> dict[tuple[str, str], list[Rule]]:
+def rules(scope: ProofScope) -> dict[tuple[str, str], list[Rule]]:
     """The rules by the head of what they rewrite. None leads back to its own start."""
     found: dict[tuple[str, str], list[Rule]] = {}
     uses: dict[Symbol, frozenset[Symbol]] = {}
@@ -73,7 +73,7 @@ def rules(scope: Scope) -> dict[tuple[str, str], list[Rule]]:
     return found
 
 
-def _goes_too_far(scope: Scope, rule: Term, values: list[Term]) -> bool:
+def _goes_too_far(scope: ProofScope, rule: Term, values: list[Term]) -> bool:
     """A recurrence takes `x[t + 1]` to `x[t]`, and must stop there."""
     sides = prefix(rule)[2].args
     if not any(side.op == "sym" and side.symbol in other.free for side, other in (sides, sides[::-1])):
@@ -84,13 +84,13 @@ def _goes_too_far(scope: Scope, rule: Term, values: list[Term]) -> bool:
     return not all(0 <= offset <= 2 for offset in offsets)
 
 
-def _tidied_inside(scope: Scope, term: Term, normalize: Normalize) -> Fact:
+def _tidied_inside(scope: ProofScope, term: Term, normalize: Normalize) -> Fact:
     if term.op in ("expectation", "total") and (span := range_of(scope, term)):
         return span.rewritten(term, normalize(span.scope, span.body(term)))
     return with_each_operand(term, lambda each: normalize(scope, each))
 
 
-def _instances(scope: Scope, term: Term, normalize: Normalize) -> Iterator[Fact]:
+def _instances(scope: ProofScope, term: Term, normalize: Normalize) -> Iterator[Fact]:
     for fact, place in rules(scope).get((term.op, term.name), ()):
         pattern = prefix(fact.formula)[2].args[place]
         binding = match(pattern, term, fact.formula) if unknowns_of(fact.formula) else {}
@@ -108,7 +108,7 @@ def _instances(scope: Scope, term: Term, normalize: Normalize) -> Iterator[Fact]
                 yield equation
 
 
-def unfolded(scope: Scope, term: Term, normalize: Normalize) -> Fact | None:
+def unfolded(scope: ProofScope, term: Term, normalize: Normalize) -> Fact | None:
     """One step by a hypothesis, for a term whose arguments are in normal form."""
     if found := next(_instances(scope, term, normalize), None):
         return found

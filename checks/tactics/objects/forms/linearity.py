@@ -5,7 +5,7 @@ from functools import reduce
 
 from specbound.checks.tactics.core.facts import Fact, introduce
 from specbound.checks.tactics.core.polynomials import ONE, single
-from specbound.checks.tactics.objects.basis.binders import Range, weighted
+from specbound.checks.tactics.objects.basis.binders import Span, weighted
 from specbound.checks.tactics.objects.basis.equations import (
     by_algebra,
     lazily,
@@ -16,7 +16,7 @@ from specbound.checks.tactics.objects.basis.equations import (
 )
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS, is_object, parts
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.theory.logic.objects import inner, plus, scale, zero_of
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
@@ -92,7 +92,7 @@ def _isolated(term: Term, place: int, probe: Term) -> Fact:
     return transitive(as_vectors, adjoint)
 
 
-def distributed(scope: Scope, term: Term, place: int) -> Fact:
+def distributed(scope: ProofScope, term: Term, place: int) -> Fact:
     """A product or a linear function, multiplied out over the combination that is its argument at `place`."""
     combination = term.args[place]
     pieces = [
@@ -123,12 +123,12 @@ def _functional(term: Term, place: int, pieces: Sequence[tuple[Term, Term]]) -> 
     return [(as_term(1), swapped(term)), *_through_inner(last, first), *back]
 
 
-def entered(span: Range, term: Term, other: Term) -> Fact:
+def entered(span: Span, term: Term, other: Term) -> Fact:
     """The inner product with a sum or an expectation of objects, as a sum or an expectation of numbers."""
     return law(f"{sort_of(term)}_inner_{term.op}", z=other, **span.values(f=span.body(term)))
 
 
-def split_objects(span: Range, term: Term) -> Fact:
+def split_objects(span: Span, term: Term) -> Fact:
     """A sum or an expectation of a combination, as a combination of those of its monomials."""
     body, expand = span.body(term), span.scope.expand
     pieces = []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import Fact, prefix
 from specbound.checks.tactics.core.polynomials import Monomial, Poly, single, total
-from specbound.checks.tactics.objects.basis.binders import Range, range_of
+from specbound.checks.tactics.objects.basis.binders import Span, range_of
 from specbound.checks.tactics.objects.basis.conditions import by_law, concluding, specialized
 from specbound.checks.tactics.objects.basis.equations import right, symmetric, transitive, with_arguments
 from specbound.checks.tactics.objects.basis.laws import law
@@ -26,7 +26,7 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
 
 
 class _Mean:
-    def __init__(self, span: Range, term: Term, normalize: Normalize) -> None:
+    def __init__(self, span: Span, term: Term, normalize: Normalize) -> None:
         self.span, self.term, self.normalize, self.scope = span, term, normalize, span.outer
         self.body, self.expand = span.body(term), span.scope.expand
         self.factors: Monomial = self.expand(self.body).lead[0]
@@ -104,7 +104,7 @@ class _Mean:
         step = by_law(self.scope, f"independent_family_{found[0]}", **values)
         return step and self.via(self.span.body(step.formula.args[0]), step)
 
-    def _termwise(self, indices: Range) -> tuple[str, Term] | None:
+    def _termwise(self, indices: Span) -> tuple[str, Term] | None:
         """Which law about a family fits the body, and the general term."""
         ((atom, exponent),) = self.factors
         whole = atom.term.args[0] if atom.kind == "norm" else atom.term
@@ -195,6 +195,6 @@ class _Mean:
         return self.via(inner(random, fixed), symmetric(entered(self.span, self.span.of(random), fixed)))
 
 
-def of_monomial(span: Range, term: Term, normalize: Normalize) -> Fact | None:
+def of_monomial(span: Span, term: Term, normalize: Normalize) -> Fact | None:
     """One step for an expectation whose body is a product of random factors."""
     return next(filter(None, _Mean(span, term, normalize).steps()), None)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import Fact, combine
 from specbound.checks.tactics.core.polynomials import ONE, Poly, TooLarge, power, single, total
-from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, range_of, weighted
+from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Span, range_of, weighted
 from specbound.checks.tactics.objects.basis.conditions import by_law, law_matching
 from specbound.checks.tactics.objects.basis.equations import (
     by_algebra,
@@ -33,7 +33,7 @@ from specbound.checks.tactics.objects.basis.polynomials import (
     parts,
     written,
 )
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.forms import definitions, linearity, means, products, shifts
 from specbound.theory.logic.objects import is_scalar, scale
 from specbound.theory.logic.signature import sort_of
@@ -74,7 +74,7 @@ def norm_name(term: Term) -> str:
     return f"{sort_of(term.args[0])}_norm" if term.op == "norm" else term.op
 
 
-def normalize(scope: Scope, term: Term) -> Fact:
+def normalize(scope: ProofScope, term: Term) -> Fact:
     """The equation between the term and its normal form."""
     scope = scope.home(term)
     key = (normalize, term)
@@ -91,31 +91,31 @@ def normalize(scope: Scope, term: Term) -> Fact:
     return scope.memory[key]
 
 
-def normal(scope: Scope, term: Term) -> Poly:
+def normal(scope: ProofScope, term: Term) -> Poly:
     return scope.expand(right(normalize(scope, term)))
 
 
-def equal(scope: Scope, first: Term, second: Term) -> Fact | None:
+def equal(scope: ProofScope, first: Term, second: Term) -> Fact | None:
     """The equation between two terms that have one normal form."""
     one, other = normalize(scope, first), normalize(scope, second)
     return transitive(one, symmetric(other)) if alike(right(one), right(other)) else None
 
 
-def sides(scope: Scope, formula: Term) -> list[Fact]:
+def sides(scope: ProofScope, formula: Term) -> list[Fact]:
     return [normalize(scope, side) for side in formula.args]
 
 
-def normalized_fact(scope: Scope, fact: Fact) -> Fact:
+def normalized_fact(scope: ProofScope, fact: Fact) -> Fact:
     """A comparison with both sides in normal form."""
     equations = sides(scope, fact.formula)
     return carried(fact, fact.formula.with_args(map(right, equations)), equations)
 
 
-def _then(scope: Scope, step: Fact) -> Fact:
+def _then(scope: ProofScope, step: Fact) -> Fact:
     return step if is_trivial(step) else transitive(step, normalize(scope, right(step)))
 
 
-def _normalize(scope: Scope, term: Term) -> Fact:
+def _normalize(scope: ProofScope, term: Term) -> Fact:
     if term.op == "num":
         return same(term)
     # That the root is defined may show only as it is written.
@@ -135,7 +135,7 @@ def _normalize(scope: Scope, term: Term) -> Fact:
     return lazily(left(arguments), scope.expand.atom(term).term, lambda: arguments)
 
 
-def _square(scope: Scope, atom: Term) -> Fact | None:
+def _square(scope: ProofScope, atom: Term) -> Fact | None:
     """The square of an atom without that atom, where it can be so written."""
     if known := definitions.unfolded(scope, atom**2, normalize):
         return known
@@ -150,7 +150,7 @@ def _square(scope: Scope, atom: Term) -> Fact | None:
     return None
 
 
-def _polynomial(scope: Scope, term: Term) -> Fact:
+def _polynomial(scope: ProofScope, term: Term) -> Fact:
     poly = scope.expand(term)
     if len(poly) > _MAX_TERMS:
         raise TooLarge
@@ -164,7 +164,7 @@ def _polynomial(scope: Scope, term: Term) -> Fact:
     return lazily(term, poly.term, lambda: by_algebra(term, poly.term))
 
 
-def _steps(scope: Scope, term: Term) -> Iterator[Fact | None]:
+def _steps(scope: ProofScope, term: Term) -> Iterator[Fact | None]:
     """Ways to rewrite a term whose arguments are in normal form. The first that changes it is taken."""
     for place in _LINEAR_IN.get(term.op, ()):
         if term.args[place].op in LINEAR_OPERATIONS and (term.op, term.args[place].op) != (
@@ -183,7 +183,7 @@ def _steps(scope: Scope, term: Term) -> Iterator[Fact | None]:
         yield from _under_binder(span, term)
 
 
-def _factor_taken_out(scope: Scope, term: Term) -> Iterator[Fact | None]:
+def _factor_taken_out(scope: ProofScope, term: Term) -> Iterator[Fact | None]:
     """A norm or an absolute value loses the common factor of its argument, and with it the sign."""
     argument, sort = term.args[0], sort_of(term.args[0])
     poly = scope.expand(argument)
@@ -218,7 +218,7 @@ def _factor_taken_out(scope: Scope, term: Term) -> Iterator[Fact | None]:
         yield step
 
 
-def _under_binder(span: Range, term: Term) -> Iterator[Fact | None]:
+def _under_binder(span: Span, term: Term) -> Iterator[Fact | None]:
     scope, body = span.outer, span.body(term)
     pointwise = normalize(span.scope, body)
     if not alike(body, right(pointwise)):

@@ -14,14 +14,14 @@ from specbound.checks.tactics.objects.basis.equations import (
 )
 from specbound.checks.tactics.objects.basis.laws import law
 from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS, order_key
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.forms.linearity import entered, swapped
 from specbound.theory.logic.objects import outer, transpose
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import VECTOR
 from specbound.theory.logic.terms import Term, alike
 
-Normalize = Callable[[Scope, Term], Fact]
+Normalize = Callable[[ProofScope, Term], Fact]
 PRODUCTS = ("matvec", "matmul")
 
 
@@ -40,7 +40,7 @@ def _word_key(factors: list[Term]) -> list[tuple[bool, str]]:
     return [(factor.op != "total", order_key(factor)) for factor in factors]
 
 
-def _of_vectors(scope: Scope, term: Term, normalize: Normalize) -> Fact | None:
+def _of_vectors(scope: ProofScope, term: Term, normalize: Normalize) -> Fact | None:
     first, second = term.args
     if first.op == "matvec":
         return law("matvec_adjoint", A=first.args[0], x=first.args[1], y=second)
@@ -73,7 +73,7 @@ def _rotations(term: Term) -> Iterator[Fact]:
         moved = transitive(moved, law("matmul_right", A=word.args[0], B=word.args[1], C=rest))
 
 
-def _of_matrices(scope: Scope, term: Term, normalize: Normalize) -> Fact | None:
+def _of_matrices(scope: ProofScope, term: Term, normalize: Normalize) -> Fact | None:
     first, second = term.args
     if second.op == "outer":
         return symmetric(law("matvec_inner", A=first, y=second.args[0], x=second.args[1]))
@@ -95,7 +95,7 @@ def _of_matrices(scope: Scope, term: Term, normalize: Normalize) -> Fact | None:
     return best
 
 
-def inner_product(scope: Scope, term: Term, normalize: Normalize) -> Fact | None:
+def inner_product(scope: ProofScope, term: Term, normalize: Normalize) -> Fact | None:
     """One step towards the form in which the left argument is the least factor."""
     first, second = term.args
     if alike(first, second) and is_simple(first):

@@ -1,7 +1,7 @@
 """Sums whose general terms differ by a shift of the index, so that their difference telescopes."""
 
 from specbound.checks.tactics.core.facts import Fact
-from specbound.checks.tactics.objects.basis.binders import Range
+from specbound.checks.tactics.objects.basis.binders import Span
 from specbound.checks.tactics.objects.basis.conditions import by_law
 from specbound.checks.tactics.objects.basis.equations import (
     left,
@@ -18,11 +18,11 @@ from specbound.theory.logic.sorts import REAL
 from specbound.theory.logic.terms import Term, alike, substitute, subterms
 
 
-def moved(span: Range, body: Term, by: int) -> Term:
+def moved(span: Span, body: Term, by: int) -> Term:
     return substitute(body, {span.variable.symbol: span.variable + by})
 
 
-def offset(span: Range, body: Term) -> int:
+def offset(span: Span, body: Term) -> int:
     """The `c` for which every varying index is `k + c`, and otherwise 0."""
     indices = [index for each in subterms(body) if each.op == "sym" for index in each.args]
     offsets = {
@@ -33,7 +33,7 @@ def offset(span: Range, body: Term) -> int:
     return next((shift for shift in (1, -1) if offsets == {shift}), 0)
 
 
-def of_total(span: Range, term: Term, normalize: Normalize) -> Fact | None:
+def of_total(span: Span, term: Term, normalize: Normalize) -> Fact | None:
     """A sum of vectors at `k + 1` or `k - 1`, as that at `k` and two end terms."""
     body, name = span.body(term), f"{sort_of(term)}_total_shift"
     shift = offset(span, body)

@@ -7,7 +7,7 @@ from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.objects.arithmetic import is_opaque
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.polynomials import outline
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.instances import (
     chances,
     extrema,
@@ -37,7 +37,7 @@ def outlines_under_binders(term: Term, is_bound: bool = False) -> frozenset[str]
     return frozenset[str]().union(*[outlines_under_binders(each, is_bound) for each in term.args])
 
 
-def about_atoms(scope: Scope, formulas: Iterable[Term]) -> list[Fact]:
+def about_atoms(scope: ProofScope, formulas: Iterable[Term]) -> list[Fact]:
     """The signs of the atoms, and the squares of Euclidean norms."""
     found: list[Fact | None] = []
     waiting = [atom for formula in formulas for atom in atoms_of(formula)]
@@ -52,12 +52,12 @@ def about_atoms(scope: Scope, formulas: Iterable[Term]) -> list[Fact]:
     return [fact for fact in found if fact]
 
 
-def under_square(scope: Scope, atom: Term) -> tuple[Term, ...]:
+def under_square(scope: ProofScope, atom: Term) -> tuple[Term, ...]:
     square = norms.square_of(scope, atom) if atom.op == "norm" else None
     return atoms_of(right(square)) if square else ()
 
 
-def is_linked(scope: Scope, atom: Term, others: Collection[Term]) -> bool:
+def is_linked(scope: ProofScope, atom: Term, others: Collection[Term]) -> bool:
     """Whether the atom is a norm whose square, multiplied out, has only inner products that are in play."""
     parts = under_square(scope, atom)
     return bool(parts) and all(each in others for each in parts if each.op == "inner")

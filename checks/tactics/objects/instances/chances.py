@@ -6,11 +6,11 @@ from itertools import combinations
 from specbound.checks.tactics.core.facts import Fact, combine
 from specbound.checks.tactics.core.library import by_lemma
 from specbound.checks.tactics.core.polynomials import single
-from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, function_of, range_of
+from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Span, function_of, range_of
 from specbound.checks.tactics.objects.basis.conditions import by_law, evident
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.laws import law
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.basis.signs import evident_sign
 from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.checks.tactics.objects.instances import given
@@ -29,7 +29,7 @@ def signs(atom: Term) -> Iterator[Fact]:
         yield from (law(f"indicator_{side}", p=atom.args[0]) for side in ("nonnegative", "le_one"))
 
 
-def bodies(survey: Survey) -> Iterator[tuple[Range, Term]]:
+def bodies(survey: Survey) -> Iterator[tuple[Span, Term]]:
     """The numbers whose expectations are in play. A variance is that of a centred square."""
     for term in survey.terms("expectation", "variance"):
         span = range_of(survey.scope, term)
@@ -38,7 +38,7 @@ def bodies(survey: Survey) -> Iterator[tuple[Range, Term]]:
             yield span, (body - span.of(body)) ** 2 if term.op == "variance" else body
 
 
-def _varying_part(span: Range, body: Term) -> Term:
+def _varying_part(span: Span, body: Term) -> Term:
     while body.op in ("mul", "div", "neg"):
         varying = [each for each in body.args if span.varies(each)]
         if len(varying) != 1 or (body.op == "div" and varying[0] is body.args[1]):
@@ -47,7 +47,7 @@ def _varying_part(span: Range, body: Term) -> Term:
     return body
 
 
-def _jensen(survey: Survey, span: Range, body: Term) -> Iterator[Fact]:
+def _jensen(survey: Survey, span: Span, body: Term) -> Iterator[Fact]:
     values = span.values(f=body.args[-1 if body.op == "div" else 0]) if body.args else {}
     if body.op in ("abs", "exp", "log", "sqrt"):
         yield from survey.law(f"jensen_{body.op}", **values)
@@ -62,9 +62,9 @@ def _jensen(survey: Survey, span: Range, body: Term) -> Iterator[Fact]:
         yield from survey.law(f"jensen_{sort}_{body.op}", **values)
 
 
-def _roots(survey: Survey) -> dict[Range, list[Term]]:
+def _roots(survey: Survey) -> dict[Span, list[Term]]:
     """The random numbers whose second moments are in play."""
-    found: dict[Range, dict[Term, None]] = {}
+    found: dict[Span, dict[Term, None]] = {}
     for span, body in bodies(survey):
         squares = [each.args[0] for each in subterms(body) if each.op == "pow" and each.args[1] is as_term(2)]
         poly = span.scope.expand(body)
@@ -131,7 +131,7 @@ def _hoeffding(survey: Survey) -> Iterator[Fact]:
                 )
 
 
-def _range_of_values(scope: Scope, value: Term) -> tuple[Term, Term] | None:
+def _range_of_values(scope: ProofScope, value: Term) -> tuple[Term, Term] | None:
     """Constant bounds on a random value, among the sides of the hypotheses about it."""
     around = Survey(scope, next(iter(scope.own_symbols)))
     around.add(value)

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from specbound.checks.tactics.core.facts import Fact, prefix
 from specbound.checks.tactics.objects.basis.conditions import by_law, concluding
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.instances.given import members
 from specbound.checks.tactics.objects.instances.survey import Survey
 from specbound.theory.logic.objects import is_scalar, norm, scale
@@ -16,7 +16,7 @@ from specbound.theory.logic.terms import Term
 _MAX_MEMBERS = 6
 
 
-def signs(scope: Scope, atom: Term) -> Iterator[Fact | None]:
+def signs(scope: ProofScope, atom: Term) -> Iterator[Fact | None]:
     if atom.op in ("cardinality", "covering_number"):
         values = dict(zip("Sre", atom.args, strict=False))
         for part in ("integer", "nonnegative", "positive"):

@@ -9,7 +9,7 @@ from specbound.checks.tactics.objects.basis.binders import range_of
 from specbound.checks.tactics.objects.basis.conditions import by_law, concluding, evident, specialized
 from specbound.checks.tactics.objects.basis.patterns import match, oriented
 from specbound.checks.tactics.objects.basis.polynomials import divided, is_object
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.checks.tactics.objects.instances.reasons import reason_for
 from specbound.checks.tactics.objects.instances.survey import Survey
@@ -117,7 +117,7 @@ def _has_lower_bound(survey: Survey, f: Term) -> bool:
     return any(each.op == "forall" and each.sorts == f.sorts and f.free <= each.free for each in quantified)
 
 
-def vanishing_gradients(scope: Scope) -> Iterator[Fact]:
+def vanishing_gradients(scope: ProofScope) -> Iterator[Fact]:
     """At each point that a hypothesis makes a minimum of a differentiable function."""
     for fact in scope.object_facts:
         bound, _, stated = prefix(fact.formula)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from specbound.checks.tactics.core.facts import Fact, instantiate
 from specbound.checks.tactics.objects.arithmetic import is_arithmetical
-from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Range, range_of
+from specbound.checks.tactics.objects.basis.binders import ADDITIVE, Span, range_of
 from specbound.checks.tactics.objects.basis.conditions import Opened
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS, outline
-from specbound.checks.tactics.objects.basis.scope import Scope, remembered
+from specbound.checks.tactics.objects.basis.scope import ProofScope, remembered
 from specbound.checks.tactics.objects.forms.normal_form import NORMS, normalized_fact, sides
 from specbound.checks.tactics.objects.instances import (
     chances,
@@ -56,7 +56,7 @@ def _is_plain(size: Term) -> bool:
 
 
 @remembered
-def _prepared(scope: Scope, fact: Fact) -> Fact | None:
+def _prepared(scope: ProofScope, fact: Fact) -> Fact | None:
     """The fact in normal form, if it is about numbers and says anything."""
     if not is_arithmetical(fact.formula):
         return None
@@ -78,7 +78,7 @@ class Gathering:
     """The facts for a goal, which is the one seed. Under a binder the seeds are the bodies in play."""
 
     def __init__(
-        self, scope: Scope, seeds: Sequence[Term], focus: Symbol | None = None, nesting: int = 0
+        self, scope: ProofScope, seeds: Sequence[Term], focus: Symbol | None = None, nesting: int = 0
     ) -> None:
         self.scope, self.survey, self.nesting = scope, Survey(scope, focus), nesting
         self._seen: set[Term] = set()
@@ -152,7 +152,7 @@ class Gathering:
         return self
 
     def _from_under_binders(self, survey: Survey) -> Iterator[Fact]:
-        bodies: dict[Range, list[Term]] = {}
+        bodies: dict[Span, list[Term]] = {}
         has_extremum = bool(survey.terms("supremum", "infimum"))
         for term in survey.focused(*ADDITIVE, "product"):
             is_relevant = sort_of(term) == REAL and (has_extremum or not is_scalar(term))

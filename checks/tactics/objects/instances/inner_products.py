@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.objects.basis.conditions import shape
 from specbound.checks.tactics.objects.basis.polynomials import is_object
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.forms.normal_form import NORMS
 from specbound.checks.tactics.objects.instances.survey import Survey
 from specbound.theory.logic.objects import identity, inner, matvec, transpose
@@ -17,7 +17,7 @@ from specbound.theory.logic.terms import Term, alike
 _MAX_PAIRS = 60
 
 
-def _overlap(scope: Scope, first: Term, second: Term) -> bool:
+def _overlap(scope: ProofScope, first: Term, second: Term) -> bool:
     return any(is_object(atom) and atom in scope.expand(second).atoms for atom in scope.expand(first).atoms)
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from specbound.checks.tactics.core.facts import Fact, combine, noted
 from specbound.checks.tactics.core.polynomials import Monomial, Poly, single
-from specbound.checks.tactics.objects.basis.binders import Range
+from specbound.checks.tactics.objects.basis.binders import Span
 from specbound.checks.tactics.objects.basis.conditions import by_law, evident
 from specbound.checks.tactics.objects.basis.consequences import ORDERS
 from specbound.checks.tactics.objects.basis.patterns import oriented
@@ -15,16 +15,16 @@ from specbound.checks.tactics.objects.forms.normal_form import normal
 from specbound.theory.logic.terms import Term, as_term, node
 
 
-def _gap(span: Range, fact: Fact) -> Poly:
+def _gap(span: Span, fact: Fact) -> Poly:
     small, large = oriented(fact.formula).args
     return normal(span.scope, large - small)
 
 
-def _wanted(span: Range, bodies: Sequence[Term]) -> list[Monomial]:
+def _wanted(span: Span, bodies: Sequence[Term]) -> list[Monomial]:
     return list(dict.fromkeys(each for body in bodies for each in span.by_variation(span.scope.expand(body))))
 
 
-def lifted(span: Range, fact: Fact, bodies: Sequence[Term]) -> Iterator[Fact]:
+def lifted(span: Span, fact: Fact, bodies: Sequence[Term]) -> Iterator[Fact]:
     """The fact, times whatever makes it speak of one of the bodies."""
     ordered = oriented(fact.formula)
     relation = "eq" if ordered.op == "eq" else "le"
@@ -41,7 +41,7 @@ def lifted(span: Range, fact: Fact, bodies: Sequence[Term]) -> Iterator[Fact]:
             yield span.lifted(Fact(formula, "combine", products=[(Fraction(1), [sign, fact])]))
 
 
-def products(span: Range, facts: Sequence[Fact], bodies: Sequence[Term]) -> Iterator[Fact]:
+def products(span: Span, facts: Sequence[Fact], bodies: Sequence[Term]) -> Iterator[Fact]:
     """The product of two bounds, such as `(X - a)*(b - X)`, where it has only terms that are in play."""
     bounds = [
         fact for fact in facts if fact.formula.op in ORDERS and len(span.by_variation(_gap(span, fact))) == 2
@@ -56,7 +56,7 @@ def products(span: Range, facts: Sequence[Fact], bodies: Sequence[Term]) -> Iter
             yield noted(span.lifted(pointwise), "multiplying two bounds")
 
 
-def factorwise(span: Range, facts: Sequence[Fact], terms: Sequence[Term]) -> Iterator[Fact]:
+def factorwise(span: Span, facts: Sequence[Fact], terms: Sequence[Term]) -> Iterator[Fact]:
     for term in [each for each in terms if each.args[1:] == span.domain]:
         f = span.body(term)
         for fact in facts:

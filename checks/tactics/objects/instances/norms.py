@@ -16,7 +16,7 @@ from specbound.checks.tactics.objects.basis.equations import (
 from specbound.checks.tactics.objects.basis.laws import conclusion, law
 from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.polynomials import LINEAR_OPERATIONS
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.forms.linearity import entered
 from specbound.checks.tactics.objects.forms.normal_form import NORMS, norm_name, normal, normalize
 from specbound.checks.tactics.objects.forms.products import is_simple
@@ -77,7 +77,7 @@ _WITH_DIMENSION = (
 )
 
 
-def signs(scope: Scope, atom: Term) -> Iterator[Fact | None]:
+def signs(scope: ProofScope, atom: Term) -> Iterator[Fact | None]:
     """What is known of an atom by itself."""
     if atom.op in NORMS:
         yield by_law(scope, f"{norm_name(atom)}_nonnegative", x=atom.args[0], p=atom.args[-1])
@@ -88,7 +88,7 @@ def signs(scope: Scope, atom: Term) -> Iterator[Fact | None]:
         yield law("rank_integer", A=atom.args[0])
 
 
-def square_of(scope: Scope, size: Term) -> Fact | None:
+def square_of(scope: ProofScope, size: Term) -> Fact | None:
     """The square of a Euclidean norm, multiplied out. The square itself is left as it is."""
     if is_simple(size.args[0]):
         return None
@@ -96,7 +96,7 @@ def square_of(scope: Scope, size: Term) -> Fact | None:
     return transitive(square, normalize(scope, right(square)))
 
 
-def as_double_sum(scope: Scope, size: Term) -> Fact | None:
+def as_double_sum(scope: ProofScope, size: Term) -> Fact | None:
     """The square of the norm of a sum."""
     whole = size.args[0]
     span = range_of(scope, whole) if size.op == "norm" and whole.op == "total" else None
@@ -147,7 +147,7 @@ def raised(survey: Survey, fact: Fact, goals: Sequence[Term]) -> Iterator[Fact]:
                 )
 
 
-def _powers_in(scope: Scope, term: Term) -> list[Monomial]:
+def _powers_in(scope: ProofScope, term: Term) -> list[Monomial]:
     """The parts of a normal form, or of a comparison of two, that are quadratic or more in objects."""
     sides = term.args if sort_of(term) == FORMULA else [term]
     polys = [normal(scope, side) for side in sides if sort_of(side) == REAL]

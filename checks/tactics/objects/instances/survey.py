@@ -8,7 +8,7 @@ from specbound.checks.tactics.objects.basis.conditions import by_law, law_at
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.laws import conclusion
 from specbound.checks.tactics.objects.basis.patterns import match
-from specbound.checks.tactics.objects.basis.scope import Scope
+from specbound.checks.tactics.objects.basis.scope import ProofScope
 from specbound.checks.tactics.objects.forms.normal_form import normal, normalize
 from specbound.checks.tactics.objects.instances.reasons import reason_for
 from specbound.theory.logic.signature import sort_of
@@ -30,7 +30,7 @@ def slots(term: Term) -> Iterator[tuple[Slot, Term]]:
 class Survey:
     """Under a binder only the terms that vary with its variable, the `focus`, can suggest anything new."""
 
-    def __init__(self, scope: Scope, focus: Symbol | None = None) -> None:
+    def __init__(self, scope: ProofScope, focus: Symbol | None = None) -> None:
         self.scope, self.focus = scope, focus
         self._terms: dict[str, dict[Term, Term]] = {}
         self._visited: set[tuple[Term, frozenset[Symbol]]] = set()

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from specbound.checks.coq.entries import every_line
-from specbound.checks.coq.project import Project
+from specbound.checks.coq.project import CoqProject
 from specbound.checks.coq.sources import imports, needed_by, shipped, with_library
 from specbound.checks.coq.unconditional import headlines
 from specbound.checks.coq.unconditional.kinds import merged_hypotheses
@@ -37,7 +37,7 @@ def project():
 
     for name in " ".join(headlines.CERTIFICATES.values()).split():
         add(name)
-    return Project(proofs.values())
+    return CoqProject(proofs.values())
 
 
 def theorems(project, *step_ids, **changes):
