@@ -22,6 +22,7 @@ def relations(blocks):
         (r"&a \\ &\quad = b \\ &\qquad + c \\ &= d", ["a=b+c", "b+c=d"]),
         (r"a &= (b \\ &= c", ["a=(b", "(b=c"]),
         (r"a = \sum_{i=1}^n P(x_i < 1)", [r"a=\sum_{i=1}^nP(x_i<1)"]),
+        (r"a = \left< x, y \right>", [r"a=\left\langlex,y\right\rangle"]),
         (r"a = b \implies c = d", ["a=b", "c=d"]),
         (r"a = \begin{cases} 1 & x > 0 \\ 2 & \text{otherwise} \end{cases}", ["a=1", "a=2"]),
         (r"a = \text{sgn}(x) \hspace{1cm} (3)", [r"a=\text{sgn}(x)"]),

@@ -42,6 +42,8 @@ _WITHOUT_EFFECT = _commands(
 )
 _INVISIBLE_WITH_ARGUMENT = _commands("color vphantom vspace footnote")
 _TRANSPARENT = _commands("ensuremath lefteqn mathrel boxed shoveleft shoveright smash")
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}
+_SIZED = re.compile(r"\\(left|right|[bB]igg?[lr]?)")
 _SPELLED_SIGN = re.compile(r"[<>:]=|=:")
 
 
@@ -110,6 +112,8 @@ def normalized(tokens: Iterable[Token]) -> list[Token]:
                 result.append(Token(f"{text}{{{spelled(mark)}}}{{{sign}}}", place))
             else:
                 result += [token, *braced(mark, place), *braced(base, place)]
+        elif text in _ANGLES and (shown := visible(result[-2:])) and _SIZED.fullmatch(shown[-1].text):
+            result.append(Token(_ANGLES[text], place))
         elif text == r"\not" and stream.peek(int(stream.peek() == " ")) in RELATIONS:
             result.append(Token(rf"\not {stream.word()}", place))
         elif text == r"\mathop" and (stream.peek() == ":" or stream.peek(1) + stream.peek(2) == ":}"):
