@@ -16,7 +16,7 @@ TRUE_FILES = [label["file"] for label in LABELS if not label["false_line"]]
 @pytest.mark.parametrize("name", FALSE_LINES)
 def test_a_false_display_is_accounted_for_and_not_proved(name):
     path, line = FOLDER / name, FALSE_LINES[name]
-    report = check_file(path, 0.6, only=f"{path}:{line}", assume_defined=True, jobs=1)
+    report = check_file(path, 2, only=f"{path}:{line}", assume_defined=True, jobs=1)
     is_refused = any(each.line == line and each.blocking for each in report.unread)
     assert report.steps or is_refused
     assert all(step.status != "proved" for step in report.steps)

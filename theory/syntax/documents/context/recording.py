@@ -47,6 +47,7 @@ class Recording:
         if reading.supposes_the_contrary:
             memory.scope.unsure = "it may rest on a supposition that is made for a contradiction"
             memory.scope.withholds_claims = True
+        memory.scope.withholds_claims |= reading.conditions_on_an_event
         utterances = [each for each in reading.utterances if not self._is_passed_over(each, skipped)]
         claimed = [each for each in utterances if each.role == "claim"]
         for utterance in (each for each in utterances if each.role != "claim"):

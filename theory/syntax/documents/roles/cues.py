@@ -100,6 +100,7 @@ QUALIFIER = re.compile(
     r"on (the|this|that|an) (\w+ )?event|conditioned|conditionally|conditional on|up to|approximately|"
     r"roughly|"
     r"asymptotically|eventually|in the limit|(large|small) enough|sufficiently|infinitely often|"
+    r"(most|half|some|part) of the time|"
     r"with equality|equality holds|ignoring|informally|intuitively|on the order)\b"
 )
 WISH = re.compile(
@@ -110,7 +111,7 @@ WISH = re.compile(
     r"must)( \w+)? "
     r"(show|prove|verify|establish)|we (show|prove|claim|want|need|require)|(?<![^,] )to (show|prove|see|"
     r"verify|ensure|establish)|"
-    r"claim that|is equivalent to|equivalent statement|equivalently|would follow from|induction|iff|IFF|"
+    r"claim that|is equivalent to|equivalent statement|equivalently|would follow from|inducti(on|ve)|iff|IFF|"
     r"if and only if|"
     r"solv(e|es|ing)|holds (if|when))\b"
 )
@@ -171,6 +172,7 @@ EXAMPLE = re.compile(
     r"simulations?|as an? (\w+ )?(example|illustration))\b"
 )
 CONTRARY = re.compile(r"\b(contradiction|contrary|contrapositive|absurd\w*|suppose not|assume not)\b")
+CONDITIONING = re.compile(r"\b(condition|work|restrict (attention|ourselves)) (on|to) (\w+ ){1,3}event\b")
 STANDING = re.compile(
     r"\b(throughout|from now on|henceforth|always|in (this|the rest of th\w+) (paper|work|note)|"
     r"in what follows|in the sequel)\b"

@@ -22,6 +22,11 @@ from specbound.theory.syntax.documents.structure import Math, Phrase
 from specbound.theory.syntax.documents.structure.blocks import SLOT
 
 _BEFORE = re.compile(rf"(?:^|(?<= ))((?:(?!and ){WORD}){{0,6}})$")
+# In "positive reals a and b", the words are for both.
+_SHARED_SIGN = re.compile(
+    r"\b(?:for|given|fix)(?: all| any)? "
+    r"((?:positive|non ?-? ?negative) (?:reals |(?:real )?numbers |constants |integers )?)§\d+ and $"
+)
 _PREDICATE = re.compile(
     rf"(?:(?:, |and |, and )(?:{WORD}){{0,4}}§\d+ )*{VERB} "
     rf"((?:{WORD}|, (?=(?:and )?(?:§\d+ - |[a-z-]+ (?:,|and|-|function|random))))*)"
@@ -105,6 +110,8 @@ def describe(phrase: Phrase, slot: re.Match[str]) -> Description | None:
     if subject is None or math.is_displayed or after.startswith("- "):
         return None
     before = _BEFORE.search(phrase.text[max(slot.start() - 120, 0) : slot.start()])
+    if not math.links and re.match(r"[,.;]| *$", after):
+        before = _SHARED_SIGN.search(phrase.text, 0, slot.start()) or before
     predicate = _PREDICATE.match(after)
     if predicate is not None and _joins_clauses(math, predicate[0], phrase):
         predicate = None

@@ -112,6 +112,7 @@ def _next_mood(mood: Mood, outer: Mood, cue: cues.Cue, text: str, scope: ScopeKi
         return None
     if cue.mood == "so":
         spells_out = mood == "choose" and word == "so that" or is_assuming and scope == "statement"
+        spells_out |= mood == "suppose" and word != "so that"
         return None if spells_out else "infer"
     if word == "with" and (mood == "for" or is_assuming) or cue.mood == "where" and mood == "for":
         return None

@@ -57,6 +57,7 @@ def reading_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> Se
     reading = SentenceReading(
         ends_case=bool(cues.NEW_CASE.search(text)),
         supposes_the_contrary=bool(cues.CONTRARY.search(text) and re.search(r"suppos|assum|\bby\b", text)),
+        conditions_on_an_event=bool(cues.CONDITIONING.search(text)),
         appeals=bool(cues.APPEAL.search(text)),
         dismisses_case=bool(cues.DISMISSAL.search(text, 1)),
         retracts=bool(cues.RETRACTION.search(text + " .")) and "loss of generality" not in text,

@@ -67,5 +67,7 @@ class SentenceReading:
     # Patterns of the LaTeX to which it gives a meaning other than the usual.
     reinterprets: list[str] = field(default_factory=list)
     supposes_the_contrary: bool = False
+    # Whether what follows it is claimed only on some event.
+    conditions_on_an_event: bool = False
     # Whether it appeals to something by words alone, such as "the update rule" or a citation.
     appeals: bool = False
