@@ -27,6 +27,7 @@ def hypotheses(sentence):
         ("Let $f$ be convex and $L$-Lipschitz.", ["{convex}(f)", r"L \ge 0", "{lipschitz}(f, L)"]),
         (r"Assume that $\nabla f$ is $L$-Lipschitz.", ["{smooth}(f, L)", r"L \ge 0"]),
         ("Let $X$ and $Y$ be independent.", ["{independent}(X, Y)"]),
+        ("Suppose $r<A+B$, for positive $A$ and $B$.", ["r<A+B", "A > 0", "B > 0"]),
         ("Let $w$ be a vector of norm at most $B$.", [r"\|w\| \le B"]),
         ("Suppose $a<Cb$ for some constant $C>0$.", ["a<Cb", "C>0"]),
         ("Whenever $n>8$, with probability $p$ the error is small.", ["n>8"]),
