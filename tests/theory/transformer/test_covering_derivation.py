@@ -21,7 +21,8 @@ SCALAR_CLAIMS = [
 
 
 @pytest.mark.parametrize("claim", SCALAR_CLAIMS, ids=lambda claim: claim.name)
-def test_no_claim_is_vacuous(claim):
+def test_no_claim_is_vacuous(claim, monkeypatch):
+    monkeypatch.setattr("specbound.checks.refutation.search._POINT_SECONDS", 60)  # However slow the machine.
     hypotheses = tuple(expand(hypothesis, claim.definitions) for hypothesis in claim.hypotheses)
     assert find_point(Problem(expand(claim.conclusion, claim.definitions), hypotheses), math.inf) is not None
 

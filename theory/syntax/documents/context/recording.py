@@ -60,10 +60,10 @@ class Recording:
 
     def _account_for_every_sign(self) -> None:
         """No relation is lost: one that no frame took is listed as unread."""
-        holders = [
-            each for utterance in self.reading.utterances for each in (utterance, *utterance.conditions)
-        ]
-        taken = {(link.place, link.latex) for each in holders for link in each.links}
+        utterances = self.reading.utterances
+        links = [link for each in utterances for link in each.links]
+        links += [link for each in utterances for condition in each.conditions for link in condition.links]
+        taken = {(link.place, link.latex) for link in links}
         for math in self.sentence.phrase.all_maths():
             for link in (link for link in math.links if (link.place, link.latex) not in taken):
                 reason = "a relation whose role in its sentence was not understood"
