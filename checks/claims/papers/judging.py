@@ -8,6 +8,7 @@ from typing import Literal
 from specbound import InputError
 from specbound.checks.claims.certificate_file import loads
 from specbound.checks.claims.papers.jobs import Outcome
+from specbound.checks.claims.papers.overreach import overreach, widenings
 from specbound.checks.claims.papers.planning import Plan
 from specbound.checks.claims.papers.premises import Premises
 from specbound.checks.claims.papers.suspicion import missing_context, way_out
@@ -114,7 +115,10 @@ def _with_proof(
         return _unknown(
             judgement, "it holds as read, but the text gives its norms, logarithms or numbers another meaning"
         )
-    judgement = replace(judgement, standing="proved", provided=extra)
+    if reason := overreach(used, premises):
+        return _unknown(judgement, f"it holds as read, but {reason}")
+    guesses = (*judgement.guesses, *dict.fromkeys(widenings(used)))
+    judgement = replace(judgement, standing="proved", provided=extra, guesses=guesses)
     if extra and not assume_defined:
         found = _unknown(
             judgement, f"it holds provided that {_listed(extra)}", reason="undefined", missing=show(extra[0])

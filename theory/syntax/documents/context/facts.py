@@ -68,6 +68,9 @@ class Fact:
     # The stems for all of whose values it is meant, if they are indices, and those that it introduces.
     general: frozenset[str] = frozenset()
     introduces: frozenset[str] = frozenset()
+    # For a hypothesis: whether it is one case of a proof, and the set on which a function has the property.
+    is_a_case: bool = False
+    domain: str = ""
     # For a claim: what was in force, and for a whole chain, its links.
     given: tuple[Fact, ...] = ()
     parts: tuple[Fact, ...] = ()

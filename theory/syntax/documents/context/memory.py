@@ -115,8 +115,12 @@ class Memory:
                     self.in_force.end(fact)
 
     def retract(self) -> None:
-        """The text takes back a hypothesis of the innermost scope, and which one is not known."""
-        for fact in [fact for fact in self.scope.facts if fact.role == "hypothesis" and not fact.is_comment]:
+        """The text takes back a hypothesis, and which one is not known. Under a heading it may be older."""
+        is_section = self.scope.kind == "section"
+        scopes = [each for each in self.in_force.scopes if each.kind == "section"] if is_section else []
+        outer = [fact for each in scopes[:-1] for fact, reach in each.facts.items() if reach == "scope"]
+        facts = [*outer, *self.scope.facts]
+        for fact in [fact for fact in facts if fact.role == "hypothesis" and not fact.is_comment]:
             is_of_the_statement = self.scope.statement is not None and fact in self.scope.statement.facts
             if not is_of_the_statement:
                 self.in_force.end(fact)

@@ -183,12 +183,13 @@ class Recording:
             memory.paper.context.append(fact := memory.uttered("condition", utterance))
             memory.doubt(fact, concern="hypothesis")
         else:
-            fact = memory.uttered("hypothesis", utterance)
+            fact = memory.uttered("hypothesis", utterance, domain=utterance.domain)
             is_one_case = (
                 utterance.reach in ("afterthought", "sentence")
                 or utterance.reach != "scope"
                 and self.around.kind == "proof"
             )
+            fact.is_a_case = is_one_case and self.around.kind == "proof"
             fact.general = frozenset() if is_one_case else memory.unfixed(fact.mentions)
             memory.paper.context.append(fact)
             self.in_force.add(fact, utterance.reach)

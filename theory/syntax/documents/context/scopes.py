@@ -68,6 +68,8 @@ class Scope:
     claims: list[Fact] = field(default_factory=list)
     unsure: str = ""
     withholds_claims: bool = False
+    # For a list: whether only one of its items need hold.
+    has_alternatives: bool = False
     reinterpreted: list[str] = field(default_factory=list)
     # For a proof: when it began, and whether it did so with a heading.
     serial: int = 0

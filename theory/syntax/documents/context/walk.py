@@ -9,6 +9,7 @@ from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage
 from specbound.theory.syntax.documents.context.memory import Memory
 from specbound.theory.syntax.documents.context.recording import Recording
 from specbound.theory.syntax.documents.context.scopes import Scope
+from specbound.theory.syntax.documents.roles.cues import ALTERNATIVES
 from specbound.theory.syntax.documents.source import Omission
 from specbound.theory.syntax.documents.structure import Closing, Comment, Document, Label, Opening, Sentence
 
@@ -46,11 +47,12 @@ class _Walk:
         self.statements: dict[str, Statement] = {}
         self.is_skipping = False
         self.sentences_in_passage = 0
+        self.last_words = ""
         if any("included file" in omission.reason for omission in document.omissions):
             self.memory.scope.unsure = "an included file is missing"
 
     def sentence(self, sentence: Sentence, precedes_then: bool) -> None:
-        scope = self.memory.scope
+        scope, self.last_words = self.memory.scope, sentence.phrase.text
         if scope.kind in ("section", None):
             self.sentences_in_passage += 1
             if self.sentences_in_passage > _SENTENCES_IN_A_PASSAGE:
@@ -95,6 +97,7 @@ class _Walk:
     def open(self, opening: Opening) -> None:
         outer, kind = self.memory.scope, opening.kind
         scope = Scope(kind, outer.passage, opening.level, outer.statement)
+        scope.has_alternatives = kind == "list" and bool(ALTERNATIVES.search(self.last_words))
         if kind == "section" and not opening.level:
             outer.reinterpreted.clear()
             self.memory.forget_prose()
@@ -195,6 +198,8 @@ class _Walk:
         reach, is_in_proof = scope.facts[fact], self.in_force.innermost("proof") is not None
         if scope.kind in ("remark", "unsure") or scope.kind == "aside" and not fact.is_displayed:
             return False
+        if scope.kind == "item" and self.memory.scope.has_alternatives:
+            return fact.role == "doubt"
         is_listed_hypothesis = (
             scope.kind == "item" and scope.statement and not is_in_proof and not scope.claims
         )

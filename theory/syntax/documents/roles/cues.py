@@ -140,7 +140,11 @@ DISMISSAL = re.compile(
 RETRACTION = re.compile(
     r"\b(drop\w*|relax\w*|remov\w+|lift\w*|no longer|dispense\w*|do(es)? not (need|assume|require)|without)"
     r" (\w+ ){0,3}(assumptions?|hypothes[ie]s|conditions?|restrictions?|requirements?|(this|that) bound|"
-    r"this \.)"
+    r"this \.)|\b(is|are) (now )?(unrestricted|unconstrained)\b|"
+    r"\bno (\w+ )?(assumption|restriction|constraint|condition)s? on\b"
+)
+ALTERNATIVES = re.compile(
+    r"\b((one|any|either|some) of (the )?(following|these)|either( :)?$|(two|three) cases)"
 )
 AFTERTHOUGHT = re.compile(
     r"\b(in particular|moreover|further\w*|in addition|additionally|finally|also|tight|equality)\b"

@@ -82,6 +82,7 @@ _RESTRICTION = re.compile(
     r"around|(for|under) (the|an?) (\S+ ){1,2}(norm|metric|distance)|"
     r"on (the|an?) (\w+ )?(ball|sphere|simplex))\b"
 )
+_WHOLE_SPACE = re.compile(r"\{?\\math(bb|bf) ?\{?R\}*(\^.*)?")
 _EUCLIDEAN = re.compile(r"(with respect to|wrt|in|for|under) (the )?euclidean")
 _PLAIN = re.compile(
     rf"\b({'|'.join(_SORTS.values())}|{_FUNCTION}|an?|the|two|three|and|any|all|every|each|arbitrary|fixed|given|some|"
@@ -195,9 +196,10 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
         return words
     is_restricted = bool(_RESTRICTION.match(rest)) and not _EUCLIDEAN.match(rest)
     if domain := re.match(r"(?:on|over) (?:\w+ ){0,3}§(\d+)", rest):
-        is_restricted = bool(
-            re.match(r"[\[(]|\\left|\\\{|.*_\{?(\+|\\ge|>)", phrase.maths[int(domain[1])].latex)
-        )
+        latex = phrase.maths[int(domain[1])].latex
+        is_restricted = bool(re.match(r"[\[(]|\\left|\\\{|.*_\{?(\+|\\ge|>)", latex))
+        named = subject_of(phrase.maths[int(domain[1])]) or latex
+        description.domain = "" if _WHOLE_SPACE.fullmatch(latex) else named
     for pattern, formula in _PROPERTY:
         is_of_functions = any(name in formula for name in _OF_FUNCTIONS)
         is_of_numbers = "operatorname" not in formula

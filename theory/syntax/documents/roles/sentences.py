@@ -216,7 +216,9 @@ class _SentenceReader:
             self._introduce(part)
         for latex in part.description.formulas if part.description else ():
             role: Role = "hypothesis" if is_assumed and is_in_force and not self.defines_property else "doubt"
-            self._utter(role, part, latex=latex, links=(), concern="hypothesis" if is_assumed else "mention")
+            domain = part.description.domain if part.description and "operatorname" in latex else ""
+            concern: Concern = "hypothesis" if is_assumed else "mention"
+            self._utter(role, part, latex=latex, links=(), concern=concern, domain=domain)
         if part.states_something:
             self._add_relation(part, stance, is_assumed, is_in_force)
         elif part.math.is_displayed:

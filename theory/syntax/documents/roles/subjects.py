@@ -41,6 +41,8 @@ class Description:
     # Symbols that share a predicate have the same.
     predicate_end: int = 0
     is_a_number: bool = False
+    # The LaTeX of the set on which a function has its properties, unless that is the whole space.
+    domain: str = ""
     used_slots: set[int] = field(default_factory=set)
 
 

@@ -50,6 +50,8 @@ class Utterance:
     # Whether it stands alone in a sentence about an algorithm's update.
     is_rule: bool = False
     concern: Concern = "hypothesis"
+    # The LaTeX of the set on which a function is said to have this property.
+    domain: str = ""
 
 
 @dataclass
