@@ -16,7 +16,7 @@ from specbound.checks.claims.papers.pool import Pool
 from specbound.checks.claims.papers.premises import Premises
 from specbound.checks.claims.worker import Crash, OutOfMemory, Overrun
 from specbound.theory.logic.terms import Term
-from specbound.theory.syntax.documents.context import Fact, Paper, Step
+from specbound.theory.syntax.documents.context import Paper, PaperFact, PaperStep
 from specbound.theory.syntax.documents.context.meanings import Meanings
 from specbound.theory.syntax.printing import show
 from specbound.theory.syntax.source import ReadError
@@ -32,8 +32,8 @@ def seconds_for_each(steps: int, timeout: float) -> float:
 
 
 @dataclass
-class _Entry:
-    step: Step
+class _PlannedStep:
+    step: PaperStep
     premises: Premises
     plan: Plan
     key: str = ""
@@ -43,27 +43,27 @@ class _Entry:
 class Checker:
     """`refusals` holds the steps that have no reading."""
 
-    def __init__(self, paper: Paper, meanings: Meanings, steps: Sequence[Step], seconds: float) -> None:
+    def __init__(self, paper: Paper, meanings: Meanings, steps: Sequence[PaperStep], seconds: float) -> None:
         self.paper, self.meanings, self.seconds = paper, meanings, seconds
-        self.entries: dict[Fact, _Entry] = {}
-        self.refusals: dict[Step, ReadError] = {}
+        self.entries: dict[PaperFact, _PlannedStep] = {}
+        self.refusals: dict[PaperStep, ReadError] = {}
         self._steps = {step.claim: step for step in paper.steps} | paper.asides
-        self._withdrawn: set[Fact] = set()
-        self._particular: set[Fact] = set()
+        self._withdrawn: set[PaperFact] = set()
+        self._particular: set[PaperFact] = set()
         for step in steps:
             self._enter(step)
 
-    def _enter(self, step: Step) -> None:
+    def _enter(self, step: PaperStep) -> None:
         meaning = self.meanings.of(step.claim)
         try:
             if isinstance(meaning, ReadError):
                 raise meaning
             premises = Premises(step, meaning, self.meanings)
-            self.entries[step.claim] = _Entry(step, premises, self._plan(step, premises))
+            self.entries[step.claim] = _PlannedStep(step, premises, self._plan(step, premises))
         except ReadError as error:
             self.refusals[step] = error
 
-    def _plan(self, step: Step, premises: Premises) -> Plan:
+    def _plan(self, step: PaperStep, premises: Premises) -> Plan:
         earlier = premises.earlier(self._withdrawn, self._particular)
         named = [
             fact.latex.split(",") for fact in step.claim.given if fact.is_comment and fact.role == "condition"
@@ -72,7 +72,7 @@ class Checker:
         seconds = self.seconds if step.claim.is_displayed else min(self.seconds, 0.4)
         return plan(premises, earlier, constants, seconds)
 
-    def judgement(self, claim: Fact) -> Judgement | None:
+    def judgement(self, claim: PaperFact) -> Judgement | None:
         return self.entries[claim].judgement if claim in self.entries else None
 
     def run(
@@ -99,7 +99,7 @@ class Checker:
             entry.judgement = judge(Outcome(timed_out=True), entry.plan, entry.premises, assume_defined)
 
     @staticmethod
-    def _not_cached(entries: Iterable[_Entry], cache: Cache) -> dict[str, Job]:
+    def _not_cached(entries: Iterable[_PlannedStep], cache: Cache) -> dict[str, Job]:
         jobs = {}
         for entry in entries:
             entry.key = key_of(entry.plan.job)
@@ -108,7 +108,7 @@ class Checker:
                 jobs[entry.key] = entry.plan.job
         return jobs
 
-    def _next_round(self) -> list[_Entry]:
+    def _next_round(self) -> list[_PlannedStep]:
         judged = {claim: entry.judgement for claim, entry in self.entries.items() if entry.judgement}
         changed = (
             {claim for claim, each in judged.items() if each.standing in ("flagged", "particular")}
@@ -157,7 +157,7 @@ class Checker:
             seen.add(assumed)
 
     @staticmethod
-    def _contradicts_itself(assumed: tuple[Term, ...], entry: _Entry, pool: Pool, cache: Cache) -> bool:
+    def _contradicts_itself(assumed: tuple[Term, ...], entry: _PlannedStep, pool: Pool, cache: Cache) -> bool:
         key = key_of(Job((), replace(entry.plan.job.candidates[0].problem, claim=assumed[0], assume=assumed)))
         if (outcome := cache.get(key)) is None:
             try:

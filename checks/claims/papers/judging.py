@@ -16,7 +16,7 @@ from specbound.checks.claims.verdict import Verdict
 from specbound.checks.kernel import Certificate, Rejected, replay, used_assumptions
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
-from specbound.theory.syntax.documents.context import Fact
+from specbound.theory.syntax.documents.context import PaperFact
 from specbound.theory.syntax.documents.context.meanings import Meaning
 from specbound.theory.syntax.meaning import Guess
 from specbound.theory.syntax.printing import show
@@ -34,7 +34,7 @@ class Judgement:
 
     verdict: Verdict
     standing: Literal["proved", "open", "particular", "flagged"] = "open"
-    used: tuple[Fact, ...] = ()
+    used: tuple[PaperFact, ...] = ()
     provided: tuple[Term, ...] = ()
     suggested: tuple[Term, ...] = ()
     guesses: tuple[str, ...] = ()
@@ -146,7 +146,7 @@ def _listed(formulas: Iterable[Term]) -> str:
     return ", ".join(map(show, formulas))
 
 
-def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[Fact]) -> tuple[Guess, Fact] | None:
+def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[PaperFact]) -> tuple[Guess, PaperFact] | None:
     for guess in guesses:
         for doubt in unread if guess.kind not in _HARMLESS_GUESSES else ():
             if (

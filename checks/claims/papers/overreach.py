@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from specbound.checks.claims.papers.premises import Premises, stems
 from specbound.theory.logic.terms import Term, subterms
-from specbound.theory.syntax.documents.context import Fact
+from specbound.theory.syntax.documents.context import PaperFact
 from specbound.theory.syntax.printing import show
 
 _AVERAGES = ("expectation", "probability", "variance", "covariance")
 
 
-def overreach(used: Iterable[Fact], premises: Premises) -> str:
+def overreach(used: Iterable[PaperFact], premises: Premises) -> str:
     """Why a proof from `used` does not settle the step, or nothing."""
     for fact in used:
         formulas = premises.readings[fact].formulas if fact in premises.readings else ()
@@ -22,7 +22,7 @@ def overreach(used: Iterable[Fact], premises: Premises) -> str:
     return ""
 
 
-def widenings(used: Iterable[Fact]) -> list[str]:
+def widenings(used: Iterable[PaperFact]) -> list[str]:
     return [
         f"what {fact.place} says on {fact.domain} is taken for the whole space"
         for fact in used
@@ -38,7 +38,7 @@ def _is_about_one_outcome(formula: Term) -> bool:
     return not _averages(formula) and any("point" in sorts[:-1] for sorts in formula.declared.values())
 
 
-def _points(fact: Fact, claim: Term) -> Iterator[Term]:
+def _points(fact: PaperFact, claim: Term) -> Iterator[Term]:
     """Where the claim evaluates the function that the fact describes, or its gradient."""
     names = stems(fact.mentions)
     for part in subterms(claim):
@@ -48,7 +48,7 @@ def _points(fact: Fact, claim: Term) -> Iterator[Term]:
             yield from [part.args[-1]] * (not part.args[-1].free.isdisjoint(claim.free))
 
 
-def _is_placed_in_domain(point: Term, fact: Fact, premises: Premises) -> bool:
+def _is_placed_in_domain(point: Term, fact: PaperFact, premises: Premises) -> bool:
     """A mixture of such points counts for convexity, whose domain is convex."""
     beside = [each for each in premises.step.claim.given if each.links and fact.domain in each.latex]
     placed = stems(stem for each in beside for stem in each.mentions)

@@ -24,7 +24,7 @@ from specbound.theory.logic.terms import (
     subterms,
     var,
 )
-from specbound.theory.syntax.documents.context import Fact
+from specbound.theory.syntax.documents.context import PaperFact
 from specbound.theory.syntax.documents.context.definitions import Rewriter
 from specbound.theory.syntax.source import ReadError
 
@@ -67,10 +67,10 @@ class Choice:
 
     claim: Term
     premises: tuple[Premise, ...]
-    definitions: tuple[Fact, ...] = ()
+    definitions: tuple[PaperFact, ...] = ()
 
     @property
-    def facts(self) -> list[Fact]:
+    def facts(self) -> list[PaperFact]:
         return [*self.definitions, *(fact for premise in self.premises for fact in premise.facts)]
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from specbound.theory.logic.terms import Symbol, Term, canonical, forall, implies, integer, subterms, var
-from specbound.theory.syntax.documents.context import Fact, Step
+from specbound.theory.syntax.documents.context import PaperFact, PaperStep
 from specbound.theory.syntax.documents.context.definitions import Rewriter, Rule, rule_of
 from specbound.theory.syntax.documents.context.facts import Earlier
 from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings
@@ -21,7 +21,7 @@ class Premise:
     """`facts` are empty for what the notation implies. One that `is_general` quantifies a lemma."""
 
     formula: Term
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[PaperFact, ...] = ()
     is_cited: bool = False
     is_general: bool = False
 
@@ -52,7 +52,7 @@ def indices_in(term: Term) -> dict[Term, set[Symbol]]:
     return found
 
 
-def _rule(equation: Term, definition: Fact) -> Rule | None:
+def _rule(equation: Term, definition: PaperFact) -> Rule | None:
     head = defined_head(definition.links[0])
     return rule_of(equation, stems(definition.general), stems(head.arguments if head else ()))
 
@@ -60,22 +60,22 @@ def _rule(equation: Term, definition: Fact) -> Rule | None:
 class Premises:
     """`unread` lists what is in force but has no formula here."""
 
-    def __init__(self, step: Step, meaning: Meaning, meanings: Meanings) -> None:
+    def __init__(self, step: PaperStep, meaning: Meaning, meanings: Meanings) -> None:
         self.step, self.meaning, self.meanings = step, meaning, meanings
         self.environment = meanings.environment(step.claim.setting)
         self.claim = meaning.formulas[0]
         self.sorts = {symbol: self.claim.declared.get(symbol, ()) for symbol in self.claim.free}
         self.given = [Premise(formula) for formula in meaning.implied]
-        self.rules: dict[Fact, Rule] = {}
-        self.unread: list[Fact] = []
-        self.readings: dict[Fact, Meaning] = {}
+        self.rules: dict[PaperFact, Rule] = {}
+        self.unread: list[PaperFact] = []
+        self.readings: dict[PaperFact, Meaning] = {}
         for fact in step.claim.given:
             if fact.role in ("hypothesis", "definition"):
                 self._take(fact)
             elif fact.role == "doubt":
                 self.unread.append(fact)
 
-    def _meaning(self, fact: Fact, is_here: bool = True) -> Meaning | None:
+    def _meaning(self, fact: PaperFact, is_here: bool = True) -> Meaning | None:
         """None if it cannot be read, has a constant that changes, or gives a symbol another sort."""
         meaning = self.meanings.of(fact, self.environment if is_here else None)
         if isinstance(meaning, ReadError) or fact.mentions & self.step.changing and len(fact.mentions) > 1:
@@ -92,7 +92,7 @@ class Premises:
         self.sorts.update(sorts)
         return True
 
-    def _take(self, fact: Fact) -> None:
+    def _take(self, fact: PaperFact) -> None:
         meaning = self._meaning(fact)
         if meaning is None or not all(map(self._fits, (*meaning.formulas, *meaning.implied))):
             self.unread.append(fact)
@@ -127,7 +127,7 @@ class Premises:
             if not rule.can_be_written_out:
                 yield from (Premise(equation, (fact,)) for equation in rule.instances(self.claim))
 
-    def _as_meant(self, comment: Fact, formulas: Iterable[Term]) -> Iterator[Term]:
+    def _as_meant(self, comment: PaperFact, formulas: Iterable[Term]) -> Iterator[Term]:
         """What a comment assumed of a name stays with the meaning that the name had."""
         old = self._rules_of(fact for fact in comment.given if fact not in self.step.claim.given)
         later = stems(fact.defines for fact in self.step.claim.given if fact.serial > comment.serial)
@@ -139,7 +139,7 @@ class Premises:
             if later.isdisjoint(name for name, _ in formula.free):
                 yield formula
 
-    def _rules_of(self, facts: Iterable[Fact], is_here: bool = True) -> dict[Fact, Rule]:
+    def _rules_of(self, facts: Iterable[PaperFact], is_here: bool = True) -> dict[PaperFact, Rule]:
         meanings = ((fact, self._meaning(fact, is_here)) for fact in facts if fact.defines)
         rules = (
             (fact, _rule(meaning.formulas[0], fact))
@@ -173,7 +173,7 @@ class Premises:
             else [forall(indices, ranges, formula)]
         )
 
-    def earlier(self, excluded: Collection[Fact], particular: Collection[Fact]) -> list[Premise]:
+    def earlier(self, excluded: Collection[PaperFact], particular: Collection[PaperFact]) -> list[Premise]:
         """The claims of `particular` are false for some values, so they hold at most for the paper's own."""
         found: list[Premise] = []
         for earlier in self.step.earlier:

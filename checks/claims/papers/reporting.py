@@ -22,7 +22,7 @@ from specbound.checks.claims.papers.pool import Pool
 from specbound.theory.logic.conventions import conclusion_of
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.terms import Term
-from specbound.theory.syntax.documents.context import Fact, Paper, Step, paper_of
+from specbound.theory.syntax.documents.context import Paper, PaperFact, PaperStep, paper_of
 from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings, claims_under_braces
 from specbound.theory.syntax.documents.source import Place, live_source
 from specbound.theory.syntax.documents.structure import document_of
@@ -127,7 +127,7 @@ class Project:
         steps = tuple(self._checked(step, judgement) for step, judgement in judged if judgement)
         return FileReport(steps, self.unread(), self.context(), is_paper=True)
 
-    def _formula(self, fact: Fact) -> str:
+    def _formula(self, fact: PaperFact) -> str:
         meaning = self.meanings.of(fact)
         return (
             ", ".join(map(show, meaning.formulas))
@@ -135,7 +135,7 @@ class Project:
             else fact.latex.strip()
         )
 
-    def _is_proved(self, fact: Fact) -> bool:
+    def _is_proved(self, fact: PaperFact) -> bool:
         """A claim counts only if all the claims beneath it do."""
         waiting, seen = [fact], {fact}
         for claim in waiting:
@@ -151,7 +151,7 @@ class Project:
             seen.update(beneath)
         return True
 
-    def _checked(self, step: Step, judgement: Judgement) -> CheckedStep:
+    def _checked(self, step: PaperStep, judgement: Judgement) -> CheckedStep:
         uses = tuple(
             UsedPremise(
                 *fact.place,
@@ -175,14 +175,14 @@ class Project:
             as_written=self._terms(step.claim)[0],
         )
 
-    def _terms(self, fact: Fact) -> tuple[Term, ...]:
+    def _terms(self, fact: PaperFact) -> tuple[Term, ...]:
         meaning = self.meanings.of(fact)
         return meaning.formulas if isinstance(meaning, Meaning) else ()
 
-    def _context_facts(self) -> list[Fact]:
+    def _context_facts(self) -> list[PaperFact]:
         return [fact for fact in self.paper.context if fact.place in self.selection]
 
-    def context_read(self) -> list[Fact]:
+    def context_read(self) -> list[PaperFact]:
         facts = self._context_facts()
         return [fact for fact in facts if fact.is_comment or isinstance(self.meanings.of(fact), Meaning)]
 
@@ -246,5 +246,5 @@ def _suggestion(conditions: Sequence[Term]) -> str | None:
     return f"% assume: {', '.join(dict.fromkeys(map(show, plain)))}" if plain and is_plain else None
 
 
-def _refused(fact: Fact, error: ReadError) -> Unread:
+def _refused(fact: PaperFact, error: ReadError) -> Unread:
     return Unread(fact.place.line, fact.last_line, error.cause, True, fact.place.file, error.kind)

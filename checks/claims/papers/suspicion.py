@@ -7,14 +7,14 @@ from specbound.checks.claims.papers.planning import Plan
 from specbound.checks.claims.papers.premises import Premises, stem_of, stems
 from specbound.theory.logic.conventions import conclusion_of
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, subterms
-from specbound.theory.syntax.documents.context import Fact
+from specbound.theory.syntax.documents.context import PaperFact
 from specbound.theory.syntax.documents.context.meanings import condition_on_sign
 from specbound.theory.syntax.documents.roles.cues import APPEAL
 
 _WRAPPERS = ("norm", "abs", "expectation", "lambda", "log", "spectral_norm", "cardinality", "probability")
 
 
-def _doubts(premises: Premises, plan: Plan) -> list[Fact]:
+def _doubts(premises: Premises, plan: Plan) -> list[PaperFact]:
     """What was not understood and mentions a symbol of the step or of its premises."""
     formulas = (premises.claim, plan.region.claim, *plan.region.formulas)
     mentioned = {stem_of(name) for formula in formulas for name, _ in formula.free}

@@ -13,7 +13,7 @@ That of a paper chooses as a reader would, and reports each `Guess`.
 from specbound.theory.syntax.meaning.environment import Environment
 from specbound.theory.syntax.meaning.facts import Guess
 from specbound.theory.syntax.meaning.readings import (
-    Hypothesis,
+    ReadHypothesis,
     Reading,
     quantified,
     read_definition,
@@ -25,7 +25,7 @@ from specbound.theory.syntax.meaning.readings import (
 __all__ = [
     "Environment",
     "Guess",
-    "Hypothesis",
+    "ReadHypothesis",
     "Reading",
     "quantified",
     "read_definition",

@@ -40,7 +40,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Hypothesis:
+class ReadHypothesis:
     """`environment` has what it declares, and `subjects` are the stems that it mentions."""
 
     formulas: tuple[Term, ...]
@@ -165,20 +165,20 @@ def _relation(left: Side, kind: str, right: Side, environment: Environment) -> R
         return Reading(term, sort_of(term), *_notes([term], builder, [resolver, other]))
 
 
-def read_hypothesis(formula: Parsed | str, environment: Environment) -> Hypothesis:
+def read_hypothesis(formula: Parsed | str, environment: Environment) -> ReadHypothesis:
     """A list of statements and declarations."""
     text = parse(formula) if isinstance(formula, str) else formula
     return _hypothesis(text, environment, text.mentions)
 
 
-def _hypothesis(text: Parsed, environment: Environment, subjects: frozenset[str]) -> Hypothesis:
+def _hypothesis(text: Parsed, environment: Environment, subjects: frozenset[str]) -> ReadHypothesis:
     environment = environment.learning(environment.resolved(text, as_statements=True))
     return _stated(environment.resolved(text, as_statements=True), text, environment, subjects)
 
 
 def _stated(
     resolved: Resolved, text: Parsed, environment: Environment, subjects: frozenset[str]
-) -> Hypothesis:
+) -> ReadHypothesis:
     source = resolved.resolver.source
     with located(source, text.start):
         builder = environment.builder(text, [resolved.expression])
@@ -188,12 +188,12 @@ def _stated(
         ]
         if any(each.op in CLAIMS for each in formulas):
             raise source.error("an assumption is a comparison, a chain of them or integer(...)", text.start)
-        return Hypothesis(
+        return ReadHypothesis(
             tuple(formulas), environment, subjects, *_notes(formulas, builder, [resolved.resolver])
         )
 
 
-def quantified(conditions: Parsed | str, formula: Parsed | str, environment: Environment) -> Hypothesis:
+def quantified(conditions: Parsed | str, formula: Parsed | str, environment: Environment) -> ReadHypothesis:
     """The formula for all values of the variables that the conditions introduce."""
     texts = [part if isinstance(part, str) else part.text for part in (conditions, formula)]
     return read_hypothesis(rf"\forall {texts[0].strip().rstrip(',.')} : {texts[1]}", environment)
@@ -201,7 +201,7 @@ def quantified(conditions: Parsed | str, formula: Parsed | str, environment: Env
 
 def read_definition(
     left: Side, right: Side, environment: Environment, over_indices: bool = False
-) -> Hypothesis:
+) -> ReadHypothesis:
     """The equation for all of the left side's arguments, and with `over_indices` for all its indices."""
     head = left.head
     if head is None:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from specbound.theory.syntax.documents.context.facts import Earlier, Fact, FactRole, Statement, Step
+from specbound.theory.syntax.documents.context.facts import Earlier, FactRole, PaperFact, PaperStep, Statement
 from specbound.theory.syntax.documents.context.memory import Memory
-from specbound.theory.syntax.documents.context.scopes import Scope
+from specbound.theory.syntax.documents.context.scopes import TextScope
 from specbound.theory.syntax.documents.context.symbols import chain_sign, mentions, subject_stems
 from specbound.theory.syntax.documents.roles import Utterance
 from specbound.theory.syntax.documents.roles.subjects import subject_of
@@ -25,11 +25,11 @@ class Claims:
 
     def __init__(self, memory: Memory) -> None:
         self.memory, self.in_force, self.paper = memory, memory.in_force, memory.paper
-        self.labelled: dict[str, list[Fact]] = {}
-        self.assumptions: dict[str, list[Fact]] = {}
+        self.labelled: dict[str, list[PaperFact]] = {}
+        self.assumptions: dict[str, list[PaperFact]] = {}
         self.lemmas: list[Statement] = []
         self.changing: frozenset[str] = frozenset()
-        self._ids, self._chain = Counter[str](), list[Step]()
+        self._ids, self._chain = Counter[str](), list[PaperStep]()
         self._listed: set[Math] = set()
 
     def continues_chain(self, utterance: Utterance) -> bool:
@@ -73,7 +73,7 @@ class Claims:
             self._listed.add(condition)
             self.paper.context.append(replace(fact, role="condition"))
 
-    def _step(self, utterance: Utterance, appeals: bool) -> Step:
+    def _step(self, utterance: Utterance, appeals: bool) -> PaperStep:
         in_force, link = self.in_force, utterance.links[0]
         around = in_force.innermost("statement", "proof", None)
         assert around is not None
@@ -93,7 +93,7 @@ class Claims:
         others = [fact for fact in self._recent(claim, around) if fact not in cited]
         reasons = [scope.unsure for scope in reversed(in_force.scopes) if scope.unsure]
         reasons += [] if is_all else ["too much is in force to be weighed"]
-        return Step(
+        return PaperStep(
             self._id(link) if utterance.is_displayed else "",
             claim,
             [*self.as_premises(cited, is_cited=True), *self.as_premises(others)],
@@ -114,7 +114,7 @@ class Claims:
         self._ids[name] += 1
         return name + f"-{self._ids[name]}" * (self._ids[name] > 1)
 
-    def _cited(self, utterance: Utterance, around: Scope) -> list[Fact]:
+    def _cited(self, utterance: Utterance, around: TextScope) -> list[PaperFact]:
         """A statement is never a premise of its own proof."""
         nearby = reversed(around.refs[-_RECENT_REFERENCES:]) if around.kind else ()
         facts = [
@@ -123,7 +123,7 @@ class Claims:
         being_proved = [scope.statement for scope in self.in_force.scopes if scope.statement]
         return [fact for fact in dict.fromkeys(facts) if fact.statement not in being_proved]
 
-    def _recent(self, claim: Fact, around: Scope) -> list[Fact]:
+    def _recent(self, claim: PaperFact, around: TextScope) -> list[PaperFact]:
         """The latest claims about the same symbols, and in a proof the lemmas just before its statement."""
         own_chain = {step.claim for step in self._chain}
         related = {fact for stem in claim.mentions for fact in self.in_force.claims.about(stem)} - own_chain
@@ -134,7 +134,7 @@ class Claims:
         return recent
 
     def as_premises(
-        self, claims: Iterable[Fact], is_cited: bool = False, still: Collection[Fact] = ()
+        self, claims: Iterable[PaperFact], is_cited: bool = False, still: Collection[PaperFact] = ()
     ) -> list[Earlier]:
         """The facts of `still` count as in force. A claim that rested on something unread is left out."""
         premises = []
@@ -153,7 +153,7 @@ class Claims:
                 premises.append(Earlier(claim, lapsed, claim.mentions & frozenset().union(*anew), is_cited))
         return premises
 
-    def _assumptions_not_invoked(self, around: Scope) -> set[Fact]:
+    def _assumptions_not_invoked(self, around: TextScope) -> set[PaperFact]:
         """A statement that names some of the numbered assumptions does without the others."""
         named = [name for name in around.refs if name in self.assumptions] if around.statement else []
         if not named:
@@ -163,7 +163,7 @@ class Claims:
             fact for facts in self.assumptions.values() for fact in facts if fact.role == "hypothesis"
         } - invoked
 
-    def _keep(self, claim: Fact, label: str) -> None:
+    def _keep(self, claim: PaperFact, label: str) -> None:
         scope = self.memory.scope
         if claim.stance == "supposed":
             self.in_force.add(claim, "sentence")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from specbound.theory.syntax.documents.context.facts import Fact
+from specbound.theory.syntax.documents.context.facts import PaperFact
 from specbound.theory.syntax.documents.context.memory import Memory
 from specbound.theory.syntax.documents.context.symbols import (
     DefinedHead,
@@ -49,7 +49,7 @@ def introduces_a_name(memory: Memory, utterance: Utterance, head: DefinedHead) -
     return not any(map(_says_something, known)) and not is_defined(memory, head)
 
 
-def _says_something(fact: Fact) -> bool:
+def _says_something(fact: PaperFact) -> bool:
     is_relation = fact.role in ("hypothesis", "claim") and bool(fact.links)
     return fact.is_comment or is_relation and not states_a_sort(fact.latex)
 
@@ -111,13 +111,13 @@ def _replaces(new: DefinedHead, old: DefinedHead | None) -> bool:
     return new.is_general and (old.is_general or not new.is_recursive)
 
 
-def _hides_in(memory: Memory, index: str, fact: Fact) -> bool:
+def _hides_in(memory: Memory, index: str, fact: PaperFact) -> bool:
     """Whether the value has a name that was defined at one value of this index."""
     others = memory.in_force.premises.about(index)
     return any(other.defines in fact.mentions and index not in other.general for other in others)
 
 
-def end_definition(memory: Memory, old: Fact) -> None:
+def end_definition(memory: Memory, old: PaperFact) -> None:
     """What was said in terms of the old meaning goes with it."""
     memory.in_force.end(old)
     head = defined_head(old.links[0])

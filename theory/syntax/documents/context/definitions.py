@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from specbound.theory.logic.terms import Symbol, Term, as_term, eq, substitute, subterms
-from specbound.theory.syntax.documents.context.facts import Fact
+from specbound.theory.syntax.documents.context.facts import PaperFact
 from specbound.theory.syntax.source import MAX_DEPTH, MAX_LENGTH, ReadError
 
 _MAX_SIZE = 2 * MAX_LENGTH
@@ -72,13 +72,13 @@ def rule_of(equation: Term, general: Collection[str], arguments: Collection[str]
 class Rewriter:
     """Writes definitions out. `used` collects those that were needed."""
 
-    def __init__(self, rules: Mapping[Fact, Rule]) -> None:
-        self._rules: dict[Symbol, list[tuple[Fact, Rule]]] = {}
+    def __init__(self, rules: Mapping[PaperFact, Rule]) -> None:
+        self._rules: dict[Symbol, list[tuple[PaperFact, Rule]]] = {}
         # A definition of one member comes before that of its whole family.
         for key, rule in sorted(reversed(list(rules.items())), key=lambda item: len(item[1].variables)):
             if rule.can_be_written_out:
                 self._rules.setdefault(rule.head.symbol, []).append((key, rule))
-        self.used: dict[Fact, None] = {}
+        self.used: dict[PaperFact, None] = {}
 
     def written_out(self, term: Term) -> Term:
         """Raises `ReadError` if that is ambiguous or too large."""

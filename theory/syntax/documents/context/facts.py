@@ -41,11 +41,11 @@ class Setting:
     """What decides the sorts at some place."""
 
     passage: Passage
-    declarations: tuple[Fact, ...]
+    declarations: tuple[PaperFact, ...]
 
 
 @dataclass(eq=False)
-class Fact:
+class PaperFact:
     """Something that the text says. `mentions` holds the stems of its symbols: `x` and `t` for `x_t`."""
 
     role: FactRole
@@ -72,8 +72,8 @@ class Fact:
     is_a_case: bool = False
     domain: str = ""
     # For a claim: what was in force, and for a whole chain, its links.
-    given: tuple[Fact, ...] = ()
-    parts: tuple[Fact, ...] = ()
+    given: tuple[PaperFact, ...] = ()
+    parts: tuple[PaperFact, ...] = ()
     stance: Stance = "asserted"
     statement: Statement | None = None
 
@@ -84,9 +84,9 @@ class Statement:
 
     serial: int
     passage: Passage
-    facts: list[Fact] = field(default_factory=list)
-    claims: list[Fact] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    facts: list[PaperFact] = field(default_factory=list)
+    claims: list[PaperFact] = field(default_factory=list)
+    steps: list[PaperStep] = field(default_factory=list)
     refs: list[str] = field(default_factory=list)
     unsure: str = ""
     reinterpreted: list[str] = field(default_factory=list)
@@ -99,14 +99,14 @@ class Earlier(NamedTuple):
     `renewed` holds those of its stems that have been given another meaning since.
     """
 
-    claim: Fact
-    lapsed: tuple[Fact, ...]
+    claim: PaperFact
+    lapsed: tuple[PaperFact, ...]
     renewed: frozenset[str]
     is_cited: bool = False
 
 
 @dataclass(eq=False)
-class Step:
+class PaperStep:
     """A claimed relation. `claim.given` is in force, and the `earlier` claims may be used.
 
     `unsure` says why the context may be incomplete, apart from the doubts in force. It `appeals` if words
@@ -114,7 +114,7 @@ class Step:
     """
 
     id: str
-    claim: Fact
+    claim: PaperFact
     earlier: list[Earlier] = field(default_factory=list)
     changing: frozenset[str] = frozenset()
     unsure: str = ""
@@ -122,7 +122,7 @@ class Step:
     cites: bool = False
     # Patterns of its notation to which the text gives a meaning that the reading does not follow.
     reinterpreted: frozenset[str] = frozenset()
-    previous: Step | None = None
+    previous: PaperStep | None = None
 
     @property
     def place(self) -> Place:
@@ -133,9 +133,9 @@ class Step:
 class Paper:
     """`steps` are displayed. `asides` are the inline claims, which are decided only if a proof uses them."""
 
-    steps: list[Step] = field(default_factory=list)
-    asides: dict[Fact, Step] = field(default_factory=dict)
-    context: list[Fact] = field(default_factory=list)
-    expressions: list[Fact] = field(default_factory=list)
+    steps: list[PaperStep] = field(default_factory=list)
+    asides: dict[PaperFact, PaperStep] = field(default_factory=dict)
+    context: list[PaperFact] = field(default_factory=list)
+    expressions: list[PaperFact] = field(default_factory=list)
     omissions: list[Omission] = field(default_factory=list)
     formulas: list[str] = field(default_factory=list)

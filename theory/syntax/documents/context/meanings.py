@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from specbound.theory.logic.terms import Term
-from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage, Setting
+from specbound.theory.syntax.documents.context.facts import Paper, PaperFact, Passage, Setting
 from specbound.theory.syntax.documents.context.symbols import defined_head
 from specbound.theory.syntax.documents.structure import Link
 from specbound.theory.syntax.meaning import (
@@ -46,8 +46,8 @@ class _Stretch:
     """The part of a passage in which no symbol is declared anew, and so one inference of sorts serves."""
 
     passage: Passage
-    declarations: dict[Fact, None] = field(default_factory=dict)
-    premises: dict[Fact, None] = field(default_factory=dict)
+    declarations: dict[PaperFact, None] = field(default_factory=dict)
+    premises: dict[PaperFact, None] = field(default_factory=dict)
     environment: Environment | None = None
 
     def admits(self, setting: Setting) -> bool:
@@ -64,7 +64,7 @@ class Meanings:
         self._names = Environment.for_document([*map(parse, dict.fromkeys(paper.formulas)), *comments])
         self._stretches: dict[Setting, _Stretch] = {}
         self._latest: dict[Passage, _Stretch] = {}
-        self._read: dict[tuple[Fact, int], Meaning | ReadError] = {}
+        self._read: dict[tuple[PaperFact, int], Meaning | ReadError] = {}
         claims = [step.claim for step in (*paper.steps, *paper.asides.values())]
         for fact in sorted([*claims, *paper.context, *paper.expressions], key=lambda fact: fact.serial):
             premises = (each for each in (*fact.given, fact) if each.role in ("hypothesis", "definition"))
@@ -98,7 +98,7 @@ class Meanings:
                 environment = read_hypothesis(comment, environment).environment
         return environment.inferring(formulas, [*map(parse, passage.nearby[-_NEARBY_FORMULAS:])])
 
-    def of(self, fact: Fact, environment: Environment | None = None) -> Meaning | ReadError:
+    def of(self, fact: PaperFact, environment: Environment | None = None) -> Meaning | ReadError:
         environment = environment or self.environment(fact.setting)
         key = fact, id(environment)
         if key not in self._read:
@@ -109,7 +109,7 @@ class Meanings:
         return self._read[key]
 
 
-def _declared(environment: Environment, fact: Fact) -> Environment:
+def _declared(environment: Environment, fact: PaperFact) -> Environment:
     with suppress(ReadError):
         if fact.declaration is None:
             return read_hypothesis(fact.latex, environment).environment
@@ -118,7 +118,7 @@ def _declared(environment: Environment, fact: Fact) -> Environment:
     return environment
 
 
-def _read(fact: Fact, environment: Environment) -> Meaning:
+def _read(fact: PaperFact, environment: Environment) -> Meaning:
     for link in fact.links:
         if link.obstacle:
             raise ReadError(link.obstacle, link.latex, 0, "layout")
@@ -143,7 +143,7 @@ def _read(fact: Fact, environment: Environment) -> Meaning:
     return Meaning(tuple(found.formulas), tuple(found.implied), tuple(found.guesses), tuple(found.opaque))
 
 
-def _as_equation(fact: Fact) -> str:
+def _as_equation(fact: PaperFact) -> str:
     head = defined_head(fact.links[0])
     return f"{head.side} = {head.value}" if head else fact.latex
 

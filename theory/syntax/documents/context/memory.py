@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from itertools import count
 from typing import Any
 
-from specbound.theory.syntax.documents.context.facts import Fact, FactRole, Paper, Setting
-from specbound.theory.syntax.documents.context.scopes import InForce, Scope
+from specbound.theory.syntax.documents.context.facts import FactRole, Paper, PaperFact, Setting
+from specbound.theory.syntax.documents.context.scopes import InForce, TextScope
 from specbound.theory.syntax.documents.context.symbols import defined_head, mentions, subject_stems
 from specbound.theory.syntax.documents.roles import Declaration, Utterance
 from specbound.theory.syntax.documents.roles.subjects import subject_of
@@ -23,19 +23,19 @@ class Memory:
         self._serials, self.sentence_start = count(), 0
 
     @property
-    def scope(self) -> Scope:
+    def scope(self) -> TextScope:
         return self.in_force.scopes[-1]
 
     def next_serial(self) -> int:
         return next(self._serials)
 
-    def fact(self, role: FactRole, latex: str, place: Place, **fields: Any) -> Fact:
+    def fact(self, role: FactRole, latex: str, place: Place, **fields: Any) -> PaperFact:
         fields.setdefault("last_line", place.line)
         fields["setting"] = Setting(self.scope.passage, self.in_force.declared)
         fields["mentions"] = fields.get("mentions") or mentions(latex)
-        return Fact(role, latex, place, serial=self.next_serial(), **fields)
+        return PaperFact(role, latex, place, serial=self.next_serial(), **fields)
 
-    def uttered(self, role: FactRole, utterance: Utterance, **fields: Any) -> Fact:
+    def uttered(self, role: FactRole, utterance: Utterance, **fields: Any) -> PaperFact:
         """The conditions of a claim become hypotheses. Those of anything else bind their variables."""
         if role != "claim":
             conditions = tuple(condition.latex for condition in utterance.conditions)
@@ -49,7 +49,7 @@ class Memory:
 
     def doubt(
         self,
-        about: Fact,
+        about: PaperFact,
         stems: frozenset[str] | None = None,
         reach: Reach = "scope",
         concern: Concern = "mention",
@@ -73,12 +73,12 @@ class Memory:
                 self.fact("declaration", latex, place, mentions=stems, declaration=words), "scope"
             )
 
-    def is_alongside(self, fact: Fact) -> bool:
+    def is_alongside(self, fact: PaperFact) -> bool:
         """Whether the fact is from the sentence, or the statement, that is being read."""
         statement = self.scope.statement if self.scope.kind == "statement" else None
         return fact.serial > (statement.serial if statement else self.sentence_start)
 
-    def reintroduce(self, stems: Iterable[str], keeping: Collection[Fact] = ()) -> None:
+    def reintroduce(self, stems: Iterable[str], keeping: Collection[PaperFact] = ()) -> None:
         """A symbol that is introduced again loses its past."""
         in_force = self.in_force
         for stem in stems:
@@ -89,7 +89,7 @@ class Memory:
                 if fact.role != "declaration" and fact.mentions - {stem}:
                     self.doubt(fact, fact.mentions - {stem})
 
-    def _outlasts(self, fact: Fact, stem: str) -> bool:
+    def _outlasts(self, fact: PaperFact, stem: str) -> bool:
         """An update outlasts the naming of its iterates, and a definition that of its parameters."""
         head = defined_head(fact.links[0]) if fact.defines else None
         is_parameter = fact.defines != stem and not self.in_force.definitions[stem]

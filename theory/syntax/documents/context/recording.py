@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from specbound.theory.syntax.documents.context import defining
 from specbound.theory.syntax.documents.context.claiming import Claims
-from specbound.theory.syntax.documents.context.facts import Fact, Statement
+from specbound.theory.syntax.documents.context.facts import PaperFact, Statement
 from specbound.theory.syntax.documents.context.memory import Memory
 from specbound.theory.syntax.documents.context.symbols import (
     is_marked,
@@ -113,7 +113,7 @@ class Recording:
         )
         ends_paragraph = self.sentence.begins_paragraph and self.around.kind != "proof"
 
-        def is_over(fact: Fact, reach: Reach) -> bool:
+        def is_over(fact: PaperFact, reach: Reach) -> bool:
             is_other_case = self.reading.ends_case or not subjects.isdisjoint(fact.mentions)
             return ends_paragraph or reach == "supposition" and is_other_case
 
@@ -138,7 +138,7 @@ class Recording:
         for fact in (fact for fact in ended if fact.role != "doubt"):
             self.memory.doubt(fact, reach="supposition", concern="hypothesis")
 
-    def _keep_for_proof(self, statement: Statement, ended: list[Fact]) -> None:
+    def _keep_for_proof(self, statement: Statement, ended: list[PaperFact]) -> None:
         """The proof has the conditions of the conclusion. If conclusions differ in theirs, it has none."""
         start = self.memory.sentence_start
         is_afterthought = any(each.reach == "afterthought" for each in self.reading.utterances)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from itertools import zip_longest
 
 from specbound.theory.syntax.documents.context.claiming import Claims
-from specbound.theory.syntax.documents.context.facts import Fact, Paper, Passage, Statement
+from specbound.theory.syntax.documents.context.facts import Paper, PaperFact, Passage, Statement
 from specbound.theory.syntax.documents.context.memory import Memory
 from specbound.theory.syntax.documents.context.recording import Recording
-from specbound.theory.syntax.documents.context.scopes import Scope
+from specbound.theory.syntax.documents.context.scopes import TextScope
 from specbound.theory.syntax.documents.roles.cues import ALTERNATIVES
 from specbound.theory.syntax.documents.source import Omission
 from specbound.theory.syntax.documents.structure import Closing, Comment, Document, Label, Opening, Sentence
@@ -69,7 +69,7 @@ class _Walk:
         is_premise &= not re.search(r"\b(then|moreover|further\w*|hence|thus)\b", sentence.phrase.text)
         Recording(sentence, self.memory, self.claims, is_premise).enter(skipped)
 
-    def _take_hypotheses_of_cited(self, sentence: Sentence, scope: Scope) -> None:
+    def _take_hypotheses_of_cited(self, sentence: Sentence, scope: TextScope) -> None:
         """As in "under the assumptions of Theorem 2"."""
         text = sentence.phrase.text
         for name in sentence.phrase.refs:
@@ -96,7 +96,7 @@ class _Walk:
 
     def open(self, opening: Opening) -> None:
         outer, kind = self.memory.scope, opening.kind
-        scope = Scope(kind, outer.passage, opening.level, outer.statement)
+        scope = TextScope(kind, outer.passage, opening.level, outer.statement)
         scope.has_alternatives = kind == "list" and bool(ALTERNATIVES.search(self.last_words))
         if kind == "section" and not opening.level:
             outer.reinterpreted.clear()
@@ -117,7 +117,7 @@ class _Walk:
         if opening.title.maths or kind in ("item", "section") and opening.title:
             Recording(Sentence(opening.title, opening.place), self.memory, self.claims).enter(is_title=True)
 
-    def _open_proof(self, opening: Opening, scope: Scope, outer: Scope) -> None:
+    def _open_proof(self, opening: Opening, scope: TextScope, outer: TextScope) -> None:
         lemmas, title = self.claims.lemmas, opening.title
         named = [self.statements.get(name) for name in title.refs if name not in self.claims.assumptions]
         is_last_open = bool(lemmas) and not lemmas[-1].has_proof
@@ -137,12 +137,12 @@ class _Walk:
         elif lemmas or title:
             scope.unsure = "the statement that is being proved was not found"
 
-    def _make_room_for(self, facts: Collection[Fact]) -> None:
+    def _make_room_for(self, facts: Collection[PaperFact]) -> None:
         self.memory.sentence_start = self.memory.next_serial()
         stems = frozenset().union(*[fact.introduces | {fact.defines} for fact in facts]) - {""}
         self.memory.reintroduce(sorted(stems), keeping=set(facts))
 
-    def _resume(self, facts: list[Fact]) -> None:
+    def _resume(self, facts: list[PaperFact]) -> None:
         self._make_room_for(facts)
         for fact in facts:
             if not self.in_force.holds(fact):
@@ -163,13 +163,13 @@ class _Walk:
         if scope.kind in ("proof", "list", "item", "section") and scope.statement is outer.statement:
             outer.claims += scope.claims
 
-    def _close_statement(self, scope: Scope, statement: Statement) -> None:
+    def _close_statement(self, scope: TextScope, statement: Statement) -> None:
         statement.facts += [fact for fact in scope.facts if fact.role != "claim" and not fact.is_comment]
         statement.refs, statement.unsure = scope.refs, scope.unsure
         statement.reinterpreted = scope.reinterpreted
         self.claims.lemmas.append(statement)
 
-    def _close_proof(self, scope: Scope, statement: Statement) -> None:
+    def _close_proof(self, scope: TextScope, statement: Statement) -> None:
         """A statement is decided from the claims of its proof."""
         statement.has_proof = True
         last = scope.claims[::-1][:_PROOF_CLAIMS_FOR_A_STATEMENT]
@@ -177,7 +177,7 @@ class _Walk:
             step.earlier[:0] = self.claims.as_premises(last, still={*step.claim.given, *statement.facts})
             step.appeals = True
 
-    def _keep_what_outlasts(self, scope: Scope) -> None:
+    def _keep_what_outlasts(self, scope: TextScope) -> None:
         facts = [fact for fact in scope.facts if not fact.is_comment]
         for name in scope.labels if scope.kind == "assumption" else ():
             self.claims.assumptions[name] = facts
@@ -194,7 +194,7 @@ class _Walk:
             if fact.defines:
                 self.memory.doubt(fact, frozenset([fact.defines]))
 
-    def _outlasts(self, fact: Fact, scope: Scope, defined: frozenset[str]) -> bool:
+    def _outlasts(self, fact: PaperFact, scope: TextScope, defined: frozenset[str]) -> bool:
         reach, is_in_proof = scope.facts[fact], self.in_force.innermost("proof") is not None
         if scope.kind in ("remark", "unsure") or scope.kind == "aside" and not fact.is_displayed:
             return False

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from specbound.theory.syntax.documents.source.macros import FALSE, IN_DOUBT, NO_VALUE, TRUE, MacroTable
-from specbound.theory.syntax.documents.source.tokens import Stream, Token, is_command, spelled
+from specbound.theory.syntax.documents.source.tokens import Stream, TexToken, is_command, spelled
 
 # These begin with "if" and have no \fi.
 _WITH_ARGUMENTS = re.compile(r"\\if(f|thenelse|toggle|bool|boolexpr|(str|def|cs|num)[a-z]+|blank|undef)")
@@ -21,7 +21,7 @@ def is_conditional(name: str, macros: MacroTable) -> bool:
 
 def skip_branch(stream: Stream, macros: MacroTable) -> str | None:
     """Drop tokens through the matching `\\else` or `\\fi`. If there is none, nothing is dropped."""
-    skipped: list[Token] = []
+    skipped: list[TexToken] = []
     depth = 0
     while stream:
         is_being_named = bool(skipped) and skipped[-1].text in (r"\newif", r"\let")
@@ -90,7 +90,7 @@ def _number(stream: Stream, expand_next: Callable[[], None]) -> int | None:
     return int(digits) if digits else None
 
 
-def outcome_of_test(name: str, test: list[Token]) -> bool | None:
+def outcome_of_test(name: str, test: list[TexToken]) -> bool | None:
     """For the conditionals of LaTeX that take their test and both branches as arguments."""
     text = spelled(test)
     if name.startswith(r"\IfBoolean"):

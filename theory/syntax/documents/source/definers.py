@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
-from specbound.theory.syntax.documents.source.macros import IN_DOUBT, NO_VALUE, Macro, Parameter
-from specbound.theory.syntax.documents.source.tokens import Stream, Token, spelled, tokenize
+from specbound.theory.syntax.documents.source.macros import IN_DOUBT, NO_VALUE, Macro, MacroParameter
+from specbound.theory.syntax.documents.source.tokens import Stream, TexToken, spelled, tokenize
 
 Definitions: TypeAlias = Iterator[tuple[str, Macro]]
 _SPECIFIER = re.compile(r"[+!\s]*(?:([mso])|O\{([^{}]*)\})\s*")
 
 
-def texts(tokens: Iterable[Token]) -> tuple[str, ...]:
+def texts(tokens: Iterable[TexToken]) -> tuple[str, ...]:
     return tuple(token.text for token in tokens)
 
 
@@ -24,22 +24,24 @@ def _name(stream: Stream) -> str:
     return stream.word()
 
 
-def _counted_parameters(stream: Stream) -> tuple[Parameter, ...]:
+def _counted_parameters(stream: Stream) -> tuple[MacroParameter, ...]:
     count, default = spelled(stream.optional() or []), stream.optional()
-    parameters = [Parameter()] * (int(count) if re.fullmatch("[0-9]", count) else 0)
+    parameters = [MacroParameter()] * (int(count) if re.fullmatch("[0-9]", count) else 0)
     if default is not None:
-        parameters[:1] = [Parameter("optional", texts(default))]
+        parameters[:1] = [MacroParameter("optional", texts(default))]
     return tuple(parameters)
 
 
-def _specified_parameters(stream: Stream) -> tuple[Parameter, ...] | None:
+def _specified_parameters(stream: Stream) -> tuple[MacroParameter, ...] | None:
     """The argument specification of xparse, or None if it has a kind that is not known here."""
     specification = stream.word()
     if _SPECIFIER.sub("", specification):
         return None
-    known = {"m": Parameter(), "s": Parameter("star"), "o": Parameter("optional", (NO_VALUE,))}
+    known = {"m": MacroParameter(), "s": MacroParameter("star"), "o": MacroParameter("optional", (NO_VALUE,))}
     found = _SPECIFIER.findall(specification)
-    return tuple(known[letter] if letter else Parameter("optional", _latex(text)) for letter, text in found)
+    return tuple(
+        known[letter] if letter else MacroParameter("optional", _latex(text)) for letter, text in found
+    )
 
 
 def _new_command(stream: Stream) -> Definitions:
@@ -52,7 +54,7 @@ def _document_command(stream: Stream) -> Definitions:
     yield name, IN_DOUBT if parameters is None else Macro(body, parameters)
 
 
-def _environment(name: str, parameters: tuple[Parameter, ...] | None, stream: Stream) -> Definitions:
+def _environment(name: str, parameters: tuple[MacroParameter, ...] | None, stream: Stream) -> Definitions:
     opening, closing = texts(stream.argument()), texts(stream.argument())
     if parameters is not None:
         yield f"begin{{{name}}}", Macro(opening, parameters)
@@ -80,7 +82,9 @@ def _def(stream: Stream) -> Definitions:
             delimiters.append([])
         else:
             delimiters[-1].append(text)
-    parameters = tuple(Parameter("delimited", tuple(end)) if end else Parameter() for end in delimiters[1:])
+    parameters = tuple(
+        MacroParameter("delimited", tuple(end)) if end else MacroParameter() for end in delimiters[1:]
+    )
     yield name, Macro(texts(stream.argument()), parameters, tuple(delimiters[0]))
 
 
@@ -92,7 +96,7 @@ def _paired_delimiter(stream: Stream) -> Definitions:
     name, left, right = _name(stream), texts(stream.argument()), texts(stream.argument())
     yield (
         name,
-        Macro((r"\left", *left, "#", "1", r"\right", *right), (Parameter(),), is_paired_delimiter=True),
+        Macro((r"\left", *left, "#", "1", r"\right", *right), (MacroParameter(),), is_paired_delimiter=True),
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from specbound import InputError
 from specbound.theory.syntax.documents.source import conditionals
 from specbound.theory.syntax.documents.source.definers import DEFINERS, PACKAGES, texts
-from specbound.theory.syntax.documents.source.files import Project
+from specbound.theory.syntax.documents.source.files import SourceFiles
 from specbound.theory.syntax.documents.source.macros import IN_DOUBT, Macro, MacroTable
 from specbound.theory.syntax.documents.source.tokens import (
     DIRECTIVE,
@@ -17,7 +17,7 @@ from specbound.theory.syntax.documents.source.tokens import (
     Omission,
     Place,
     Stream,
-    Token,
+    TexToken,
     braced,
     is_command,
     is_comment,
@@ -51,7 +51,7 @@ _STANDARD_ENVIRONMENT = re.compile(
 class LiveSource:
     """`theorems` maps the environments that the project declares to their printed names."""
 
-    tokens: list[Token] = field(default_factory=list)
+    tokens: list[TexToken] = field(default_factory=list)
     omissions: list[Omission] = field(default_factory=list)
     theorems: dict[str, str] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class LiveSource:
 
 def live_source(main: Path, preambles: Iterable[Path] = ()) -> LiveSource:
     """Of the `preambles`, only the definitions are taken."""
-    expander = _Expander(Project(main))
+    expander = _Expander(SourceFiles(main))
     for preamble in preambles:
         expander.read_file(preamble, is_typeset=False)
     expander.read_file(main, is_typeset=True)
@@ -71,7 +71,7 @@ class _Runaway(Exception):
 
 
 class _Expander:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: SourceFiles) -> None:
         self.project, self.macros = project, MacroTable()
         self.source = LiveSource(texts=project.texts)
         self.stream, self.output = Stream(()), self.source.tokens
@@ -123,20 +123,22 @@ class _Expander:
     def _omit(self, place: Place, reason: str, blocking: bool = False) -> None:
         self.source.omissions.append(Omission(place, place.line, reason, blocking))
 
-    def _process(self, token: Token) -> None:
+    def _process(self, token: TexToken) -> None:
         name, place = token
         if not is_command(name):
             self._character(token)
             return
         macro = self.macros.get(name)
         if macro is IN_DOUBT and not name.startswith(r"\if"):
-            self.output.append(Token(name + "@undecided", place))
+            self.output.append(TexToken(name + "@undecided", place))
         elif macro is not None and not macro.primitive:
             self._expand(token, macro)
         else:
-            self._primitive(Token(name if macro in (None, IN_DOUBT) or not macro else macro.primitive, place))
+            self._primitive(
+                TexToken(name if macro in (None, IN_DOUBT) or not macro else macro.primitive, place)
+            )
 
-    def _character(self, token: Token) -> None:
+    def _character(self, token: TexToken) -> None:
         if token.text == "{":
             self.macros.open_group()
         elif token.text == "}":
@@ -144,10 +146,10 @@ class _Expander:
         elif is_comment(token.text) and (match := DIRECTIVE.match(token.text)):
             content = made(token.text[match.end() :], token.place)
             if any(self.macros.get(text) for text, _ in content):
-                token = Token(f"{match[0]} {spelled(self._fully_expanded(content))}", token.place)
+                token = TexToken(f"{match[0]} {spelled(self._fully_expanded(content))}", token.place)
         self.output.append(token)
 
-    def _expand(self, token: Token, macro: Macro) -> None:
+    def _expand(self, token: TexToken, macro: Macro) -> None:
         arguments = macro.arguments(self.stream, token.place)
         if arguments is None:
             self.output.append(token)
@@ -161,7 +163,7 @@ class _Expander:
         self._spend(len(result), token.place)
         if macro.body and macro.body[0].isalpha() and self.output and self.output[-1].text.isalpha():
             # The letters of a body do not join their neighbours into a word.
-            result.insert(0, Token(" ", token.place))
+            result.insert(0, TexToken(" ", token.place))
         self.stream.put_back(result)
 
     def _expand_next(self, once: bool = False) -> None:
@@ -178,7 +180,7 @@ class _Expander:
             if once:
                 return
 
-    def _nested(self, token: Token) -> None:
+    def _nested(self, token: TexToken) -> None:
         self.nesting += 1
         try:
             if self.nesting > _MAX_NESTING:
@@ -187,7 +189,7 @@ class _Expander:
         finally:
             self.nesting -= 1
 
-    def _fully_expanded(self, tokens: list[Token]) -> list[Token]:
+    def _fully_expanded(self, tokens: list[TexToken]) -> list[TexToken]:
         outer = self.stream, self.output
         self.stream, self.output = Stream(tokens), []
         try:
@@ -197,7 +199,7 @@ class _Expander:
         finally:
             self.stream, self.output = outer
 
-    def _primitive(self, token: Token) -> None:
+    def _primitive(self, token: TexToken) -> None:
         name, place = token
         stream = self.stream
         if name in DEFINERS or name == r"\let":
@@ -223,7 +225,7 @@ class _Expander:
             stream.put_back(held)
         elif name == r"\csname":
             letters = self._fully_expanded(stream.until(r"\endcsname", within_paragraph=True) or [])
-            stream.put_back([Token("\\" + (spelled(letters).replace(" ", "") or "relax"), place)])
+            stream.put_back([TexToken("\\" + (spelled(letters).replace(" ", "") or "relax"), place)])
         elif name == r"\noexpand" and stream:
             self.output.append(stream.take())
         elif name == r"\foreach":
@@ -237,7 +239,7 @@ class _Expander:
             self._brace_arguments(_ARGUMENT_COUNTS.get(name, 0), place)
 
     def _brace_arguments(self, count: int, place: Place) -> None:
-        arguments: list[Token] = []
+        arguments: list[TexToken] = []
         for _ in range(count):
             self.stream.skip_spaces()
             if self.stream.peek() in ("[", "}", ""):
@@ -246,7 +248,7 @@ class _Expander:
             arguments += braced(self.stream.argument(), place) if is_whole else [self.stream.take()]
         self.stream.put_back(arguments)
 
-    def _define(self, token: Token, is_global: bool) -> None:
+    def _define(self, token: TexToken, is_global: bool) -> None:
         if token.text == r"\let":
             name = self.stream.word()
             self.stream.accept("=")
@@ -265,7 +267,7 @@ class _Expander:
             is_doubtful = not all(self.branches) and (old not in (None, macro) or name.startswith(r"\if"))
             self.macros.set(name, IN_DOUBT if is_doubtful else macro, is_global)
 
-    def _environment(self, token: Token) -> None:
+    def _environment(self, token: TexToken) -> None:
         """One of the project's own is written out if it opens a display or another environment."""
         name, place = spelled(self._fully_expanded(self.stream.argument())), token.place
         opening = self.macros.get(f"begin{{{name}}}")
@@ -281,7 +283,7 @@ class _Expander:
         if macro is not None and not macro.primitive and is_written_out:
             self._expand(token, macro)
             return
-        self.output += [token, *braced([Token(name or " ", place)], place)]
+        self.output += [token, *braced([TexToken(name or " ", place)], place)]
         if opening and token.text == r"\begin" and any(text in DEFINERS for text in opening.body):
             # Its own definitions hold inside it.
             self._fully_expanded(opening.applied([[]] * 9, place))
@@ -290,7 +292,7 @@ class _Expander:
             if self.file_depth > 1 and self.is_typeset:
                 del self.output[-4:]
 
-    def _include(self, token: Token) -> None:
+    def _include(self, token: TexToken) -> None:
         self.stream.skip_spaces()
         folder = self.stream.word() + "/" if token.text.endswith("import") else ""
         if self.stream.peek() == "{":
@@ -313,7 +315,7 @@ class _Expander:
                 raise
             self._omit(place, str(error), blocking=is_typeset)
 
-    def _load_packages(self, token: Token) -> None:
+    def _load_packages(self, token: TexToken) -> None:
         self.stream.optional()
         suffix = ".cls" if token.text == r"\documentclass" else ".sty"
         for name in map(str.strip, spelled(self._fully_expanded(self.stream.argument())).split(",")):
@@ -332,11 +334,11 @@ class _Expander:
         self.stream.optional()
         self.source.theorems[name] = title
 
-    def _conditional(self, token: Token) -> None:
+    def _conditional(self, token: TexToken) -> None:
         name, place = token
         if name in (r"\else", r"\fi"):
             if self.branches and not self.branches[-1]:
-                self.output += [Token(END_UNSURE, place)] + [Token(UNSURE, place)] * (name == r"\else")
+                self.output += [TexToken(END_UNSURE, place)] + [TexToken(UNSURE, place)] * (name == r"\else")
             elif self.branches and name == r"\else":
                 name = conditionals.skip_branch(self.stream, self.macros) or name
             if self.branches and name == r"\fi":
@@ -345,18 +347,18 @@ class _Expander:
         if name == r"\ifmmode":
             inside = self.stream.until(r"\else") or []
             conditionals.skip_branch(self.stream, self.macros)
-            self.stream.put_back([Token(r"\ensuremath", place), *braced(inside, place)])
+            self.stream.put_back([TexToken(r"\ensuremath", place), *braced(inside, place)])
             return
         holds = conditionals.outcome(name, self.stream, self.macros, self._expand_next)
         end = conditionals.skip_branch(self.stream, self.macros) if holds is False else r"\else"
         if end is None:
             self._omit(place, rf"this {name} has no \fi", blocking=self.is_typeset)
         if holds is None or end is None:
-            self.output.append(Token(UNSURE, place))
+            self.output.append(TexToken(UNSURE, place))
         if end != r"\fi":
             self.branches.append(holds is not None and end is not None)
 
-    def _choose_argument(self, token: Token) -> None:
+    def _choose_argument(self, token: TexToken) -> None:
         name, place = token
         holds = conditionals.outcome_of_test(name, self.stream.argument())
         is_one_sided = name.startswith(r"\If") and not name.endswith("TF")
@@ -365,11 +367,11 @@ class _Expander:
         if holds is None:
             self.stream.put_back(
                 [
-                    Token(r"\ifunknown", place),
+                    TexToken(r"\ifunknown", place),
                     *if_true,
-                    Token(r"\else", place),
+                    TexToken(r"\else", place),
                     *if_false,
-                    Token(r"\fi", place),
+                    TexToken(r"\fi", place),
                 ]
             )
         else:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from specbound import InputError
 from specbound._files import read_text
-from specbound.theory.syntax.documents.source.tokens import Token, tokenize
+from specbound.theory.syntax.documents.source.tokens import TexToken, tokenize
 
 MAX_BYTES = 2_000_000
 MAX_FILES = 1_000
 MAX_INCLUDE_DEPTH = 15
 
 
-class Project:
+class SourceFiles:
     """The files read so far, by the name under which they are reported."""
 
     def __init__(self, main: Path) -> None:
@@ -32,7 +32,7 @@ class Project:
     def was_read(self, path: Path) -> bool:
         return str(path) in self.texts
 
-    def enter(self, path: Path) -> list[Token]:
+    def enter(self, path: Path) -> list[TexToken]:
         if any(os.path.realpath(path) == os.path.realpath(outer) for outer in self._open):
             raise InputError(f"{path} includes itself")
         if len(self._open) > MAX_INCLUDE_DEPTH or self._count >= MAX_FILES:

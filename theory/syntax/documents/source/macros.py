@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from specbound.theory.syntax.documents.source.tokens import Place, Stream, Token
+from specbound.theory.syntax.documents.source.tokens import Place, Stream, TexToken
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 # Styles redefine these in terms of TeX's internals. Their standard meaning is the one that a reader needs.
@@ -66,7 +66,7 @@ _STANDARD = frozenset(
 )
 
 
-class Parameter(NamedTuple):
+class MacroParameter(NamedTuple):
     """`tokens` are the default of an optional one, and the end of a delimited one."""
 
     kind: Literal["plain", "optional", "star", "delimited"] = "plain"
@@ -78,45 +78,45 @@ class Macro:
     """`primitive` is set instead of a body when the macro is another name for a standard command."""
 
     body: tuple[str, ...] = ()
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[MacroParameter, ...] = ()
     prefix: tuple[str, ...] = ()
     primitive: str = ""
     is_paired_delimiter: bool = False
 
-    def arguments(self, stream: Stream, place: Place) -> list[list[Token]] | None:
+    def arguments(self, stream: Stream, place: Place) -> list[list[TexToken]] | None:
         """None if the call does not match the definition."""
         if not all(stream.accept(text) for text in self.prefix):
             return None
         if self.is_paired_delimiter:
             stream.accept("*")
             stream.optional()
-        found: list[list[Token]] = []
+        found: list[list[TexToken]] = []
         for kind, tokens in self.parameters:
-            argument: list[Token] | None
+            argument: list[TexToken] | None
             if kind == "plain":
                 argument = stream.argument()
             elif kind == "star":
-                argument = [Token(TRUE if stream.accept("*") else FALSE, place)]
+                argument = [TexToken(TRUE if stream.accept("*") else FALSE, place)]
             elif kind == "delimited":
                 argument = stream.until(*tokens)
             elif (argument := stream.optional()) is None:
-                argument = [Token(text, place) for text in tokens]
+                argument = [TexToken(text, place) for text in tokens]
             if argument is None:
                 stream.put_back([token for taken in found for token in taken])
                 return None
             found.append(argument)
         return found
 
-    def applied(self, arguments: Sequence[Sequence[Token]], place: Place) -> list[Token]:
+    def applied(self, arguments: Sequence[Sequence[TexToken]], place: Place) -> list[TexToken]:
         """What the body brings is placed where the macro was used. Arguments keep their own lines."""
-        result: list[Token] = []
+        result: list[TexToken] = []
         body = iter(self.body)
         for text in body:
             following = next(body, "#") if text == "#" else text
             if text == "#" and following in "123456789"[: len(arguments)]:
                 result += arguments[int(following) - 1]
             else:
-                result.append(Token(following, place))
+                result.append(TexToken(following, place))
         return result
 
 

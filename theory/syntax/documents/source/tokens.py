@@ -31,7 +31,7 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}"
 
 
-class Token(NamedTuple):
+class TexToken(NamedTuple):
     """A command, a character, " ", or a whole comment that is addressed to `check`."""
 
     text: str
@@ -47,17 +47,17 @@ class Omission(NamedTuple):
     blocking: bool
 
 
-def tokenize(text: str, file: str, line: int = 1) -> Iterator[Token]:
+def tokenize(text: str, file: str, line: int = 1) -> Iterator[TexToken]:
     place = Place(file, line)
     for match in _TOKEN.finditer(text):
         found = match.group()
         if comment := match["comment"]:
             if DIRECTIVE.match(comment) or _LIKE_A_DIRECTIVE.match(comment):
-                yield Token(comment, place)
+                yield TexToken(comment, place)
         elif match["space"]:
-            yield Token(PARAGRAPH if found.count("\n") > 1 else " ", place)
+            yield TexToken(PARAGRAPH if found.count("\n") > 1 else " ", place)
         elif not match["verbatim"]:
-            yield Token(found, place)
+            yield TexToken(found, place)
         if "\n" in found:
             place = Place(file, place.line + found.count("\n"))
 
@@ -70,7 +70,7 @@ def is_comment(text: str) -> bool:
     return text[:1] == "%"
 
 
-def spelled(tokens: Iterable[Token]) -> str:
+def spelled(tokens: Iterable[TexToken]) -> str:
     """The LaTeX of the tokens, with a space where a letter would join the command before it."""
     written: list[str] = []
     for text, _ in tokens:
@@ -82,19 +82,19 @@ def spelled(tokens: Iterable[Token]) -> str:
     return latex.lstrip() if latex.endswith("\\ ") else latex.strip()
 
 
-def made(latex: str, place: Place) -> list[Token]:
+def made(latex: str, place: Place) -> list[TexToken]:
     """Tokens that stand for something at this place."""
-    return [Token(text, place) for text, _ in tokenize(latex, "")]
+    return [TexToken(text, place) for text, _ in tokenize(latex, "")]
 
 
-def braced(inside: Iterable[Token], place: Place) -> list[Token]:
-    return [Token("{", place), *inside, Token("}", place)]
+def braced(inside: Iterable[TexToken], place: Place) -> list[TexToken]:
+    return [TexToken("{", place), *inside, TexToken("}", place)]
 
 
 class Stream:
     """Tokens from left to right. Some can be put back in front, which is how a macro expands."""
 
-    def __init__(self, tokens: Iterable[Token]) -> None:
+    def __init__(self, tokens: Iterable[TexToken]) -> None:
         self._rest = list(tokens)[::-1]
 
     def __len__(self) -> int:
@@ -103,10 +103,10 @@ class Stream:
     def peek(self, ahead: int = 0) -> str:
         return self._rest[-1 - ahead].text if ahead < len(self._rest) else ""
 
-    def take(self) -> Token:
+    def take(self) -> TexToken:
         return self._rest.pop()
 
-    def put_back(self, tokens: Sequence[Token]) -> None:
+    def put_back(self, tokens: Sequence[TexToken]) -> None:
         self._rest.extend(reversed(tokens))
 
     def shorten_to(self, length: int) -> None:
@@ -126,9 +126,9 @@ class Stream:
         del self._rest[-1 - ahead :]
         return True
 
-    def until(self, *closing: str, within_paragraph: bool = False) -> list[Token] | None:
+    def until(self, *closing: str, within_paragraph: bool = False) -> list[TexToken] | None:
         """What lies before these tokens, outside braces. If they never come, nothing is taken."""
-        inside: list[Token] = []
+        inside: list[TexToken] = []
         depth = 0
         while self._rest and depth >= 0 and not (within_paragraph and self.peek() == PARAGRAPH):
             if not depth and all(self.peek(ahead) == text for ahead, text in enumerate(closing)):
@@ -139,7 +139,7 @@ class Stream:
         self.put_back(inside)
         return None
 
-    def argument(self) -> list[Token]:
+    def argument(self) -> list[TexToken]:
         """A group without its braces, or else one token. Empty if there is none."""
         if self.accept("{"):
             return self.until("}") or []
@@ -150,7 +150,7 @@ class Stream:
         """An argument that is a name."""
         return spelled(self.argument())
 
-    def optional(self) -> list[Token] | None:
+    def optional(self) -> list[TexToken] | None:
         ahead = int(self.peek() == " ")
         if self.peek(ahead) != "[":
             return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from specbound.theory.syntax.documents.source.tokens import Place, Stream, Token, spelled
+from specbound.theory.syntax.documents.source.tokens import Place, Stream, TexToken, spelled
 from specbound.theory.syntax.documents.structure import signs
 from specbound.theory.syntax.documents.structure.blocks import Link, Math, Phrase
 from specbound.theory.syntax.documents.structure.prose import math_of
@@ -43,7 +43,7 @@ class _Chain:
     """`links` lack their sides until the chain is complete."""
 
     place: Place
-    sides: list[list[Token]] = field(default_factory=lambda: [[]])
+    sides: list[list[TexToken]] = field(default_factory=lambda: [[]])
     links: list[Link] = field(default_factory=list)
     conditions: Phrase = Phrase()
     last_line: int = 0
@@ -53,8 +53,8 @@ class _Chain:
     rows: list[int] = field(default_factory=list)
     runs: int = 0
 
-    def extend(self, tokens: Iterable[Token]) -> None:
-        self.sides[-1].append(Token(" ", self.place))
+    def extend(self, tokens: Iterable[TexToken]) -> None:
+        self.sides[-1].append(TexToken(" ", self.place))
         self.runs += 1
         for token in tokens:
             if not self.depth and is_relation(token.text):
@@ -99,7 +99,7 @@ class _Chain:
             yield replace(whole, latex=link.latex, links=(link,), conditions=condition + self.conditions)
 
 
-def _has_dot_as_product(side: list[Token]) -> bool:
+def _has_dot_as_product(side: list[TexToken]) -> bool:
     texts = [token.text for token in side]
     triples = zip(texts, texts[1:], texts[2:], strict=False)
     return any(
@@ -108,7 +108,7 @@ def _has_dot_as_product(side: list[Token]) -> bool:
     )
 
 
-def _cases(side: list[Token]) -> list[tuple[list[Token], Phrase]] | None:
+def _cases(side: list[TexToken]) -> list[tuple[list[TexToken], Phrase]] | None:
     """The values and conditions of a side that is one `cases` environment."""
     stream = Stream(side)
     if not stream.accept(r"\begin") or (name := stream.word()) not in ("cases", "dcases"):
@@ -116,7 +116,7 @@ def _cases(side: list[Token]) -> list[tuple[list[Token], Phrase]] | None:
     body = stream.until(r"\end", "{", name, "}")
     if body is None or visible(stream.take() for _ in range(len(stream))):
         return None
-    found: list[tuple[list[Token], Phrase]] = []
+    found: list[tuple[list[TexToken], Phrase]] = []
     for row in (row for row in rows_of(body) if visible(row.tokens)):
         cells = Stream(row.tokens)
         value, condition = cells.until("&"), Phrase()
@@ -153,12 +153,12 @@ def _bracketed(run: Run) -> Phrase | None:
     if not inner or inner[0].text != "(" or inner[-1].text != ")" or list(signs.outside_brackets(inner)):
         return None
     phrase = Phrase()
-    for piece in RowSplitter([Token(r"\quad", inner[0].place), *inner[1:-1]], 0).pieces:
+    for piece in RowSplitter([TexToken(r"\quad", inner[0].place), *inner[1:-1]], 0).pieces:
         phrase += _slot(piece) if isinstance(piece, Run) else piece
     return phrase
 
 
-def phrase_of_display(body: Sequence[Token], environment: str) -> Phrase:
+def phrase_of_display(body: Sequence[TexToken], environment: str) -> Phrase:
     """The display as a part of its sentence."""
     reader = _DisplayReader(environment)
     for row in rows_of(body):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from specbound.theory.syntax.documents.source import LiveSource, Omission, Place, Token
+from specbound.theory.syntax.documents.source import LiveSource, Omission, Place, TexToken
 from specbound.theory.syntax.documents.source.tokens import (
     DIRECTIVE,
     END_UNSURE,
@@ -125,7 +125,7 @@ class _Outliner:
                 self._close_down_to(index)
                 return
 
-    def _take(self, token: Token) -> None:
+    def _take(self, token: TexToken) -> None:
         text, place = token
         stream = self.stream
         if text in (r"\begin", r"\end"):
@@ -179,7 +179,7 @@ class _Outliner:
             self._end_sentence()
             self.begins_paragraph = True
 
-    def _prose(self, token: Token) -> None:
+    def _prose(self, token: TexToken) -> None:
         text, place = token
         if self.follows_display and text.isalpha():
             self.follows_display = False
@@ -198,7 +198,7 @@ class _Outliner:
         if ends and not self.sentence.ends_with_abbreviation and not self.stream.peek().isalnum():
             self._end_sentence()
 
-    def _comment(self, token: Token) -> None:
+    def _comment(self, token: TexToken) -> None:
         text, place = token
         match = DIRECTIVE.match(text)
         if match is None:
@@ -216,7 +216,7 @@ class _Outliner:
                 Comment("assume" if is_assumption else "constants", text[match.end() :], place, match.end())
             )
 
-    def _section(self, token: Token) -> None:
+    def _section(self, token: TexToken) -> None:
         self.stream.accept("*")
         self.stream.optional()
         title, level = phrase_of(self.stream.argument()), _LEVELS[token.text]
@@ -233,7 +233,7 @@ class _Outliner:
         if re.match(r"proof( of\b|$| \.)", title.text):
             self._open(Opening("proof", token.place, title, max(level, 1)), "")
 
-    def _environment(self, token: Token, name: str) -> None:
+    def _environment(self, token: TexToken, name: str) -> None:
         plain, place = name.rstrip("*"), token.place
         if token.text == r"\end":
             if any(name == environment for _, environment in self.open):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from specbound.theory.syntax.documents.source.tokens import Stream, Token, is_command, spelled
+from specbound.theory.syntax.documents.source.tokens import Stream, TexToken, is_command, spelled
 from specbound.theory.syntax.documents.structure import signs
 from specbound.theory.syntax.documents.structure.blocks import Link, Math, Phrase
 
@@ -57,7 +57,7 @@ class PhraseBuilder:
         found = list(_ABBREVIATION.finditer(tail))
         return bool(found and found[-1].end() == len(tail) or _STARTS_ABBREVIATION.search(tail))
 
-    def take(self, token: Token, stream: Stream) -> bool:
+    def take(self, token: TexToken, stream: Stream) -> bool:
         """Add the token with its arguments. False if it opens inline mathematics that is never closed."""
         text = token.text
         if text.isalnum() or text == "'" and self._is_in_word:
@@ -91,7 +91,7 @@ class PhraseBuilder:
             self._is_in_word = False
         return True
 
-    def _add_inline(self, inside: Sequence[Token]) -> None:
+    def _add_inline(self, inside: Sequence[TexToken]) -> None:
         tokens = signs.normalized(inside)
         punctuation = tokens.pop().text if tokens and tokens[-1].text in (".", ",", ";") else ""
         shown = signs.visible(tokens)
@@ -119,15 +119,15 @@ class PhraseBuilder:
         return Phrase(text, tuple(self.maths), tuple(self.refs))
 
 
-def _inline(stream: Stream, closer: str) -> list[Token] | None:
+def _inline(stream: Stream, closer: str) -> list[TexToken] | None:
     inside = stream.until(closer, within_paragraph=True)
     if inside is not None and any(token.text == r"\[" for token in inside):
-        stream.put_back([*inside, Token(closer, inside[-1].place)])
+        stream.put_back([*inside, TexToken(closer, inside[-1].place)])
         return None
     return inside
 
 
-def _end_of_quantifier(tokens: Sequence[Token]) -> int | None:
+def _end_of_quantifier(tokens: Sequence[TexToken]) -> int | None:
     """The comma or colon of `\\forall i, |x_i| \\le 1`, but not that of `\\forall i, j \\in S`."""
     outer = {id(token) for token in signs.outside_brackets(tokens)}
     for at, token in enumerate(tokens):
@@ -149,7 +149,7 @@ def _end_of_quantifier(tokens: Sequence[Token]) -> int | None:
     return None
 
 
-def _trimmed(tokens: Sequence[Token]) -> list[Token]:
+def _trimmed(tokens: Sequence[TexToken]) -> list[TexToken]:
     start, end = 0, len(tokens)
     while start < end and tokens[start].text in signs.SPACES:
         start += 1
@@ -158,7 +158,7 @@ def _trimmed(tokens: Sequence[Token]) -> list[Token]:
     return list(tokens[start:end])
 
 
-def math_of(tokens: Sequence[Token]) -> Math:
+def math_of(tokens: Sequence[TexToken]) -> Math:
     """Normalized mathematics that stands in the text or beside a row."""
     outer = {id(token) for token in signs.outside_brackets(tokens)}
     cuts = [at for at, token in enumerate(tokens) if id(token) in outer and signs.is_relation(token.text)]
@@ -171,7 +171,7 @@ def math_of(tokens: Sequence[Token]) -> Math:
     return Math(spelled(tokens), tokens[0].place, tokens[-1].place.line, links=links)
 
 
-def phrase_of(tokens: Sequence[Token]) -> Phrase:
+def phrase_of(tokens: Sequence[TexToken]) -> Phrase:
     """A title, or the words in a display."""
     builder, stream = PhraseBuilder(), Stream(tokens)
     while stream:
@@ -179,7 +179,7 @@ def phrase_of(tokens: Sequence[Token]) -> Phrase:
     return builder.phrase()
 
 
-def is_name(tokens: Sequence[Token]) -> bool:
+def is_name(tokens: Sequence[TexToken]) -> bool:
     """Whether the argument of `\\text` is one word, as in `\\text{sgn}(x)`."""
     letters = "".join(text for text, _ in tokens if not is_command(text) and text not in ("{", "}"))
     has_reference = any(text in signs.REFERENCES or text in signs.SPACES - {" "} for text, _ in tokens)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from specbound.theory.syntax.documents.source.tokens import Stream, Token, braced, spelled
+from specbound.theory.syntax.documents.source.tokens import Stream, TexToken, braced, spelled
 from specbound.theory.syntax.documents.structure import signs
 from specbound.theory.syntax.documents.structure.blocks import Phrase
 from specbound.theory.syntax.documents.structure.prose import is_name, phrase_of
@@ -25,7 +25,7 @@ _THIN_SPACES_IN_A_GAP = 3
 class Row:
     """`tag` holds the words of `\\tag`, and `words_before` those of an `\\intertext` above the row."""
 
-    tokens: list[Token] = field(default_factory=list)
+    tokens: list[TexToken] = field(default_factory=list)
     label: str = ""
     tag: Phrase = Phrase()
     words_before: Phrase = Phrase()
@@ -34,7 +34,7 @@ class Row:
 class Run(NamedTuple):
     """Mathematics with no break in it. `gap` is the spacing before it."""
 
-    tokens: list[Token]
+    tokens: list[TexToken]
     gap: tuple[str, ...] = ()
 
     @property
@@ -42,7 +42,7 @@ class Run(NamedTuple):
         return self.tokens[0].text
 
 
-def rows_of(body: Iterable[Token]) -> Iterator[Row]:
+def rows_of(body: Iterable[TexToken]) -> Iterator[Row]:
     stream, row = Stream(signs.normalized(body)), Row()
     # For each open group or environment, whether it only aligns. A line break in any other belongs to it.
     enclosing: list[bool] = []
@@ -71,7 +71,7 @@ def rows_of(body: Iterable[Token]) -> Iterator[Row]:
                 enclosing.append(all(enclosing) and (name.rstrip("*") in _ALIGNMENTS or is_whole))
             only_aligns = enclosing[-1:] == [True]
             if not only_aligns:
-                row.tokens += [token, *braced([Token(name or " ", place)], place)]
+                row.tokens += [token, *braced([TexToken(name or " ", place)], place)]
             elif text == r"\begin":
                 _skip_alignment_options(name, stream)
             if text == r"\end" and enclosing:
@@ -101,7 +101,7 @@ def is_wide(gap: Iterable[str]) -> bool:
     return is_thick or listed.count("&") > 1 or not signs.WIDE_SPACES.isdisjoint(listed)
 
 
-def ends_open(tokens: list[Token]) -> bool:
+def ends_open(tokens: list[TexToken]) -> bool:
     """Whether an operand must follow."""
     return bool(tokens) and (tokens[-1].text in (*OPERATORS, "^", "_") or is_relation(tokens[-1].text))
 
@@ -109,12 +109,12 @@ def ends_open(tokens: list[Token]) -> bool:
 class RowSplitter:
     """`depth` counts the brackets that are open, from the rows above too."""
 
-    def __init__(self, tokens: list[Token], depth: int) -> None:
+    def __init__(self, tokens: list[TexToken], depth: int) -> None:
         self.stream, self.depth = Stream(tokens), depth
         self.pieces: list[Run | Phrase] = []
-        self._run: list[Token] = []
+        self._run: list[TexToken] = []
         self._gap_before_run: list[str] = []
-        self._gap: list[Token] = []
+        self._gap: list[TexToken] = []
         self._has_relation = False
         while self.stream:
             self._take(self.stream.take())
@@ -128,7 +128,7 @@ class RowSplitter:
             self.pieces.append(words)
             self._gap = []
 
-    def _take(self, token: Token) -> None:
+    def _take(self, token: TexToken) -> None:
         text = token.text
         if text in SPACES:
             self._gap.append(token)
@@ -171,10 +171,10 @@ class RowSplitter:
         return is_column or is_wide(gap)
 
     def _relation_follows(self) -> bool:
-        rest = (Token(self.stream.peek(ahead), self._run[0].place) for ahead in range(len(self.stream)))
+        rest = (TexToken(self.stream.peek(ahead), self._run[0].place) for ahead in range(len(self.stream)))
         return signs.has_relation(rest)
 
-    def _words(self, token: Token) -> Phrase | None:
+    def _words(self, token: TexToken) -> Phrase | None:
         """The words or punctuation that begin at this token, if any do."""
         text, stream = token.text, self.stream
         if text in signs.CONNECTIVES:

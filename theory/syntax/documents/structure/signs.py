@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from specbound.theory.syntax.documents.source.tokens import Stream, Token, braced, is_comment, spelled
+from specbound.theory.syntax.documents.source.tokens import Stream, TexToken, braced, is_comment, spelled
 
 
 def _commands(names: str) -> frozenset[str]:
@@ -59,11 +59,11 @@ def is_relation(text: str) -> bool:
 _JOINED = (*(command + "{" for command in _STACKED), r"\not ")
 
 
-def visible(tokens: Iterable[Token]) -> list[Token]:
+def visible(tokens: Iterable[TexToken]) -> list[TexToken]:
     return [token for token in tokens if token.text not in SPACES]
 
 
-def outside_brackets(tokens: Iterable[Token]) -> Iterator[Token]:
+def outside_brackets(tokens: Iterable[TexToken]) -> Iterator[TexToken]:
     depth = 0
     for token in tokens:
         change = nesting(token.text)
@@ -72,18 +72,18 @@ def outside_brackets(tokens: Iterable[Token]) -> Iterator[Token]:
         depth = max(depth + change, 0)
 
 
-def has_relation(tokens: Iterable[Token]) -> bool:
+def has_relation(tokens: Iterable[TexToken]) -> bool:
     return any(is_relation(token.text) for token in outside_brackets(tokens))
 
 
-def _sign_within(tokens: Sequence[Token]) -> str | None:
+def _sign_within(tokens: Sequence[TexToken]) -> str | None:
     shown = [token for token in visible(normalized(tokens)) if token.text not in ("{", "}")]
     return shown[0].text if len(shown) == 1 and is_relation(shown[0].text) else None
 
 
-def normalized(tokens: Iterable[Token]) -> list[Token]:
+def normalized(tokens: Iterable[TexToken]) -> list[TexToken]:
     """Mathematics without what changes only its look, and with each relation sign as one token."""
-    stream, result = Stream(tokens), list[Token]()
+    stream, result = Stream(tokens), list[TexToken]()
     while stream:
         token = text, place = stream.take()
         if text in _WITHOUT_EFFECT or is_comment(text) or text == "{" and _takes_empty_group(stream, result):
@@ -98,7 +98,7 @@ def normalized(tokens: Iterable[Token]) -> list[Token]:
             stream.accept("*")
             width = stream.word()
             is_thin = re.fullmatch(r"-.*|[0-4]?\.?\d*(?<![5-9])\s*(pt|mu)|[01]?\.?\d?\s*mm", width)
-            result.append(Token(r"\," if is_thin else r"\quad", place))
+            result.append(TexToken(r"\," if is_thin else r"\quad", place))
         elif text == r"\textcolor" or text in _TRANSPARENT:
             if text == r"\textcolor":
                 stream.optional()
@@ -109,19 +109,19 @@ def normalized(tokens: Iterable[Token]) -> list[Token]:
         elif text in _STACKED:
             mark, base = stream.argument(), stream.argument()
             if sign := _sign_within(base):
-                result.append(Token(f"{text}{{{spelled(mark)}}}{{{sign}}}", place))
+                result.append(TexToken(f"{text}{{{spelled(mark)}}}{{{sign}}}", place))
             else:
                 result += [token, *braced(mark, place), *braced(base, place)]
         elif text in _ANGLES and (shown := visible(result[-2:])) and _SIZED.fullmatch(shown[-1].text):
-            result.append(Token(_ANGLES[text], place))
+            result.append(TexToken(_ANGLES[text], place))
         elif text == r"\not" and stream.peek(int(stream.peek() == " ")) in RELATIONS:
-            result.append(Token(rf"\not {stream.word()}", place))
+            result.append(TexToken(rf"\not {stream.word()}", place))
         elif text == r"\mathop" and (stream.peek() == ":" or stream.peek(1) + stream.peek(2) == ":}"):
             stream.put_back(stream.argument())
         elif text in (r"\vcentcolon", r"\colon") and stream.peek() == "=":
-            stream.put_back([Token(":", place)])
+            stream.put_back([TexToken(":", place)])
         elif _SPELLED_SIGN.fullmatch(text + stream.peek()) or text + stream.peek() == "!=":
-            result.append(Token(text + stream.take().text, place))
+            result.append(TexToken(text + stream.take().text, place))
         elif (
             text == "{"
             and stream.peek(1) == "}"
@@ -135,11 +135,11 @@ def normalized(tokens: Iterable[Token]) -> list[Token]:
     return result
 
 
-def _awaits_argument(before: Sequence[Token]) -> bool:
+def _awaits_argument(before: Sequence[TexToken]) -> bool:
     return bool(before) and before[-1].text in ("^", "_")
 
 
-def _takes_empty_group(stream: Stream, before: Sequence[Token]) -> bool:
+def _takes_empty_group(stream: Stream, before: Sequence[TexToken]) -> bool:
     """Drops the `}` of a `{}` that only spaces a sign."""
     ahead = 1 + (stream.peek(1) == " ")
     neighbours = (stream.peek(ahead), *(token.text for token in visible(before[-3:])[-1:]))
