@@ -11,6 +11,8 @@ MAX_NESTING = 50
 MAX_DEPTH = 150
 MAX_DIGITS = 1_000
 MAX_EXPONENT = 2_000
+# Stands for a reading that cannot be shown, because its own parts are in doubt.
+UNSHOWN = "<unshown>"
 _CONTEXT = 36
 
 
@@ -47,7 +49,8 @@ class Source:
 
     def ambiguous(self, first: str, second: str, position: int | None, advice: str = "") -> ReadError:
         advice = advice or "write the one that you mean"
-        cause = f"ambiguous: this can be read as {first} or as {second}; {advice}"
+        readings = "in two ways" if UNSHOWN in first + second else f"as {first} or as {second}"
+        cause = f"ambiguous: this can be read {readings}; {advice}"
         return self.error(cause, position, "ambiguous")
 
     def may_be_logical(self, position: int | None) -> ReadError:

@@ -24,7 +24,7 @@ from specbound.theory.syntax.meaning.usage import Usage
 from specbound.theory.syntax.parsing import Formula, Parsed, parse
 from specbound.theory.syntax.parsing.tree import Node, letter, walk
 from specbound.theory.syntax.printing import show
-from specbound.theory.syntax.source import ReadError
+from specbound.theory.syntax.source import UNSHOWN, ReadError
 
 
 class Resolved(NamedTuple):
@@ -123,7 +123,7 @@ class Environment:
         try:
             return show(self.builder(text, [expression]).value(expression))
         except ReadError:
-            return "one thing"
+            return UNSHOWN
 
     def resolved(self, text: Parsed, *others: Parsed, as_statements: bool = False) -> Resolved:
         try:
