@@ -37,7 +37,9 @@ def install(extras: str) -> None:
     if not PYTHON.exists() or not any(VENV.glob("installed-*")):
         set_up("make a virtual environment", sys.executable, "-m", "venv", "--clear", VENV)
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    set_up("install the dependencies", *pip, "-c", ROOT / "constraints.txt", "-e", f"{ROOT}{extras}")
+    # Compiling all of torch and transformers ahead takes longer than the tests spend on the parts they use.
+    options = ("--no-compile",) * bool(extras) + ("-c", ROOT / "constraints.txt")
+    set_up("install the dependencies", *pip, *options, "-e", f"{ROOT}{extras}")
     stamp.touch()
 
 

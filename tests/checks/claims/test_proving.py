@@ -113,7 +113,7 @@ def test_an_assumption_that_sympy_collapsed_never_leads_to_a_refutation():
 
 def test_a_trace_names_the_moves_and_is_kept_only_on_request():
     arguments = ("sqrt(a + b) <= sqrt(a) + sqrt(b)", "a, b >= 0", (), 120)
-    assert any("zero_bases" in line for line in prove(*arguments, trace=True).trace)
+    assert any("square_both_sides" in line for line in prove(*arguments, trace=True).trace)
     assert prove(*arguments).trace == ()
 
 
