@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from specbound.checks.claims.papers.jobs import Candidate, Job
-from specbound.checks.claims.papers.premises import Premise, Premises, indices_in
+from specbound.checks.claims.papers.premises import Premise, Premises, bearing_on, indices_in
 from specbound.theory.logic.conventions import conclusion_of, presumptions
 from specbound.theory.logic.domains import obligations
 from specbound.theory.logic.problem import Problem
@@ -152,18 +152,10 @@ def _written_out(premises: Premises, claim: Term, listed: Iterable[Premise]) -> 
 
 def _connected(claim: Term, listed: Sequence[Premise]) -> tuple[Premise, ...]:
     """Those that share a symbol with the claim, directly or through each other, and all from comments."""
-    symbols, count = set(claim.free), -1
-    kept: list[Premise] = []
-    while len(kept) > count:
-        count = len(kept)
-        kept = [
-            each
-            for each in listed
-            if not symbols.isdisjoint(each.formula.free)
-            or each.is_general
-            or any(fact.is_comment for fact in each.facts)
-        ]
-        symbols.update(*[each.formula.free for each in kept])
+    always = {each for each in listed if each.is_general or any(fact.is_comment for fact in each.facts)}
+    seeds = [claim, *(each.formula for each in always)]
+    linked = set(bearing_on(seeds, [each.formula for each in listed]))
+    kept = [each for each in listed if each in always or each.formula in linked]
     return tuple({premise.formula: premise for premise in reversed(kept)}.values())[::-1]
 
 

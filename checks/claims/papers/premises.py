@@ -202,7 +202,8 @@ class Premises:
         except ReadError:
             return
         for conclusion in conclusions:
-            formula = implies(dict.fromkeys(_bearing_on(conclusion, conditions, meaning.implied)), conclusion)
+            stated = [each for each in conditions if each not in meaning.implied]
+            formula = implies(dict.fromkeys(bearing_on([conclusion], stated)), conclusion)
             is_restated = (
                 canonical(formula) is canonical(self.claim)
                 and not earlier.is_cited
@@ -265,16 +266,12 @@ class Premises:
         return [var(name, *formula.declared.get((name, 0), ())) for name in names]
 
 
-def _bearing_on(conclusion: Term, conditions: list[Term], implied: Collection[Term]) -> list[Term]:
-    """The conditions that share a symbol with the conclusion, directly or through each other."""
-    symbols, count = set(conclusion.free), -1
+def bearing_on(seeds: Iterable[Term], formulas: Collection[Term]) -> list[Term]:
+    """The formulas that share a symbol with a seed, directly or through each other."""
+    symbols, count = {symbol for seed in seeds for symbol in seed.free}, -1
     kept: list[Term] = []
     while len(kept) > count:
         count = len(kept)
-        kept = [
-            condition
-            for condition in conditions
-            if not symbols.isdisjoint(condition.free) and condition not in implied
-        ]
-        symbols.update(*[condition.free for condition in kept])
+        kept = [formula for formula in formulas if not symbols.isdisjoint(formula.free)]
+        symbols.update(*[formula.free for formula in kept])
     return kept
