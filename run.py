@@ -38,7 +38,8 @@ def install(extras: str) -> None:
         set_up("make a virtual environment", sys.executable, "-m", "venv", "--clear", VENV)
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     # Compiling all of torch and transformers ahead takes longer than the tests spend on the parts they use.
-    options = ("--no-compile",) * bool(extras) + ("-c", ROOT / "constraints.txt")
+    compiles_on_demand = bool(extras) and not sys.dont_write_bytecode
+    options = ("--no-compile",) * compiles_on_demand + ("-c", ROOT / "constraints.txt")
     set_up("install the dependencies", *pip, *options, "-e", f"{ROOT}{extras}")
     stamp.touch()
 
