@@ -42,12 +42,8 @@ class Pool:
             outcome = Outcome(timed_out=True, seconds=time.monotonic() - start)
         except Crash as crash:
             return Outcome(fault=f"the search crashed: {crash}"), False
-        return (
-            outcome,
-            outcome.kind != "unknown"
-            or outcome.seconds >= job.seconds
-            or time.monotonic() - start < self._timeout,
-        )
+        had_its_time = outcome.seconds >= job.seconds or time.monotonic() - start < self._timeout
+        return outcome, outcome.kind != "unknown" or had_its_time and outcome.fault is None
 
     def settle(self, jobs: Mapping[str, Job]) -> Iterator[tuple[str, Outcome, bool]]:
         """In the order in which they end."""

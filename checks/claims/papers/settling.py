@@ -1,17 +1,20 @@
 """What a search process does with one job: proofs from few premises first, and the search for a witness."""
 
-import signal
+import gc
 import sys
 import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from specbound.checks import refutation, tactics
 from specbound.checks.claims.certificate_file import dumps
 from specbound.checks.claims.papers.jobs import Candidate, Job, Outcome
+from specbound.checks.claims.papers.timer import OutOfTime, limited
 from specbound.checks.kernel import Ledger, Proof, used_assumptions
 from specbound.checks.refutation.screen import Budget
 from specbound.checks.refutation.search import refute_within
@@ -27,9 +30,19 @@ _WITNESS_SHARE = 0.25
 _LEAST = 0.02
 # A job that has found a proof may take this many times its share to tidy it.
 _OVERTIME = 4
+_LOADED_LATE = ("numpy", "specbound.checks.tactics.objects.automatic", "specbound.checks.refutation.objects")
+
+
+@cache
+def _load_the_searches() -> None:
+    """So that the first step has as much time as the others."""
+    for name in _LOADED_LATE:
+        import_module(name)
+    gc.freeze()
 
 
 def settle(job: Job, deadline: float) -> Outcome:
+    _load_the_searches()
     start = time.process_time()
     outcome = _Settling(job, deadline).run()
     return replace(outcome, seconds=time.process_time() - start)
@@ -38,20 +51,6 @@ def settle(job: Job, deadline: float) -> Outcome:
 def contradicts_itself(assumptions: tuple[Term, ...], deadline: float) -> bool:
     is_satisfiable = refutation.find_point(Problem(assumptions[0], assumptions), deadline) is not None
     return not is_satisfiable and tactics.find_contradiction(assumptions, deadline) is not None
-
-
-class _OutOfTime(BaseException):
-    """No search may catch this."""
-
-
-def _interrupt(number: int, frame: object) -> None:
-    raise _OutOfTime
-
-
-def _set_timer(seconds: float) -> None:
-    if sys.platform != "win32":
-        signal.signal(signal.SIGVTALRM, _interrupt)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds and _GLANCE)
 
 
 class _Settling:
@@ -90,12 +89,9 @@ class _Settling:
         """Ends a search on time. A defect in one is reported, and leaves the others their turn."""
         left = _OVERTIME * self.job.seconds - (time.process_time() - self.start)
         try:
-            try:
-                _set_timer(max(min(seconds, left), _LEAST))
+            with limited(max(min(seconds, left), _LEAST)):
                 yield
-            finally:
-                _set_timer(0)
-        except (_OutOfTime, MemoryError, RecursionError):
+        except (OutOfTime, MemoryError, RecursionError):
             self.timed_out = True
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
