@@ -10,6 +10,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import IO, Any
 
+from specbound._garbage import collect_rarely
 from specbound.checks.claims.worker import messages, send
 
 MEMORY_BYTES = 2 << 30
@@ -57,6 +58,7 @@ def serve() -> None:
     gc.disable()
     _answer(replies, lambda: bool(import_module("specbound.checks.claims.searches")))
     gc.freeze()
+    collect_rarely()
     gc.enable()
     for task, arguments, seconds in messages(sys.stdin.buffer):
         _alarm(int(seconds) + _ORPHAN_SECONDS)

@@ -15,14 +15,19 @@ MAX_EXPONENT = 64
 _MAX_WORK = 3_000_000
 
 # A monomial is a sorted tuple of atom numbers. No coefficient is zero.
-Polynomial = dict[tuple[int, ...], Fraction]
+Polynomial = dict[tuple[int, ...], Fraction | int]
 
 
 def is_expanded_power(term: Term) -> bool:
     return term.op == "pow" and is_natural_literal(term.args[1]) and term.args[1].value <= MAX_EXPONENT
 
 
-def _words(number: Fraction) -> int:
+def as_coefficient(number: Fraction) -> Fraction | int:
+    """The same number, as an int if it is whole, since ints are many times faster."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def _words(number: Fraction | int) -> int:
     return (number.numerator.bit_length() + number.denominator.bit_length()) // 256
 
 
@@ -33,12 +38,17 @@ def add(first: Polynomial, second: Polynomial, weight: Fraction | int = 1) -> Po
     for monomial, coefficient in second.items():
         total[monomial] = summed = total.get(monomial, 0) + weight * coefficient
         spend(3 + len(monomial) // 16 + _words(summed) ** 2 // 4)
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+        if not summed:
+            del total[monomial]
+    return total
 
 
 def _weight(polynomial: Polynomial) -> int:
     """The cost of handling a polynomial, so that long monomials and numbers count as well."""
-    return sum(1 + len(monomial) // 16 + _words(coefficient) for monomial, coefficient in polynomial.items())
+    weight = 0
+    for monomial, coefficient in polynomial.items():
+        weight += 1 + len(monomial) // 16 + _words(coefficient)
+    return weight
 
 
 class Expander:
@@ -66,11 +76,11 @@ class Expander:
         return self._expanded[term]
 
     def _atom(self, term: Term) -> Polynomial:
-        return {(self._atoms.setdefault(canonical(term), len(self._atoms)),): Fraction(1)}
+        return {(self._atoms.setdefault(canonical(term), len(self._atoms)),): 1}
 
     def _expand(self, term: Term) -> Polynomial:
         if term.op == "num":
-            return {(): term.value} if term.value else {}
+            return {(): as_coefficient(term.value)} if term.value else {}
         if term.op == "neg":
             return add({}, self.expand(term.args[0]), -1)
         if term.op in ("add", "sub"):
@@ -83,7 +93,7 @@ class Expander:
                 return add({}, self.expand(top), 1 / bottom.value)
             return self.multiply(self.expand(top), self._atom(node("div", 1, bottom)))
         if is_expanded_power(term):
-            power: Polynomial = {(): Fraction(1)}
+            power: Polynomial = {(): 1}
             for _ in range(int(term.args[1].value)):
                 power = self.multiply(power, self.expand(term.args[0]))
             return power

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from specbound.checks.kernel.axioms import AXIOMS
 from specbound.checks.kernel.enclosure import sufficient_precision
-from specbound.checks.kernel.expansion import Expander, Polynomial, add
+from specbound.checks.kernel.expansion import Expander, Polynomial, add, as_coefficient
 from specbound.checks.kernel.proof import Line, Malformed, Rejected, demand
 from specbound.checks.kernel.sorts import at_sorts, check_replacement, check_sort, sorts_chosen, symbols_of
 from specbound.theory.logic.signature import sort_of
@@ -188,7 +188,7 @@ class Scope:
         for weight, positions in line.products:
             demand(isinstance(weight, Fraction) and weight > 0, "a weight is not a positive rational")
             factors = self._fetch(positions)
-            product: Polynomial = {(): exact(weight)}
+            product: Polynomial = {(): as_coefficient(exact(weight))}
             for factor in factors:
                 product = expander.multiply(product, gap(factor, ("le", "lt")))
             rest = add(rest, product, -1)

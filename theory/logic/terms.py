@@ -15,10 +15,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from types import MappingProxyType
 from typing import Any, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from specbound.theory.logic.sorts import REAL, Sort, Sorts
 from specbound.theory.logic.work import spend
@@ -31,7 +31,9 @@ COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 BIG_OPERATORS = ("sum", "product", "integral")
 _ZERO = Fraction(0)
 _ALL_REAL: Mapping[Symbol, Sorts] = MappingProxyType({})
-_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_NO_SYMBOLS: frozenset[Symbol] = frozenset()
+# A `WeakValueDictionary` would do, but it makes building a term twice as slow.
+_interned: dict[tuple[Any, ...], ref[Term]] = {}
 
 
 def exact(value: Fraction) -> Fraction:
@@ -59,28 +61,7 @@ class Term:
     ) -> Term:
         if sorts and all(sort == REAL for sort in sorts):
             sorts = ()
-        key = (op, args, name, value.numerator, value.denominator, sorts)
-        term = _interned.get(key)
-        if term is None:
-            term = object.__new__(cls)
-            free: frozenset[Symbol] = frozenset().union(*[arg.free for arg in args])
-            declared = _ALL_REAL
-            for arg in args:
-                if arg.declared:
-                    declared = {**declared, **arg.declared} if declared else arg.declared
-            if op == "sym":
-                free |= {(name, len(args))}
-                declared = {**declared, (name, len(args)): sorts} if sorts else declared
-            elif op in ("lambda", "forall"):
-                free -= {(name, int(value))}
-                declared = {symbol: declared[symbol] for symbol in declared if symbol in free}
-            size, value = 1 + sum([arg.size for arg in args]), exact(value)
-            spend(20 + len(free) + len(args) * (len(free) // 32 + len(declared)))
-            contents = (op, args, name, value, sorts, free, declared, size)
-            for field, content in zip(cls.__slots__, contents, strict=False):
-                object.__setattr__(term, field, content)
-            _interned[key] = term
-        return term
+        return _term(op, args, name, value, sorts)
 
     def __setattr__(self, field: str, content: object) -> None:
         raise AttributeError("terms are immutable")
@@ -101,7 +82,9 @@ class Term:
     @property
     def symbol(self) -> Symbol:
         """The symbol that a `sym` names or a binder binds."""
-        return self.name, len(self.args) if self.op == "sym" else int(self.value)
+        if self.op == "sym":
+            return self.name, len(self.args)
+        return self.name, 0 if self.value is _ZERO else int(self.value)
 
     @property
     def symbol_sorts(self) -> Sorts:
@@ -109,71 +92,124 @@ class Term:
         return self.sorts or (REAL,) * (self.symbol[1] + 1)
 
     def with_args(self, args: Iterable[Term]) -> Term:
-        return Term(self.op, tuple(args), self.name, self.value, self.sorts)
+        return _term(self.op, tuple(args), self.name, self.value, self.sorts)
 
     def __add__(self, other: TermLike) -> Term:
-        return node("add", self, other)
+        return _term("add", (self, as_term(other)))
 
     def __radd__(self, other: TermLike) -> Term:
-        return node("add", other, self)
+        return _term("add", (as_term(other), self))
 
     def __sub__(self, other: TermLike) -> Term:
-        return node("sub", self, other)
+        return _term("sub", (self, as_term(other)))
 
     def __rsub__(self, other: TermLike) -> Term:
-        return node("sub", other, self)
+        return _term("sub", (as_term(other), self))
 
     def __mul__(self, other: TermLike) -> Term:
-        return node("mul", self, other)
+        return _term("mul", (self, as_term(other)))
 
     def __rmul__(self, other: TermLike) -> Term:
-        return node("mul", other, self)
+        return _term("mul", (as_term(other), self))
 
     def __truediv__(self, other: TermLike) -> Term:
-        return node("div", self, other)
+        return _term("div", (self, as_term(other)))
 
     def __rtruediv__(self, other: TermLike) -> Term:
-        return node("div", other, self)
+        return _term("div", (as_term(other), self))
 
     def __pow__(self, other: TermLike) -> Term:
-        return node("pow", self, other)
+        return _term("pow", (self, as_term(other)))
 
     def __rpow__(self, other: TermLike) -> Term:
-        return node("pow", other, self)
+        return _term("pow", (as_term(other), self))
 
     def __neg__(self) -> Term:
-        return node("neg", self)
+        return _term("neg", (self,))
 
     def __abs__(self) -> Term:
-        return node("abs", self)
+        return _term("abs", (self,))
 
     def __le__(self, other: TermLike) -> Term:
-        return node("le", self, other)
+        return _term("le", (self, as_term(other)))
 
     def __lt__(self, other: TermLike) -> Term:
-        return node("lt", self, other)
+        return _term("lt", (self, as_term(other)))
 
     def __ge__(self, other: TermLike) -> Term:
-        return node("ge", self, other)
+        return _term("ge", (self, as_term(other)))
 
     def __gt__(self, other: TermLike) -> Term:
-        return node("gt", self, other)
+        return _term("gt", (self, as_term(other)))
+
+
+def _term(
+    op: str, args: tuple[Term, ...], name: str = "", value: Fraction = _ZERO, sorts: Sorts = ()
+) -> Term:
+    """The one term with these parts. `sorts` is empty if all are real."""
+    key = (op, args, name, (0, 1) if value is _ZERO else (value.numerator, value.denominator), sorts)
+    entry = _interned.get(key)
+    term = None if entry is None else entry()
+    if term is None:
+        term = _new_term(op, args, name, _ZERO if value is _ZERO or not value else exact(value), sorts)
+        _interned[key] = ref(term, partial(_forget, _interned, key))
+    return term
+
+
+def _forget(table: dict[tuple[Any, ...], ref[Term]], key: tuple[Any, ...], dead: ref[Term]) -> None:
+    """The table is an argument since terms also die at exit, when a module's names are gone."""
+    if table.get(key) is dead:
+        del table[key]
+
+
+def _new_term(op: str, args: tuple[Term, ...], name: str, value: Fraction, sorts: Sorts) -> Term:
+    free, declared, size = _NO_SYMBOLS, _ALL_REAL, 1
+    for arg in args:
+        size += arg.size
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+        if arg.declared:
+            declared = {**declared, **arg.declared} if declared else arg.declared
+    if op == "sym":
+        free |= {(name, len(args))}
+        declared = {**declared, (name, len(args)): sorts} if sorts else declared
+    elif op in ("lambda", "forall"):
+        free -= {(name, int(value))}
+        declared = {symbol: declared[symbol] for symbol in declared if symbol in free}
+    spend(20 + len(free) + len(args) * (len(free) // 32 + len(declared)))
+    term, put = object.__new__(Term), object.__setattr__
+    put(term, "op", op)
+    put(term, "args", args)
+    put(term, "name", name)
+    put(term, "value", value)
+    put(term, "sorts", sorts)
+    put(term, "free", free)
+    put(term, "declared", declared)
+    put(term, "size", size)
+    return term
+
+
+@lru_cache(maxsize=256)
+def _integer_literal(value: int) -> Term:
+    return _term("num", (), "", Fraction(value))
 
 
 def as_term(value: TermLike) -> Term:
     if isinstance(value, Term):
         return value
+    if type(value) is int:
+        return _integer_literal(value)
     if isinstance(value, bool) or not isinstance(value, int | Fraction):
         raise TypeError(f"expected a term, an int or a Fraction, got {value!r}")
-    return Term("num", value=Fraction(value))
+    return _term("num", (), "", value if type(value) is Fraction else Fraction(value))
 
 
 def node(op: str, *args: TermLike) -> Term:
-    return Term(op, tuple(map(as_term, args)))
+    return _term(op, tuple(map(as_term, args)))
 
 
 def var(name: str, sort: Sort = REAL) -> Term:
-    return Term("sym", name=name, sorts=(sort,))
+    return _term("sym", (), name, _ZERO, () if sort == REAL else (sort,))
 
 
 def variables(names: str, sort: Sort = REAL) -> tuple[Term, ...]:
@@ -315,21 +351,31 @@ def substitute(term: Term, replacements: Mapping[Symbol, Term]) -> Term:
     """
     active = {symbol: new for symbol, new in replacements.items() if symbol in term.free}
     done: dict[Term, Term] = {}
-
-    def visit(current: Term) -> Term:
-        if current.free.isdisjoint(active):
-            return current
-        if current not in done:
-            if current.op in ("lambda", "forall"):
-                done[current] = _substitute_under_binder(current, active)
-            elif current.op == "sym" and current.symbol in active:
-                done[current] = apply(active[current.symbol], *map(visit, current.args))
-            else:
-                done[current] = current.with_args(map(visit, current.args))
-        return done[current]
-
-    result = visit(term)
+    result = _substituted(term, active, frozenset(active), done) if active else term
     spend(2 + len(replacements) // 4 + len(done) * (3 + len(active) // 4))
+    return result
+
+
+def _substituted(
+    term: Term, replacements: Mapping[Symbol, Term], replaced: frozenset[Symbol], done: dict[Term, Term]
+) -> Term:
+    """For a term in which one of the `replaced` symbols is free."""
+    if term.op in ("lambda", "forall"):
+        result = _substitute_under_binder(term, replacements)
+    else:
+        args = []
+        for arg in term.args:
+            if arg in done:
+                args.append(done[arg])
+            elif arg.free.isdisjoint(replaced):
+                args.append(arg)
+            else:
+                args.append(_substituted(arg, replacements, replaced, done))
+        if term.op == "sym" and (term.name, len(args)) in replaced:
+            result = apply(replacements[term.name, len(args)], *args)
+        else:
+            result = _term(term.op, tuple(args), term.name, term.value, term.sorts)
+    done[term] = result
     return result
 
 

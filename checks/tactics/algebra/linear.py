@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -36,17 +36,15 @@ _MAX_NESTING = 2
 Need = tuple[Monomial, bool]
 
 
-@dataclass(frozen=True)
 class _Column:
     """A product of inequalities, or an equation times `multiplier`."""
 
-    poly: Poly
-    factors: tuple[PolyBound, ...]
-    multiplier: Poly | None = None
+    def __init__(self, poly: Poly, factors: tuple[PolyBound, ...], multiplier: Poly | None = None) -> None:
+        self.poly, self.factors, self.multiplier = poly, factors, multiplier
+        self.strict = all([factor.strict for factor in factors])
 
-    @property
-    def strict(self) -> bool:
-        return all(factor.strict for factor in self.factors)
+
+_UNIT_COLUMN = _Column(ONE, ())
 
 
 def _divides(factor: Monomial, exponents: dict[Atom, Exponent]) -> bool:
@@ -55,6 +53,25 @@ def _divides(factor: Monomial, exponents: dict[Atom, Exponent]) -> bool:
         if held is None or (held != exponent and (held < exponent) == (exponent.numerator > 0)):
             return False
     return True
+
+
+@lru_cache(maxsize=1 << 14)
+def _quotients(poly: Poly, monomial: Monomial, level: int) -> list[tuple[Monomial, Monomial, list[Atom]]]:
+    """Monomials of a fact, each with the factor that makes it the wanted one and that factor's divisors."""
+    if level in (PLAIN, LINEAR):
+        return [(monomial, (), [])] if monomial in poly.terms else []
+    shared, found = dict(monomial), []
+    for own in poly.terms:
+        loosely = level == WIDE and len(poly) > 1 and any(atom in shared for atom, _ in own)
+        if own == monomial or own and (loosely or _divides(own, shared)):
+            quotient = times(monomial, raised(own, -1))
+            found.append((own, quotient, [atom for atom, exponent in quotient if exponent < 0]))
+    return found
+
+
+@lru_cache(maxsize=1 << 12)
+def _multiple(poly: Poly, monomial: Monomial, direction: int) -> Poly:
+    return (poly.shifted(monomial) * direction).tidy
 
 
 @remembered()
@@ -93,9 +110,8 @@ class _Program:
                 listed.append(known)
 
     def add(self, column: _Column) -> None:
-        if (column.poly, column.strict) not in self.columns:
-            self.columns[column.poly, column.strict] = column
-            self.want(-column.poly)
+        if self.columns.setdefault((column.poly, column.strict), column) is column:
+            self.want(column.poly, negated=True)
 
     def add_as_it_is(self, known: PolyBound) -> None:
         if known.relation == "eq":
@@ -104,11 +120,12 @@ class _Program:
         else:
             self.add(_Column(known.poly, (known,)))
 
-    def want(self, poly: Poly) -> None:
-        for monomial, coefficient in poly:
-            if monomial and (monomial, coefficient > 0) not in self._needs:
-                self._needs.add((monomial, coefficient > 0))
-                self._waiting.append((monomial, coefficient > 0))
+    def want(self, poly: Poly, negated: bool = False) -> None:
+        for monomial, is_added in poly.is_added.items():
+            need = monomial, is_added != negated
+            if monomial and need not in self._needs:
+                self._needs.add(need)
+                self._waiting.append(need)
 
     def _about(self, atom: Atom) -> list[PolyBound]:
         """A recurrence leads from member to member without end, and is followed only a few steps."""
@@ -131,40 +148,35 @@ class _Program:
                     self._index(known)
 
     def _facts_on(self, monomial: Monomial) -> list[PolyBound]:
-        self.visit(atom for atom, _ in monomial)
-        tables = (self._hypotheses, self._by_atom)
-        facts = list(
-            dict.fromkeys(k for atom, _ in monomial for table in tables for k in table.get(atom, ()))
-        )
+        atoms = [atom for atom, _ in monomial]
+        if not self._visited.issuperset(atoms):
+            self.visit(atoms)
+        facts: list[PolyBound] = []
+        for atom in atoms:
+            facts += self._hypotheses.get(atom, ())
+            facts += self._by_atom.get(atom, ())
+        facts = list(dict.fromkeys(facts))
         if self.level < LINEAR:
             most = _SHORT_ATOMS * (2 if self.ctx.unfolds_at_once else 1)
             facts = [k for k in facts if len(k.poly.atoms) <= most or self.goal_atoms >= {*k.poly.atoms}]
-        if self.level not in (PLAIN, LINEAR):
-            facts += lemmas.enclosures(self.ctx, tuple(f for f in monomial if not f[0].term.free)) or ()
+        if self.level not in (PLAIN, LINEAR) and (closed := [f for f in monomial if not f[0].term.free]):
+            facts += lemmas.enclosures(self.ctx, tuple(closed)) or ()
         if self.level == WIDE:
             facts += [new for known in facts for new in lemmas.powers_for(self.ctx, known, monomial)]
         return facts
 
     def _multiples(self, known: PolyBound, monomial: Monomial, positive: bool) -> Iterator[_Column]:
-        shared, terms = dict(monomial), known.poly.terms
-        if self.level in (PLAIN, LINEAR):
-            terms = {monomial: terms[monomial]} if monomial in terms else {}
-        for own, coefficient in terms.items():
-            if own != monomial:
-                loosely = self.level == WIDE and len(known.poly) > 1 and any(a in shared for a, _ in own)
-                if not own or not (loosely or _divides(own, shared)):
-                    continue
-            quotient = times(monomial, raised(own, -1))
-            if any(e.numerator < 0 and not signs.strict_sign(self.ctx, atom.poly) for atom, e in quotient):
+        for own, quotient, divisors in _quotients(known.poly, monomial, self.level):
+            if divisors and not all(signs.strict_sign(self.ctx, atom.poly) for atom in divisors):
                 continue
-            direction = 1 if (coefficient > 0) == positive else -1
+            direction = 1 if known.poly.is_added[own] == positive else -1
             if known.relation == "eq":
                 multiplier = single(quotient, direction)
                 yield _Column((known.poly * multiplier).tidy, (known,), multiplier)
             elif not quotient:
                 yield from [_Column(known.poly.tidy, (known,))] if direction > 0 else ()
             elif (signed := self._sign_of(quotient)) and signed[0] == direction:
-                yield _Column((known.poly.shifted(quotient) * direction).tidy, (known, signed[1]))
+                yield _Column(_multiple(known.poly, quotient, direction), (known, signed[1]))
 
     def _pairs(self, facts: list[PolyBound], monomial: Monomial, positive: bool) -> Iterator[_Column]:
         small = [known for known in facts if known.relation != "eq" and len(known.poly) <= 3]
@@ -180,7 +192,7 @@ class _Program:
 
     def _sign_of(self, monomial: Monomial) -> signs.Signed | None:
         effort = self.ctx.effort
-        if not any(atom.kind == "sym" and atom.args for atom, _ in monomial):
+        if not [atom for atom, _ in monomial if atom.args and atom.kind == "sym"]:
             return signs.monomial_sign(self.ctx, monomial)
         # Under a recurrence, the sign of each member asks for that of the next.
         if effort.nested_signs >= _MAX_NESTING:
@@ -205,6 +217,8 @@ class _Program:
             facts = self._facts_on(monomial)
             self.ctx.effort.spend(1 + len(facts))
             for known in facts:
+                if self.level in (PLAIN, LINEAR) and monomial not in known.poly.terms:
+                    continue
                 for column in self._multiples(known, monomial, positive):
                     self.add(column)
             for column in self._pairs(facts, monomial, positive) if self.level == WIDE else ():
@@ -212,9 +226,9 @@ class _Program:
         return len(self.columns) > before
 
     def solve(self, poly: Poly, strict: bool) -> tuple[PolyBound, list[PolyBound]] | None:
-        columns = [_Column(ONE, ()), *self.columns.values()]
-        vectors = [column.poly.terms for column in columns] + [(-poly).terms]
+        columns = [_UNIT_COLUMN, *self.columns.values()]
         self.ctx.effort.spend(len(columns))
+        vectors = [column.poly.terms for column in columns] + [(-poly).terms]
         strictness = [column.strict for column in columns] + [not strict]
         weights = vanishing_combination(vectors, strictness, self.ctx.effort.spend)  # type: ignore[arg-type]
         if weights is None:

@@ -61,7 +61,8 @@ def square(ctx: Context, poly: Poly) -> PolyBound:
         fact = axiom("square_positive", distinct, x=poly.term, y=0)
     else:
         fact = axiom("square_nonnegative", x=poly.term)
-    return PolyBound((poly * poly).tidy, fact.formula.op, lambda formula: ring.restate(ctx, fact, formula))
+    relation = "lt" if distinct else "le"
+    return PolyBound((poly * poly).tidy, relation, lambda formula: ring.restate(ctx, fact, formula))
 
 
 def _factor_sign(ctx: Context, atom: Atom, exponent: Exponent) -> Signed | None:
@@ -105,7 +106,7 @@ def _term_by_term(ctx: Context, poly: Poly) -> PolyBound | None:
     products = []
     for monomial, coefficient in poly:
         known = monomial_sign(ctx, monomial) if monomial else (1, ring.UNIT)
-        if known is None or known[0] * coefficient < 0:
+        if known is None or (known[0] > 0) != poly.is_added[monomial]:
             return None
         products.append((abs(coefficient), [known[1]]))
     return ring.derived(ctx, poly, products)

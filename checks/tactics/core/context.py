@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Collection, Container, Hashable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -170,7 +169,8 @@ class Context:
 
     def child(self, informed: Collection[Symbol] | None = ()) -> Context:
         """A copy to extend, with facts about the `informed` symbols. None stands for all of them."""
-        child = copy(self)
+        child = Context.__new__(Context)
+        vars(child).update(vars(self))
         child.lasting, child.normal_forms, child.passing = dict(self.lasting), dict(self.normal_forms), {}
         entries = () if informed is None else self.tentative.items()
         child.tentative = {key: entry for key, entry in entries if entry[0].isdisjoint(informed or ())}

@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
+from functools import cache, lru_cache, reduce
 
 from specbound.checks.kernel import AXIOMS, Line
 from specbound.checks.kernel.sorts import at_sorts
+from specbound.checks.tactics.core.caching import cached_property
 from specbound.checks.tactics.core.operands import equates_objects, operands, with_operands
 from specbound.theory.logic.objects import is_scalar
 from specbound.theory.logic.signature import sort_of
@@ -32,6 +33,7 @@ from specbound.theory.logic.terms import (
 
 # The rule of a fact from the library. Its proof is written out, unless the ledger holds it by its name.
 LEMMA = "lemma"
+_ONE = Fraction(1)
 
 
 class Unjustified(Exception):
@@ -67,13 +69,29 @@ def recall(name: str, formula: Term) -> Fact:
     return Fact(formula, "recall", name=name)
 
 
-def instantiate(fact: Fact, terms: Sequence[Term], premises: Sequence[Fact]) -> Fact:
-    formula, waiting, values = fact.formula, list(terms), {}
-    for _ in range(len(terms) + len(premises)):
+class _Instance(Fact):
+    """Its formula is worked out when it is read, which for most that a search considers is never."""
+
+    def __init__(self, fact: Fact, terms: Sequence[Term], premises: Sequence[Fact]) -> None:
+        self.rule, self.facts, self.terms = "instantiate", (fact, *premises), tuple(terms)
+
+    @cached_property
+    def formula(self) -> Term:  # type: ignore[override]
+        return _instance_of(self.facts[0].formula, tuple(self.terms), len(self.facts) - 1)
+
+
+@lru_cache(maxsize=4096)
+def _instance_of(formula: Term, terms: tuple[Term, ...], premises: int) -> Term:
+    waiting, values = list(terms), {}
+    for _ in range(len(terms) + premises):
         if formula.op == "forall":
             values[formula.symbol] = waiting.pop(0)
         formula = formula.args[-1]
-    return Fact(substitute(formula, values), "instantiate", (fact, *premises), terms)
+    return substitute(formula, values)
+
+
+def instantiate(fact: Fact, terms: Sequence[Term], premises: Sequence[Fact]) -> Fact:
+    return _Instance(fact, terms, premises)
 
 
 def prefix(formula: Term) -> tuple[list[Symbol], list[Term], Term]:
@@ -97,13 +115,18 @@ def binders(formula: Term) -> list[Term]:
     return found
 
 
+@cache
+def _prefix_of_axiom(name: str) -> tuple[list[Symbol], list[Term], Term]:
+    return prefix(AXIOMS[name])
+
+
 def axiom(name: str, /, *premises: Fact, **values: TermLike) -> Fact:
-    terms = [as_term(values[symbol]) for symbol, _ in prefix(AXIOMS[name])[0]]
+    terms = [as_term(values[symbol]) for symbol, _ in _prefix_of_axiom(name)[0]]
     return instantiate(recall(name, AXIOMS[name]), terms, premises)
 
 
 def axiom_premises(name: str, values: Mapping[str, TermLike]) -> list[Term]:
-    bound, premises, _ = prefix(AXIOMS[name])
+    bound, premises, _ = _prefix_of_axiom(name)
     replacements = {symbol: as_term(values[symbol[0]]) for symbol in bound}
     return [substitute(premise, replacements) for premise in premises]
 
@@ -111,7 +134,7 @@ def axiom_premises(name: str, values: Mapping[str, TermLike]) -> list[Term]:
 def combine(formula: Term, *inequalities: Fact, equations: Sequence[tuple[TermLike, Fact]] = ()) -> Fact:
     """A plain sum, with no rewriting: each inequality once, each equation times its multiplier."""
     multipliers = [as_term(multiplier) for multiplier, _ in equations]
-    products = [(Fraction(1), [fact]) for fact in inequalities]
+    products = [(_ONE, [fact]) for fact in inequalities]
     return Fact(formula, "combine", [fact for _, fact in equations], multipliers, products=products)
 
 

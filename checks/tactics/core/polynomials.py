@@ -18,6 +18,8 @@ from specbound.theory.logic.terms import Symbol, Term, as_term
 Exponent: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple["Atom", Exponent], ...]
 Scalar: TypeAlias = "int | Fraction | fmpq"
+# The natural exponents of a monomial, one for each variable.
+_Vector: TypeAlias = tuple[int, ...]
 
 _MAX_PRODUCT_TERMS = 20_000
 _MAX_BITS = 12_000
@@ -67,7 +69,9 @@ class Atom(int):
 
 
 def rational(value: Scalar) -> fmpq:
-    return fmpq(value.numerator, value.denominator) if isinstance(value, Fraction) else fmpq(value)
+    if isinstance(value, fmpq):
+        return value
+    return fmpq(value) if isinstance(value, int) else fmpq(value.numerator, value.denominator)
 
 
 def fraction(value: fmpq) -> Fraction:
@@ -84,35 +88,50 @@ class _Ratio(Fraction):
 
 
 @lru_cache(maxsize=4096)
-def _ratio(numerator: int, denominator: int) -> Fraction:
+def _quotient(numerator: int, denominator: int) -> Exponent:
+    if numerator % denominator == 0:
+        return numerator // denominator
     ratio = _Ratio(numerator, denominator)
     ratio.stored_hash = hash(Fraction(numerator, denominator))
     return ratio
 
 
 def exponent_of(value: Scalar) -> Exponent:
-    if type(value) is int:
+    if type(value) is int or type(value) is _Ratio:
         return value
-    numerator, denominator = int(value.numerator), int(value.denominator)
-    return numerator if denominator == 1 else _ratio(numerator, denominator)
+    return _quotient(int(value.numerator), int(value.denominator))
+
+
+@lru_cache(maxsize=4096)
+def _exponent_sum(first: Exponent, second: Exponent) -> Exponent:
+    return exponent_of(first + second)
+
+
+@lru_cache(maxsize=4096)
+def _exponent_product(first: Exponent, second: Exponent) -> Exponent:
+    return exponent_of(first * second)
 
 
 def times(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second
+    if first[-1][0] < second[0][0]:
+        return first + second
+    if second[-1][0] < first[0][0]:
+        return second + first
     exponents = dict(first)
     for atom, exponent in second:
         if atom not in exponents:
             exponents[atom] = exponent
-        elif total := exponents[atom] + exponent:
-            exponents[atom] = exponent_of(total)
+        elif total := _exponent_sum(exponents[atom], exponent):
+            exponents[atom] = total
         else:
             del exponents[atom]
     return tuple(sorted(exponents.items()))
 
 
 def raised(monomial: Monomial, exponent: Exponent) -> Monomial:
-    return tuple([(atom, exponent_of(own * exponent)) for atom, own in monomial]) if exponent else ()
+    return tuple([(atom, _exponent_product(own, exponent)) for atom, own in monomial]) if exponent else ()
 
 
 def factor_term(atom: Atom, exponent: Exponent) -> Term:
@@ -121,7 +140,13 @@ def factor_term(atom: Atom, exponent: Exponent) -> Term:
 
 def monomial_key(monomial: Monomial) -> tuple[Exponent, list[tuple[str, Exponent]]]:
     """A term order: by degree, then lexicographic."""
-    return sum(e for _, e in monomial), sorted(((atom.key, e) for atom, e in monomial), reverse=True)
+    degree: Exponent = 0
+    factors = []
+    for atom, exponent in monomial:
+        degree = _exponent_sum(degree, exponent)
+        factors.append((atom.key, exponent))
+    factors.sort(reverse=True)
+    return degree, factors
 
 
 class Poly:
@@ -133,7 +158,9 @@ class Poly:
         terms: dict[Monomial, fmpq] = {}
         for monomial, coefficient in items:
             terms[monomial] = terms[monomial] + coefficient if monomial in terms else coefficient
-        return Poly({monomial: coefficient for monomial, coefficient in terms.items() if coefficient})
+        if not all(terms.values()):
+            terms = {monomial: coefficient for monomial, coefficient in terms.items() if coefficient}
+        return Poly(terms)
 
     def __iter__(self) -> Iterator[tuple[Monomial, fmpq]]:
         return iter(self.terms.items())
@@ -155,14 +182,19 @@ class Poly:
         return repr(self.term)
 
     def __add__(self, other: Poly | Scalar) -> Poly:
-        return Poly.of([*self, *(other if isinstance(other, Poly) else constant(other))])
+        terms = self.terms.copy()
+        for monomial, coefficient in (other if isinstance(other, Poly) else constant(other)).terms.items():
+            terms[monomial] = terms[monomial] + coefficient if monomial in terms else coefficient
+            if not terms[monomial]:
+                del terms[monomial]
+        return Poly(terms)
 
     def __neg__(self) -> Poly:
         return self._negated
 
     @cached_property
     def _negated(self) -> Poly:
-        return Poly({monomial: -coefficient for monomial, coefficient in self})
+        return Poly({monomial: -coefficient for monomial, coefficient in self.terms.items()})
 
     def __sub__(self, other: Poly | Scalar) -> Poly:
         return self + -other
@@ -172,12 +204,20 @@ class Poly:
             if other in (1, -1):
                 return self if other == 1 else -self
             scale = rational(other)
-            return Poly({monomial: coefficient * scale for monomial, coefficient in self} if scale else {})
-        if len(self) * len(other) > _MAX_PRODUCT_TERMS:
+            return Poly(
+                {monomial: coefficient * scale for monomial, coefficient in self.terms.items()}
+                if scale
+                else {}
+            )
+        if len(self.terms) * len(other.terms) > _MAX_PRODUCT_TERMS:
             raise TooLarge
-        return Poly.of([(times(m, n), a * b) for m, a in self for n, b in other])
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
+        return Poly.of([(times(m, n), a * b) for m, a in self.terms.items() for n, b in other.terms.items()])
 
     def __pow__(self, exponent: int) -> Poly:
+        if exponent == 1:
+            return self
         height = max((c.height_bits() for _, c in self), default=0)
         if exponent * height > _MAX_BITS:
             raise TooLarge
@@ -187,7 +227,11 @@ class Poly:
 
     def shifted(self, monomial: Monomial) -> Poly:
         """The product with a monomial."""
-        return Poly({times(own, monomial): coefficient for own, coefficient in self}) if monomial else self
+        return (
+            Poly({times(own, monomial): coefficient for own, coefficient in self.terms.items()})
+            if monomial
+            else self
+        )
 
     @property
     def value(self) -> fmpq | None:
@@ -196,15 +240,20 @@ class Poly:
             return fmpq(0)
         return self.terms.get(()) if len(self.terms) == 1 else None
 
-    @property
+    @cached_property
     def atom(self) -> Atom | None:
         """The atom that this is, if it is one."""
-        lone = len(self) == len(self.atoms) == 1 and self.terms.get(((self.atoms[0], 1),)) == 1
+        lone = len(self.terms) == 1 == len(self.atoms) and self.terms.get(((self.atoms[0], 1),)) == 1
         return self.atoms[0] if lone else None
 
     @cached_property
     def atoms(self) -> list[Atom]:
         return sorted({atom for monomial in self.terms for atom, _ in monomial})
+
+    @cached_property
+    def is_added(self) -> dict[Monomial, bool]:
+        """For each monomial, whether its coefficient is positive."""
+        return {monomial: coefficient > 0 for monomial, coefficient in self.terms.items()}
 
     @cached_property
     def deep_atoms(self) -> list[Atom]:
@@ -223,6 +272,8 @@ class Poly:
     @cached_property
     def term(self) -> Term:
         """Positive terms first, in groups so that a long sum is not deeply nested."""
+        if len(self.terms) == 1:
+            return monomial_term(*next(iter(self)))
         items = sorted(self, key=lambda item: (item[1] > 0, monomial_key(item[0])), reverse=True)
         starts = range(0, len(items), _TERMS_PER_GROUP)
         groups = [_sum_term(items[start : start + _TERMS_PER_GROUP]) for start in starts]
@@ -232,9 +283,14 @@ class Poly:
         """The coefficient of each monomial in the chosen atoms."""
         groups: dict[Monomial, dict[Monomial, fmpq]] = {}
         chosen = {atom for atom in self.atoms if inside(atom)}
-        for monomial, coefficient in self:
-            inner = tuple(factor for factor in monomial if factor[0] in chosen)
-            outer = tuple(factor for factor in monomial if factor[0] not in chosen)
+        for monomial, coefficient in self.terms.items():
+            inner: Monomial = ()
+            outer: Monomial = ()
+            for factor in monomial:
+                if factor[0] in chosen:
+                    inner += (factor,)
+                else:
+                    outer += (factor,)
             groups.setdefault(inner, {})[outer] = coefficient
         return {inner: Poly(terms) for inner, terms in groups.items()}
 
@@ -292,36 +348,52 @@ class Poly:
         if numerator.value is not None:
             return numerator.value, content, []
         atoms = sorted(numerator.atoms, key=lambda atom: atom.key)
-        tables = [(dict(monomial), coefficient) for monomial, coefficient in numerator]
-        roots = [lcm(*[table.get(atom, 0).denominator for table, _ in tables]) for atom in atoms]
-        vectors = {
-            tuple(
-                int(table.get(atom, 0) * root) for atom, root in zip(atoms, roots, strict=True)
-            ): coefficient
-            for table, coefficient in tables
-        }
-        if not all(0 <= exponent <= 200 for vector in vectors for exponent in vector):
+        tables = [dict(monomial) for monomial in numerator.terms]
+        roots = [lcm(*[table.get(atom, 0).denominator for table in tables]) for atom in atoms]
+        columns = [
+            [int(_exponent_product(table.get(atom, 0), root)) for table in tables]
+            for atom, root in zip(atoms, roots, strict=True)
+        ]
+        if min(map(min, columns)) < 0 or max(map(max, columns)) > 200:
             return fmpq(1), content, [(numerator, 1)]
-        scale, found = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(vectors).factor()
+        vectors = zip(*columns, strict=True)
+        scale, found = _factored(tuple(zip(vectors, map(str, numerator.terms.values()), strict=True)))
 
-        def restored(vector: tuple[int, ...]) -> Monomial:
+        def restored(vector: _Vector) -> Monomial:
             triples = zip(atoms, vector, roots, strict=True)
-            return tuple(sorted((a, exponent_of(Fraction(int(e), root))) for a, e, root in triples if e))
+            return tuple(sorted([(a, e if root == 1 else _quotient(e, root)) for a, e, root in triples if e]))
 
-        polys = [(Poly({restored(v): c for v, c in part.to_dict().items()}), int(n)) for part, n in found]
-        return scale, content, polys
+        return scale, content, [(Poly({restored(v): c for v, c in part}), n) for part, n in found]
+
+
+@lru_cache(maxsize=1024)
+def _factored(
+    terms: tuple[tuple[_Vector, str], ...],
+) -> tuple[fmpq, list[tuple[list[tuple[_Vector, fmpq]], int]]]:
+    """Coefficients come as text, which hashes faster than an `fmpq`."""
+    ring = fmpq_mpoly_ctx.get(("x", len(terms[0][0])), "lex")
+    scale, found = ring.from_dict({vector: fmpq(coefficient) for vector, coefficient in terms}).factor()
+    return scale, [([(tuple(map(int, v)), c) for v, c in part.terms()], int(n)) for part, n in found]
 
 
 def constant(value: Scalar) -> Poly:
-    return Poly({(): rational(value)} if value else {})
+    return single((), value) if value else Poly({})
 
 
 def single(monomial: Monomial, coefficient: Scalar = 1) -> Poly:
+    if type(coefficient) is int:
+        return _whole_multiple(monomial, coefficient)
     return Poly({monomial: rational(coefficient)})
 
 
+@lru_cache(maxsize=4096)
+def _whole_multiple(monomial: Monomial, coefficient: int) -> Poly:
+    """These recur throughout a search, and one object for each shares what it has worked out."""
+    return Poly({monomial: fmpq(coefficient)})
+
+
 def power(atom: Atom, exponent: Exponent) -> Poly:
-    return single(((atom, exponent_of(exponent)),) if exponent else ())
+    return _whole_multiple(((atom, exponent_of(exponent)),) if exponent else (), 1)
 
 
 ZERO, ONE = constant(0), constant(1)
@@ -332,10 +404,11 @@ def total(polys: Iterable[Poly]) -> Poly:
 
 
 def monomial_term(monomial: Monomial, coefficient: fmpq) -> Term:
-    factors = [factor_term(*factor) for factor in sorted(monomial, key=lambda factor: factor[0].key)]
-    return reduce(
-        mul, factors if factors and coefficient == 1 else [as_term(fraction(coefficient)), *factors]
-    )
+    ordered = monomial if len(monomial) < 2 else sorted(monomial, key=lambda factor: factor[0].key)
+    factors = [factor_term(atom, exponent) for atom, exponent in ordered]
+    if not factors or coefficient != 1:
+        factors.insert(0, as_term(int(coefficient.p) if coefficient.q == 1 else fraction(coefficient)))
+    return reduce(mul, factors)
 
 
 def _sum_term(items: list[tuple[Monomial, fmpq]]) -> Term:
