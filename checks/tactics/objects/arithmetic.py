@@ -1,7 +1,6 @@
 """Hands a comparison to the scalar prover, with a new symbol for each number that is about objects."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import reduce
 
 from specbound.checks.tactics.algebra import hypotheses
@@ -166,8 +165,9 @@ class Arithmetic:
                 else:
                     products = [(weight, [*map(written_out, factors)]) for weight, factors in fact.products]
                     name = fact.name if fact.rule == "recall" else ""
-                    copies[fact] = replace(
-                        fact, facts=[*map(written_out, fact.facts)], products=products, name=name
+                    facts = [*map(written_out, fact.facts)]
+                    copies[fact] = Fact(
+                        fact.formula, fact.rule, facts, fact.terms, name, products, fact.premises
                     )
             return copies[fact]
 
