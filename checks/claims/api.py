@@ -126,8 +126,10 @@ def _problem(
         declared = hypotheses_of(*[formula for formula in foreign if hasattr(formula, "free_symbols")])
     # Whether sympy's sums are in order may follow from the other assumptions.
     simple = [formula for formula in assume if not _has_limits(formula)]
-    first = [text for formula in simple for text in _texts(formula, declared)] if foreign else []
-    known = (*declared, *read_problem("0 == 0", first).assume)
+    known = declared
+    if foreign:
+        first = [text for formula in simple for text in _texts(formula, declared)]
+        known += read_problem("0 == 0", first).assume
     given = [*map(show, declared), *[text for formula in assume for text in _texts(formula, known)]]
     known = read_problem("0 == 0", given).assume if foreign else ()
     parts = [_text(part, known) for part in claim]

@@ -87,6 +87,8 @@ class _Decision:
         return attempt and self._proved(attempt, has_point=True)
 
     def run(self) -> Verdict:
+        if (found := self._plain_counterexample()) is not None:
+            return self._refuted(found)
         region, attempt = self.task.region, self._short_proof(_SHORT_PROOF)
         if attempt is None and (found := self._counterexample(0.2, quick=True)) is not None:
             return self._refuted(found)
@@ -134,6 +136,13 @@ class _Decision:
             if time.monotonic() >= now + seconds:
                 self.cut_short.add(label)
         return None
+
+    def _plain_counterexample(self) -> Any:
+        if not self.task.refutable:
+            return None
+        return self._search(
+            "quick counterexample", 0.1, f"{_REFUTATION}:refute_at_a_glance", self.task.region
+        )
 
     def _counterexample(self, share: float, quick: bool, most: float = math.inf) -> Any:
         if not self.task.refutable:

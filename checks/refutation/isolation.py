@@ -1,6 +1,8 @@
 """Where two terms meet, solved for one variable. The roots are suggestions, and may be spurious."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from specbound.numerics.terms.rigorous import Undecided, Undefined, enclose
 from specbound.theory.logic.terms import BIG_OPERATORS, Term, as_term, exp, log, substitute
@@ -8,7 +10,8 @@ from specbound.theory.logic.terms import BIG_OPERATORS, Term, as_term, exp, log,
 _NEUTRAL = {"add": 0, "sub": 0, "mul": 1, "div": 1, "pow": 1}
 
 
-def roots(left: Term, right: Term, x: Term) -> list[Term]:
+@lru_cache(maxsize=1024)
+def roots(left: Term, right: Term, x: Term) -> Sequence[Term]:
     """Terms without `x` at which `left == right` may hold."""
     if x.symbol not in left.free:
         left, right = right, left
@@ -65,6 +68,7 @@ def _is_affine(term: Term, x: Term) -> bool:
     return (linear or (term.op == "div" and fixed[1])) and all(_is_affine(a, x) for a in term.args)
 
 
+@lru_cache(maxsize=4096)
 def tidy(term: Term) -> Term:
     """The same value wherever the term is defined, with rational parts worked out and x + 0, x*1 dropped."""
     if not term.args or term.op in BIG_OPERATORS:

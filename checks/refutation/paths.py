@@ -1,7 +1,10 @@
 """The search for a path along which the two sides of a `<~` drift apart."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import accumulate
 
 from specbound.checks.refutation.asymptotics.limits import PARAMETER, Limits
 from specbound.checks.refutation.isolation import tidy
@@ -19,10 +22,12 @@ _FIXED |= {as_term(10): 0.3, as_term(Fraction(1, 100)): 0.3, as_term(1000): 0.1}
 # Plainest first, each with how often it is drawn.
 _STEPS = _FIXED | {_T: 6, 1 / _T: 5, _T**2: 1.5, 1 / _T**2: 1.5, exp(_T): 2.5, exp(-_T): 1.5}
 _STEPS |= {sqrt(_T): 0.5, 1 / sqrt(_T): 0.5, _T**3: 0.5, 1 / _T**3: 0.5, log(_T): 0.3, exp(_T**2): 0.3}
+_LISTED_STEPS, _CUMULATIVE = list(_STEPS), list(accumulate(_STEPS.values()))
 _PLAIN_STEPS = [step for step, weight in _STEPS.items() if weight > 1]
 # The ratio is compared at two values of the parameter; the second pair is for paths that floats or
 # cancellation put out of reach at the first.
 _PROBES = ((2**10, 2**24), (6, 24))
+_GLANCE_DRAWS = 15
 
 
 class PathSearch:
@@ -36,26 +41,34 @@ class PathSearch:
 
     def _numbers(self, t: int) -> Callable[[Term], Number]:
         screen = self.region.screen
-        values = {step: screen.compile(step, [_T.name])(screen.number(Fraction(t))) for step in _STEPS}
-        return values.__getitem__
+        parameter = screen.number(Fraction(t))
+        return cache(lambda step: screen.compile(step, [_T.name])(parameter))
+
+    def glance(self) -> Witness | None:
+        """The start of the first round."""
+        return self._first_of(self._fresh(_GLANCE_DRAWS))
 
     def run(self, turn: int) -> Witness | None:
-        for recipe in self._fresh():
+        return self._first_of(self._fresh())
+
+    def _first_of(self, recipes: Iterator[Recipe]) -> Witness | None:
+        for recipe in recipes:
             if self._refutes(recipe):
                 return self._path(recipe if self.hasty else self._simplified(recipe))
-            if self.budget.left <= 0:
+            if self.budget.is_spent:
                 break
         return None
 
-    def _fresh(self) -> Iterator[Recipe]:
-        for _ in range(50 + 50 * len(self.region.axes)):
+    def _fresh(self, draws: int = 0) -> Iterator[Recipe]:
+        for _ in range(draws or 50 + 50 * len(self.region.axes)):
             drawn = self.region.sample(self._draw_step, self.numbers[_PROBES[1][1]])
             if drawn is not None:
                 yield drawn[0]
 
     def _draw_step(self, axis: Axis) -> Term:
-        steps = _FIXED if axis.name in self.problem.constants else _STEPS
-        return self.region.random.choices(list(steps), list(steps.values()))[0]
+        count = len(_FIXED if axis.name in self.problem.constants else _STEPS)
+        weight = self.region.random.random() * _CUMULATIVE[count - 1]
+        return _LISTED_STEPS[bisect(_CUMULATIVE, weight, hi=count - 1)]
 
     def _refutes(self, recipe: Recipe) -> bool:
         if recipe in self.tried:
@@ -98,11 +111,15 @@ class PathSearch:
     def _simplified(self, recipe: Recipe) -> Recipe:
         """A shorter path, among its neighbours and among fresh draws."""
         budget, shortest = Budget(self.budget.deadline, 0.1), self._length(recipe)
+        seen = set()
         # None stands for the fresh draws.
         for position in [*range(len(recipe)), None, *range(len(recipe)), *range(len(recipe))]:
             for candidate in self._fresh() if position is None else self._neighbours(recipe, position):
-                if budget.left <= 0:
+                if budget.is_spent:
                     return recipe
+                if candidate in seen:
+                    continue
+                seen.add(candidate)
                 promising = self._looks_divergent(candidate) and self._length(candidate) < shortest
                 if promising and self._refutes(candidate):
                     recipe, shortest = candidate, self._length(candidate)
@@ -115,11 +132,13 @@ class PathSearch:
                     yield changed(recipe, position, placement, step)
 
 
+@lru_cache(maxsize=4096)
 def _clutter(term: Term) -> int:
     own = 3 if term is _T or term.op in ("exp", "log", "sqrt") else 1
     return own + sum(map(_clutter, term.args))
 
 
+@lru_cache(maxsize=4096)
 def _without_idle_rounding(term: Term) -> Term:
     """The parameter is an integer, so ceil(t) is t."""
     term = term.with_args(map(_without_idle_rounding, term.args))

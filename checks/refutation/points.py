@@ -17,6 +17,7 @@ _PLAIN_STEPS = [Fraction(whole) ** side for whole in (1, 1, 2, 2, 3, 4, 10, 100)
 _LARGEST_LOGARITHM = 46_000.0
 _NOWHERE = -math.inf
 _TIES_TRIED = 25
+_GLANCE_SAMPLES = 30
 # Keeps 0 <= 0 from dividing by zero.
 _TINY = exp(-(10**9))
 
@@ -74,14 +75,14 @@ class Climber:
                 height = self.height(*drawn)
                 if height > _NOWHERE:
                     yield height, drawn[0]
-            if budget.left <= 0:
+            if budget.is_spent:
                 return
 
     def climb(self, recipe: Recipe, budget: Budget, jumps: int) -> tuple[Any, Recipe]:
         """Try other placements, one variable at a time, then optimize the steps. Ties are not sought."""
         best, random = self.height(recipe), self.region.random
         for _ in range(jumps * len(recipe)):
-            if best > self.enough or budget.left <= 0:
+            if best > self.enough or budget.is_spent:
                 return best, recipe
             position = random.randrange(len(recipe))
             placement = self.region.axes[position].draw(random)
@@ -130,6 +131,13 @@ class PointSearch:
         self.ties_left = _TIES_TRIED if comparison.op in ("lt", "gt", "ne") else 0
         self.tried: set[Recipe] = set()
 
+    def glance(self) -> Witness | None:
+        """The start of the first round: a few plain numbers."""
+        for height, recipe in self.relative.samples(_GLANCE_SAMPLES, 0, self.budget):
+            if height > self.noise:
+                return self._examine(height, recipe)
+        return None
+
     def run(self, turn: int) -> Witness | None:
         """One round. Later turns look further out, and vary how they climb."""
         climber = self.absolute if turn % 4 == 3 else self.relative
@@ -150,7 +158,7 @@ class PointSearch:
         return None
 
     def _examine(self, height: Any, recipe: Recipe, summit: bool = False) -> Witness | None:
-        if recipe in self.tried or (self.budget.left <= 0 and not height > self.noise):
+        if recipe in self.tried or (self.budget.is_spent and not height > self.noise):
             return None
         if height > self.noise:
             return self._confirm(recipe, self.noise, self.budget.deadline)

@@ -5,8 +5,9 @@ assumption given the earlier variables, or a positive step away from one.
 """
 
 import operator
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from random import Random
 from typing import Any, TypeAlias
@@ -16,21 +17,23 @@ from specbound.checks.refutation.screen import Number, Screen
 from specbound.theory.logic.terms import COMPARISONS, Term, as_term, ceil, exp, floor, subterms, var
 
 STEP = var("#step")
+_STEP_SYMBOL = STEP.symbol
 _ZERO, _ONE = as_term(0), as_term(1)
+_E_AND_ITS_INVERSE = exp(1), exp(-1)
 _TRIES = 12
+_Function: TypeAlias = Callable[..., Number]
 
 
-@dataclass(frozen=True, eq=False)
 class Placement:
-    """A variable as a term in the earlier ones and `STEP`. It meets the assumption `on` with equality."""
+    """A variable as a term in the `earlier` ones and `STEP`. It meets the assumption `on` with equality."""
 
-    term: Term
-    value: Callable[..., Number]
-    on: Term | None = None
+    def __init__(self, term: Term, on: Term | None, earlier: Sequence[str], screen: Screen) -> None:
+        self.term, self.on, self._earlier, self._screen = term, on, earlier, screen
+        self.moves = _STEP_SYMBOL in term.free
 
-    @property
-    def moves(self) -> bool:
-        return STEP.symbol in self.term.free
+    @cached_property
+    def value(self) -> Callable[..., Number]:
+        return self._screen.compile(self.term, [*self._earlier, STEP.name])
 
 
 # A placement and a step for each variable. What a step is, is up to the caller.
@@ -50,7 +53,7 @@ class Axis:
     ) -> None:
         self.name, self.integral = names[-1], integral
         self._x, self._screen, self._earlier = var(self.name), screen, names[:-1]
-        self._tests = [(formula, _test(formula, names, screen)) for formula in assumptions]
+        self._tests = [_test(formula, names, screen) for formula in assumptions]
         self._weights: dict[tuple[Term, Term | None], float] = {}
         equations = [formula for formula in assumptions if formula.op == "eq" and self._roots(*formula.args)]
         self.determined = bool(equations)
@@ -62,7 +65,7 @@ class Axis:
         self._cumulative = list(accumulate(self._weights.values()))
 
     def placement(self, term: Term, on: Term | None = None) -> Placement:
-        return Placement(term, self._screen.compile(term, [*self._earlier, STEP.name]), on)
+        return Placement(term, on, self._earlier, self._screen)
 
     def _roots(self, left: Term, right: Term) -> list[Term]:
         known = {(name, 0) for name in self._earlier}
@@ -78,35 +81,45 @@ class Axis:
             self._add(landmark, 0.4)
         for name in self._earlier[-4:]:
             self._add(var(name), 0.4)
-        for constant in () if self.integral else (exp(1), exp(-1)):
+        for constant in () if self.integral else _E_AND_ITS_INVERSE:
             self._weights[constant, None] = 0.05
 
     def _add(self, mark: Term, weight: float, boundary: Term | None = None) -> None:
-        up, down = (ceil, floor) if self.integral else (as_term, as_term)
-        choices: list[tuple[Term, Term | None]] = [(down(mark) + up(STEP), None), (up(mark) - up(STEP), None)]
-        if mark.free:
-            choices += [(up(mark * (1 + STEP)), None), (down(mark / (1 + STEP)), None)]
-        if boundary is None or boundary.op in ("le", "ge"):
-            choices += [(up(mark), None), (down(mark), None)] if self.integral else [(mark, boundary)]
-        for term, on in choices:
-            key = tidy(term), on
+        for key in _around(mark, self.integral, boundary):
             self._weights[key] = max(self._weights.get(key, 0), weight)
 
     def draw(self, random: Random) -> Placement:
-        return random.choices(self.placements, cum_weights=self._cumulative)[0]
+        weight = random.random() * self._cumulative[-1]
+        return self.placements[bisect(self._cumulative, weight, hi=len(self.placements) - 1)]
 
     def place(self, placement: Placement, earlier: list[Number], step: Number) -> Number | None:
         value = placement.value(*earlier, step)
-        passes = all(formula is placement.on or test(*earlier, value) for formula, test in self._tests)
-        return value if passes and self._screen.is_finite(value) else None
+        for formula, compare, left, right in self._tests:
+            if formula is not placement.on and not compare(left(*earlier, value), right(*earlier, value)):
+                return None
+        return value if self._screen.is_finite(value) else None
 
 
-def _test(formula: Term, names: Sequence[str], screen: Screen) -> Callable[..., bool]:
-    if formula.op == "integer":
-        formula = Term("eq", (floor(formula.args[0]), formula.args[0]))
-    left, right = (screen.compile(side, names) for side in formula.args)
-    compare = getattr(operator, formula.op)
-    return lambda *values: bool(compare(left(*values), right(*values)))
+@lru_cache(maxsize=1024)
+def _around(mark: Term, integral: bool, boundary: Term | None) -> Sequence[tuple[Term, Term | None]]:
+    """Terms on either side of a landmark or on it, each with the assumption that it meets with equality."""
+    up, down = (ceil, floor) if integral else (as_term, as_term)
+    choices: list[tuple[Term, Term | None]] = [(down(mark) + up(STEP), None), (up(mark) - up(STEP), None)]
+    if mark.free:
+        choices += [(up(mark * (1 + STEP)), None), (down(mark / (1 + STEP)), None)]
+    if boundary is None or boundary.op in ("le", "ge"):
+        choices += [(up(mark), None), (down(mark), None)] if integral else [(mark, boundary)]
+    return [(tidy(term), on) for term, on in choices]
+
+
+def _test(
+    formula: Term, names: Sequence[str], screen: Screen
+) -> tuple[Term, _Function, _Function, _Function]:
+    """The formula, with its comparison and its two sides as functions."""
+    is_integer = formula.op == "integer"
+    left, right = (floor(formula.args[0]), formula.args[0]) if is_integer else formula.args
+    compare = operator.eq if is_integer else getattr(operator, formula.op)
+    return formula, compare, screen.compile(left, names), screen.compile(right, names)
 
 
 class Region:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
@@ -14,14 +15,15 @@ from specbound.checks.refutation.points import Climber
 from specbound.checks.refutation.region import Region
 from specbound.checks.refutation.screen import PRECISION, Budget
 from specbound.checks.refutation.search import Counterexample, is_about_numbers, refute_within, sample_region
-from specbound.checks.refutation.witnesses import at, confirmed, rounded
+from specbound.checks.refutation.witnesses import confirmed, rounded
 from specbound.numerics.terms.floats import compile_term
-from specbound.numerics.terms.rigorous import Truth, truth
+from specbound.numerics.terms.rigorous import Truth, Undecided, Undefined, enclose, truth
+from specbound.numerics.terms.rigorous.values import Point
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import COMPARISONS, Term, alike, as_term, exp, log, sqrt, subterms, var
 from specbound.theory.syntax.printing import show
 
-_SCREENING_SECONDS = 0.02
+_SCREENING_SECONDS = 0.012
 # The weakest first.
 _LOWER_BOUNDS = (0, Fraction(1, 2), 1, 2, 3, 4)
 _UPPER_BOUNDS = (2, 1, Fraction(1, 2), Fraction(1, 4))
@@ -62,34 +64,54 @@ def plausible_repairs(
         return
     if any(arity for _, arity in problem.free):
         return
-    known = [counterexample]
+    known = [_point_of(counterexample)]
+    without_room: list[Term] = []
     for text, candidate in _candidates(problem, deadline):
         if time.monotonic() > deadline:
             return
         added = candidate.assume[len(problem.assume) :]
         if any(alike(hypothesis, problem.claim) for hypothesis in added):
             continue
-        if any(_still_refutes(found, candidate, added) for found in known):
+        if any(_is_tighter(hypothesis, other) for hypothesis in added for other in without_room):
+            continue
+        if any(_still_refutes(point, candidate, added) for point in reversed(known)):
             continue
         if added and not _leaves_room(problem, added, deadline):
+            without_room += added if len(added) == 1 else ()
             continue
         found = refute_within(candidate, Budget(deadline, _SCREENING_SECONDS), hasty=True)
         if found is None:
             yield text, candidate
         else:
-            known.append(found)
+            known.append(_point_of(found))
 
 
-def _still_refutes(found: Counterexample, candidate: Problem, added: tuple[Term, ...]) -> bool:
-    """A guess, which only saves searches."""
+def _point_of(found: Counterexample) -> Point:
+    """Its numbers, far along it if it is a path. Any that cannot be computed are left out."""
     far_out = {name: 64 for value in found.values.values() for name, _ in value.free}
-    formula = Term("chain", added) if added else candidate.claim
-    if not formula.free <= {(name, 0) for name in found.values}:
+    point = {}
+    for name, value in found.values.items():
+        with suppress(Undecided, Undefined):
+            point[name, 0] = enclose(value, far_out)
+    return point
+
+
+def _is_tighter(hypothesis: Term, other: Term) -> bool:
+    """Whether both bound one variable by numbers on the same side, the first at least as tightly."""
+    (x, bound), (y, limit) = hypothesis.args, other.args
+    if hypothesis.op != other.op or x is not y or not bound.op == limit.op == "num":
+        return False
+    return bound.value >= limit.value if hypothesis.op == "ge" else bound.value <= limit.value
+
+
+def _still_refutes(point: Point, candidate: Problem, added: tuple[Term, ...]) -> bool:
+    """A guess, which only saves searches."""
+    if not all(formula.free <= point.keys() for formula in added or [candidate.claim]):
         return False
     if added:
-        return truth(at(formula, found.values), far_out, 64) is Truth.TRUE
-    slow = any(part.op == "lambda" for part in subterms(formula))
-    return not slow and truth(at(formula, found.values), far_out, 128) is Truth.FALSE
+        return all(truth(hypothesis, point, 64) is Truth.TRUE for hypothesis in added)
+    slow = any(part.op == "lambda" for part in subterms(candidate.claim))
+    return not slow and truth(candidate.claim, point, 128) is Truth.FALSE
 
 
 def _leaves_room(problem: Problem, added: tuple[Term, ...], deadline: float) -> bool:

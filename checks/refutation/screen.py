@@ -5,9 +5,10 @@ import operator
 import time
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
-from flint import arb
+from flint import arb, ctx
 
 from specbound.numerics.terms.closures import WITH_LIMITS, Arithmetic, compile_with
 from specbound.numerics.terms.estimates import Estimates
@@ -25,6 +26,12 @@ class Budget:
 
     def __init__(self, deadline: float, seconds: float) -> None:
         self.deadline, self._end = deadline, time.process_time() + seconds
+        self._earliest_end = min(deadline, time.monotonic() + seconds)
+
+    @property
+    def is_spent(self) -> bool:
+        # The clock is ten times as quick to read as the CPU time, which cannot outrun it.
+        return time.monotonic() >= self._earliest_end and self.left <= 0
 
     @property
     def left(self) -> float:
@@ -47,12 +54,12 @@ class Screen:
     """
 
     def __init__(self, formulas: Iterable[Term], wide: bool = False) -> None:
-        estimated = any(part.op in WITH_LIMITS for formula in formulas for part in subterms(formula))
+        estimated = any(map(_is_estimated, formulas))
         self.noise = 1e-9 if estimated else 0.0
         self.in_floats = estimated and not wide
 
     def compile(self, term: Term, names: Sequence[str]) -> Callable[..., Number]:
-        return compile_term(term, names) if self.in_floats else compile_with(_BALLS, term, names)
+        return _compiled(term, tuple(names), None if self.in_floats else ctx.prec)
 
     def number(self, value: Fraction) -> Number:
         return to_float(value) if self.in_floats else balls.to_ball(value)
@@ -75,6 +82,17 @@ class Screen:
         if number > 0 or number < 0:
             return number.mid()
         return arb(0) if number.rad() < 1e-60 else None
+
+
+@lru_cache(maxsize=1024)
+def _is_estimated(term: Term) -> bool:
+    return any(part.op in WITH_LIMITS for part in subterms(term))
+
+
+@lru_cache(maxsize=1024)
+def _compiled(term: Term, names: tuple[str, ...], precision: int | None) -> Callable[..., Number]:
+    """In floats, or in balls whose constants have Arb's current `precision`."""
+    return compile_term(term, names) if precision is None else compile_with(_BALLS, term, names)
 
 
 def _power(base: arb, exponent: arb) -> arb:

@@ -33,6 +33,7 @@ from specbound.theory.logic.terms import (
     var,
 )
 
+_GLANCE_SECONDS = 0.005
 _QUICK_SECONDS = 0.05
 _DEEP_SECONDS = 1.5
 _POINT_SECONDS = 0.3
@@ -62,6 +63,23 @@ def refute(problem: Problem, deadline: float, quick: bool = False) -> Counterexa
     return refute_within(
         problem, Budget(deadline, _QUICK_SECONDS if quick else _DEEP_SECONDS), int(not quick)
     )
+
+
+def refute_at_a_glance(problem: Problem, deadline: float) -> Counterexample | None:
+    """Tries a few plain points, for a small part of the time that even a short proof takes."""
+    formulas = (problem.claim, *problem.assume)
+    if not all(map(is_scalar, formulas)) or any(arity for _, arity in problem.free):
+        return None
+    random, budget = Random(0), Budget(deadline, _GLANCE_SECONDS)
+    with ctx.workprec(PRECISION):
+        for case in instances(problem):
+            for goal in _goals(case.problem):
+                witness = _search(goal, random, budget, 0, hasty=False).glance()
+                if witness is not None:
+                    return _described(case, goal.claim, witness, Budget(deadline, 0.3).wall_end)
+                if budget.is_spent:
+                    return None
+    return None
 
 
 def refute_within(
@@ -105,7 +123,7 @@ def _refute_numbers(problem: Problem, budget: Budget, seed: int, hasty: bool) ->
                 witness = _search(goal, random, share, turn, hasty).run(turn)
                 if witness is not None:
                     return _described(case, goal.claim, witness, Budget(budget.deadline, 0.3).wall_end)
-                if budget.left <= 0:
+                if budget.is_spent:
                     return None
             if not any(goal.free for _, goal in goals):
                 break
@@ -199,7 +217,7 @@ def sample_region(problem: Problem, subject: list[Term], budget: Budget) -> Iter
             drawn = region.sample(partial(draw_step, region, spread), step_number(region))
             if drawn is not None:
                 yield region, drawn[0]
-            if budget.left <= 0 or not region.axes:
+            if budget.is_spent or not region.axes:
                 return
 
 

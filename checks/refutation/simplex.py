@@ -15,7 +15,7 @@ def maximize(
     for _ in range(70 * len(start)):
         simplex.sort(key=lambda vertex: vertex[0], reverse=True)
         (best, top), (worst, bottom) = simplex[0], simplex[-1]
-        if best > enough or budget.left <= 0 or _distance(top, bottom) < 1e-13 or best == worst:
+        if best > enough or budget.is_spent or _distance(top, bottom) < 1e-13 or best == worst:
             break
         centre = [sum(column) / len(start) for column in zip(*[x for _, x in simplex[:-1]], strict=True)]
         mirrored = _toward(objective, centre, bottom, -1)

@@ -1,13 +1,14 @@
 """Turn a term into nested closures over some approximate arithmetic. Nothing here is rigorous."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from specbound.theory.logic.terms import BIG_OPERATORS, Symbol, Term
 
 # For each `op` its function. "num" takes a Fraction; a big operator takes a function and its limits.
 Arithmetic: TypeAlias = Mapping[str, Callable[..., Any]]
-_Closure: TypeAlias = Callable[[list[Any]], Any]
+_Closure: TypeAlias = Callable[[Sequence[Any]], Any]
 # The operators that take a function and then their limits.
 WITH_LIMITS = (*BIG_OPERATORS, "series")
 
@@ -28,7 +29,7 @@ def compile_with(arithmetic: Arithmetic, term: Term, names: Sequence[str | Symbo
 
     def evaluate(*values: Any) -> Any:
         try:
-            return closure([*values])
+            return closure(values)
         except (ArithmeticError, ValueError):
             return undefined
 
@@ -56,16 +57,26 @@ class _Compiler:
             return lambda values: constant
         if term.op in WITH_LIMITS:
             return self._big_operator(term, operation)
-        first = self.compile(term.args[0])
-        if len(term.args) == 1:
-            return lambda values: operation(first(values))
-        second = self.compile(term.args[1])
+        if len(term.args) == 2:
+            return self._binary(operation, *term.args)
+        argument = self.compile(term.args[0])
+        return lambda values: operation(argument(values))
+
+    def _binary(self, operation: Callable[..., Any], left: Term, right: Term) -> _Closure:
+        """A literal is held directly, which saves a call at each evaluation."""
+        first, second = self.compile(left), self.compile(right)
+        if right.op == "num":
+            number = second(())
+            return lambda values: operation(first(values), number)
+        if left.op == "num":
+            number = first(())
+            return lambda values: operation(number, second(values))
         return lambda values: operation(first(values), second(values))
 
     def _symbol(self, term: Term) -> _Closure:
         slot = self.slots[term.symbol]
         if not term.args:
-            return lambda values: values[slot]
+            return itemgetter(slot)
         indices = [self.compile(index) for index in term.args]
         return lambda values: values[slot](*[index(values) for index in indices])
 
