@@ -1,6 +1,5 @@
 """`specbound prove`: decide one claim, or a file of them."""
 
-import gc
 from collections import Counter
 from collections.abc import Iterable
 
@@ -76,12 +75,7 @@ def command(
     shared_worker().start()
     if batch is not None:
         return _run_batch(batch, timeout, as_json)
-    # Loading makes many objects and no garbage.
-    gc.disable()
-    try:
-        from specbound.checks.claims.api import prove
-    finally:
-        gc.enable()
+    from specbound.checks.claims.api import prove
 
     verdict = prove(claim, assume, constant, timeout, trace)
     if verdict.certificate is None and (certificate or coq_dir):

@@ -54,8 +54,6 @@ def serve() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit_memory()
-    # Loading makes many objects and no garbage.
-    gc.disable()
     _answer(replies, lambda: bool(import_module("specbound.checks.claims.searches")))
     gc.freeze()
     collect_rarely()

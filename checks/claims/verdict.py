@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any, Literal, TypeAlias
 
 from specbound.checks.kernel import Certificate
@@ -112,6 +111,8 @@ class Verdict:
         return "\n".join([f"{self.status}: {self.claim}", *rows])
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         from specbound.theory.syntax.latex.formulas import to_latex
 
         claim, *given = (f"${escape(to_latex(term))}$" for term in (self.problem.claim, *self.problem.assume))

@@ -17,7 +17,11 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 START_SECONDS = 120
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from specbound.checks.claims.serving import serve; serve()"
+# Loading makes many objects and no garbage. `serve` turns the collector on again.
+_BOOT = (
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:]; "
+    "from specbound.checks.claims.serving import serve; serve()"
+)
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 

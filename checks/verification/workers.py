@@ -9,6 +9,7 @@ from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import Any
 
+from specbound._garbage import collect_rarely
 from specbound._jobs import usable_jobs
 
 
@@ -26,6 +27,7 @@ def _end_with_parent() -> None:
 
 
 def _prepare() -> None:
+    collect_rarely()
     # A parent that is killed cannot shut the pool down, and its workers would wait for ever.
     Thread(target=_end_with_parent, daemon=True).start()
     # An interrupt ends a worker at once and in silence; the parent reports it.
