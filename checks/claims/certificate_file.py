@@ -31,6 +31,7 @@ BASE_WORK, WORK_PER_CHARACTER, MAX_WORK = 3_000_000, 20, 60_000_000
 _SYMBOL = re.compile(r"[A-Za-z0-9_'αβγδεζηθικλμνξρστυφχψωΓΔΘΛΞΠΣΦΨΩℓ]{0,100}")
 _FUNCTION_NAMES = ("sqrt", "log", "ln", "exp", "abs", "floor", "ceil", "min", "max")
 _RATIONAL = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+_COMMON_NUMBERS = {str(number): Fraction(number) for number in range(3)}
 _TOO_MANY_DIGITS = 10**4000
 _Kind = TypeVar("_Kind")
 
@@ -101,7 +102,10 @@ def _typed(value: Any, kind: type[_Kind], place: str) -> _Kind:
 
 
 def _list_of(value: Any, kind: type[_Kind], place: str) -> tuple[_Kind, ...]:
-    return tuple(_typed(item, kind, f"an item of {place}") for item in _typed(value, list, place))
+    for item in _typed(value, list, place):
+        if type(item) is not kind:
+            _typed(item, kind, f"an item of {place}")
+    return tuple(value)
 
 
 def _row(value: Any, length: int, place: str) -> list[Any]:
@@ -111,6 +115,8 @@ def _row(value: Any, length: int, place: str) -> list[Any]:
 
 
 def _rational(value: Any, place: str) -> Fraction:
+    if type(value) is str and value in _COMMON_NUMBERS:
+        return _COMMON_NUMBERS[value]
     if not _RATIONAL.fullmatch(_typed(value, str, place)):
         raise InputError(f"{place} is not a fraction of whole numbers with at most 4,000 digits")
     return Fraction(value)
@@ -140,8 +146,9 @@ class _CertificateReader:
             place = f"term {position}"
             has_sorts = version > 1 and len(_typed(row, list, place)) > 4
             op, arguments, name, value = _row(row, 5 if has_sorts else 4, place)[:4]
-            listed = _list_of(row[4], str, f"the sorts of {place}") if has_sorts else ()
-            sorts = tuple(_label(sort, f"a sort of {place}") for sort in listed)
+            sorts = _list_of(row[4], str, f"the sorts of {place}") if has_sorts else ()
+            for sort in sorts:
+                _label(sort, f"a sort of {place}")
             op, args = (
                 _label(op, f"the operator of {place}"),
                 self.terms(arguments, f"the arguments of {place}"),
@@ -149,8 +156,8 @@ class _CertificateReader:
             number = _rational(value, f"the value of {place}")
             indexed = bool(args) if op == "sym" else number != 0
             term = Term(op, args, _symbol_name(name, indexed, f"the name of {place}"), number, sorts)
-            self._lengths[term] = len(name) + len(value) + sum(self._lengths[arg] for arg in args)
-            depths[term] = 1 + max((depths[argument] for argument in term.args), default=0)
+            self._lengths[term] = len(name) + len(value) + sum(map(self._lengths.__getitem__, args))
+            depths[term] = 1 + max(map(depths.__getitem__, args), default=0)
             if depths[term] > MAX_DEPTH or term.size > MAX_TERM_SIZE:
                 raise InputError(f"{place} passes the limit of {MAX_DEPTH} levels or {MAX_TERM_SIZE:,} nodes")
             self._terms.append(term)
@@ -161,7 +168,7 @@ class _CertificateReader:
         return self._terms[position]
 
     def terms(self, positions: Any, place: str) -> tuple[Term, ...]:
-        return tuple(self.term(position, place) for position in _typed(positions, list, place))
+        return tuple([self.term(position, place) for position in _typed(positions, list, place)])
 
     def stated(self, position: Any, place: str) -> Term:
         """A term that may be written out in full, however often its subterms repeat."""

@@ -68,8 +68,11 @@ class OutOfReach(Exception):
     """Raised by a symbol whose value at these arguments is too hard to compute."""
 
 
+_NUMBER_TYPES = (float, int, np.number, np.bool_)
+
+
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float | np.number | np.bool_)
+    return isinstance(value, _NUMBER_TYPES)
 
 
 def require(*conditions: bool) -> None:

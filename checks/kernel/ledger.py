@@ -112,8 +112,11 @@ class Ledger:
         scope = Scope(symbols, problem.assume, {name: used[name].statements for name in used})
         scope.extend(proof.lines)
 
-        reached = set(map(canonical, scope.facts))
-        for goal in goals(problem, constant):
+        wanted = goals(problem, constant)
+        # Alike terms have the same size, and the canonical form of a long lemma is costly.
+        sizes = {goal.size for goal in wanted}
+        reached = {canonical(fact) for fact in scope.facts if fact.size in sizes}
+        for goal in wanted:
             if canonical(goal) not in reached:
                 raise Rejected(f"the proof does not reach its goal {repr(goal)[:200]}")
         return Theorem(
