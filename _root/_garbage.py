@@ -2,7 +2,7 @@
 
 import gc
 
-# About 10 MB. Python's own 700 objects cost a search a tenth of its time, for next to no garbage.
+# Some megabytes' worth. Python's own 700 objects cost a search a tenth of its time, for next to no garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 

@@ -22,6 +22,8 @@ from typing import Any, NamedTuple
 from baselines import ask_cvc5, ask_sympy, ask_z3
 
 from specbound.checks.claims.api import prove
+from specbound.checks.claims.decision import decide
+from specbound.checks.claims.task import ProofTask
 from specbound.theory.logic.problem import Problem
 from specbound.theory.syntax.reading import read_problem
 
@@ -35,8 +37,9 @@ class Answer(NamedTuple):
     seconds: float
 
 
-def ask_specbound(row: dict[str, Any], timeout: float) -> bool | None:
-    verdict = prove(row["claim"], row["assume"], row.get("constants", ()), timeout)
+def ask_specbound(row: dict[str, Any], timeout: float, repairs: bool) -> bool | None:
+    given = row["claim"], row["assume"], row.get("constants", ())
+    verdict = prove(*given, timeout) if repairs else decide(ProofTask(read_problem(*given)), timeout, False)
     return {"proved": True, "refuted": False}.get(verdict.status)
 
 
@@ -61,7 +64,7 @@ def ask_baseline(solver: str, row: dict[str, Any], timeout: float) -> bool | Non
         process.join()
 
 
-def run(solver: str, rows: list[dict[str, Any]], timeout: float, verbose: bool) -> list[Answer]:
+def run(solver: str, rows: list[dict[str, Any]], options: argparse.Namespace) -> list[Answer]:
     # Starting up is not charged to the first claim, for any solver.
     if solver == "specbound":
         prove("1 <= 2 + x", "x >= 0")
@@ -71,10 +74,13 @@ def run(solver: str, rows: list[dict[str, Any]], timeout: float, verbose: bool) 
     answers = []
     for row in rows:
         start = time.perf_counter()
-        truth = ask_specbound(row, timeout) if solver == "specbound" else ask_baseline(solver, row, timeout)
+        if solver == "specbound":
+            truth = ask_specbound(row, options.timeout, repairs=not options.no_repairs)
+        else:
+            truth = ask_baseline(solver, row, options.timeout)
         answers.append(Answer(truth, time.perf_counter() - start))
         outcome = "undecided" if truth is None else "right" if truth == row["truth"] else "WRONG"
-        if verbose or outcome == "WRONG":
+        if options.verbose or outcome == "WRONG":
             print(f"{solver:9} {row['id']:20} {outcome:9} {answers[-1].seconds:5.2f} s", file=sys.stderr)
     return answers
 
@@ -102,6 +108,9 @@ def main() -> int:
     parser.add_argument("--timeout", type=float, default=5, help="seconds for each claim (default: 5)")
     parser.add_argument("--only", default="", metavar="TEXT", help="just the claims whose id holds this text")
     parser.add_argument("--verbose", action="store_true", help="a line for each claim, on stderr")
+    parser.add_argument(
+        "--no-repairs", action="store_true", help="stop at the verdict, as the other solvers do"
+    )
     options = parser.parse_args()
     print("| claims | solver | decided rightly | true, proved | false, refuted | wrong | median |")
     print("| --- " * 7 + "|")
@@ -112,8 +121,9 @@ def main() -> int:
         if not rows:
             parser.error(f"no claim in {path} is selected")
         for solver in options.solvers:
-            answers = run(solver, rows, options.timeout, options.verbose)
-            met &= report(path, solver, rows, answers) or solver != "specbound"
+            answers = run(solver, rows, options)
+            label = f"{solver}, no repairs" if solver == "specbound" and options.no_repairs else solver
+            met &= report(path, label, rows, answers) or solver != "specbound"
     return 0 if met else 1
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from specbound._garbage import collect_rarely
 from specbound.cli.main import run
 
+collect_rarely()
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -28,6 +28,7 @@ _PLAIN_STEPS = [step for step, weight in _STEPS.items() if weight > 1]
 # cancellation put out of reach at the first.
 _PROBES = ((2**10, 2**24), (6, 24))
 _GLANCE_DRAWS = 15
+_SIMPLIFYING_SECONDS = 0.05
 
 
 class PathSearch:
@@ -110,7 +111,7 @@ class PathSearch:
 
     def _simplified(self, recipe: Recipe) -> Recipe:
         """A shorter path, among its neighbours and among fresh draws."""
-        budget, shortest = Budget(self.budget.deadline, 0.1), self._length(recipe)
+        budget, shortest = Budget(self.budget.deadline, _SIMPLIFYING_SECONDS), self._length(recipe)
         seen = set()
         # None stands for the fresh draws.
         for position in [*range(len(recipe)), None, *range(len(recipe)), *range(len(recipe))]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from specbound.checks.refutation import simplex
@@ -40,6 +40,7 @@ def _summands(term: Term) -> list[Term]:
     return [term]
 
 
+@lru_cache(maxsize=1024)
 def _nesting(term: Term) -> int:
     return (term.op in BIG_OPERATORS) + max(map(_nesting, term.args), default=0)
 

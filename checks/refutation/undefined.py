@@ -31,12 +31,12 @@ class UndefinedPoint:
 
 
 def find_undefined(problem: Problem, deadline: float) -> UndefinedPoint | None:
+    if not obligations(problem.claim):
+        return None
     if not is_about_numbers(problem):
         from specbound.checks.refutation import objects
 
-        fault = (
-            objects.find_fault(problem, Budget(deadline, _SECONDS)) if obligations(problem.claim) else None
-        )
+        fault = objects.find_fault(problem, Budget(deadline, _SECONDS))
         return None if fault is None else _described(*fault)
     budget = Budget(deadline, _SECONDS)
     with ctx.workprec(PRECISION):

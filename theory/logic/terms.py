@@ -67,7 +67,9 @@ class Term:
         raise AttributeError("terms are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Term, (self.op, self.args, self.name, self.value, self.sorts)
+        if self.value is _ZERO and not self.sorts:
+            return _term, (self.op, self.args, self.name)
+        return _term, (self.op, self.args, self.name, self.value, self.sorts)
 
     def __bool__(self) -> bool:
         # Without this, Python would read `0 < p <= 2` as `p <= 2` and drop a hypothesis.

@@ -25,6 +25,7 @@ _MAX_PRODUCT_TERMS = 20_000
 _MAX_BITS = 12_000
 _TERMS_PER_GROUP = 24
 _EXPLICIT = {"pi", "base", "abs", "min", "max", "floor", "ceil", "log", "div", "exp", "sqrt", "pow"}
+_UNIT = fmpq(1)
 _serials = count(1)
 
 
@@ -377,13 +378,16 @@ def _factored(
 
 
 def constant(value: Scalar) -> Poly:
+    if type(value) is Fraction and value.denominator == 1:
+        value = value.numerator
     return single((), value) if value else Poly({})
 
 
 def single(monomial: Monomial, coefficient: Scalar = 1) -> Poly:
     if type(coefficient) is int:
         return _whole_multiple(monomial, coefficient)
-    return Poly({monomial: rational(coefficient)})
+    value = rational(coefficient)
+    return _whole_multiple(monomial, 1) if value == _UNIT else Poly({monomial: value})
 
 
 @lru_cache(maxsize=4096)
