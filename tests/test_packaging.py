@@ -42,6 +42,14 @@ def test_public_names_load_and_are_documented(name):
         package.missing  # noqa: B018
 
 
+def test_the_process_that_asks_for_a_proof_loads_neither_the_axioms_nor_arb():
+    program = (
+        "import sys; from specbound.checks import prove; assert prove('x^2 >= 0');"
+        "print([name for name in ('flint', 'specbound.checks.kernel.axioms') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-P", "-c", program], text=True).strip() == "[]"
+
+
 def test_importing_the_packages_loads_no_heavy_library():
     program = (
         "import sys, specbound.theory, specbound.numerics, specbound.checks, specbound.cli.main;"

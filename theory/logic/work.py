@@ -25,8 +25,10 @@ def spend(units: int) -> None:
 
 @contextmanager
 def at_most(units: int) -> Iterator[None]:
-    token = _left.set([units])
+    before = _left.get()
     try:
+        # Inside the `try`, or a time limit that struck here would leave the allowance in force for good.
+        _left.set([units])
         yield
     finally:
-        _left.reset(token)
+        _left.set(before)

@@ -125,7 +125,8 @@ class SamplePoints:
 
     def _monomial(self, monomial: Monomial) -> Estimate:
         """Exponentials are merged, since each alone may overflow."""
-        value, exponent, error = None, None, _ROUNDING
+        value, exponent = None, None
+        error: Array | float = _ROUNDING
         for atom, power in monomial:
             part, part_error = self._factor(atom, power)
             error = error + part_error

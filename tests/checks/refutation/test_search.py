@@ -4,7 +4,15 @@ from fractions import Fraction
 
 import pytest
 
-from specbound.checks.refutation import find_point, find_repair, find_undefined, refute
+from specbound.checks.refutation import (
+    find_point,
+    find_repair,
+    find_undefined,
+    paths,
+    refute,
+    refute_at_a_glance,
+    search,
+)
 from specbound.checks.refutation.witnesses import written
 from specbound.theory.logic.terms import as_term
 from specbound.theory.syntax.printing import show
@@ -95,6 +103,23 @@ def test_families():
 )
 def test_no_counterexample_is_claimed(claim, assume, constants):
     assert refute(problem(claim, assume, constants), math.inf, quick=True) is None
+    assert refute_at_a_glance(problem(claim, assume, constants), math.inf) is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("log(x + y) <= log(x) + log(y)", "x >= 1; y >= 1"),
+        ("increasing(1/x, x)", "x > 0"),
+        ("N^2 <~ N", "N >= 1"),
+    ],
+)
+def test_a_glance_finds_the_witness_that_the_quick_search_would(claim, assume, monkeypatch):
+    monkeypatch.setattr(search, "_GLANCE_SECONDS", 20)
+    monkeypatch.setattr(search, "_QUICK_SECONDS", 20)
+    monkeypatch.setattr(paths, "_SIMPLIFYING_SECONDS", 20)
+    false = problem(claim, assume)
+    assert refute_at_a_glance(false, math.inf).witness == refute(false, math.inf, quick=True).witness
 
 
 def test_a_passed_deadline_finds_nothing():

@@ -1,4 +1,5 @@
 import pickle
+import weakref
 from fractions import Fraction
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from specbound.theory.logic.terms import (
     Family,
     Sum,
+    Term,
     alike,
     apply,
     as_term,
@@ -74,6 +76,19 @@ def test_terms_are_kept_as_written_and_interned():
     assert list(subterms(x * y + x)) == [x * y + x, x * y, x, y]
     with pytest.raises(AttributeError):
         x.name = "y"
+
+
+def test_zero_is_one_term_however_it_is_made():
+    assert as_term(0) is as_term(Fraction(0, 5)) is Term("num") is Term("num", value=Fraction(0))
+    assert pickle.loads(pickle.dumps(as_term(0))) is as_term(0) is not as_term(1)  # noqa: S301
+
+
+def test_a_term_that_nothing_uses_is_freed_with_its_parts():
+    (lone,) = variables("used_only_here")
+    whole, part = lone + 1, weakref.ref(lone)
+    del lone, whole
+    assert part() is None
+    assert variables("used_only_here")[0] + 1 is variables("used_only_here")[0] + 1
 
 
 @pytest.mark.parametrize("misuse", [lambda: 0 < x <= 2, lambda: x + 0.1, lambda: as_term(True)])
