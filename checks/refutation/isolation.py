@@ -1,6 +1,5 @@
 """Where two terms meet, solved for one variable. The roots are suggestions, and may be spurious."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -11,8 +10,8 @@ _NEUTRAL = {"add": 0, "sub": 0, "mul": 1, "div": 1, "pow": 1}
 
 
 @lru_cache(maxsize=1024)
-def roots(left: Term, right: Term, x: Term) -> Sequence[Term]:
-    """Terms without `x` at which `left == right` may hold."""
+def roots(left: Term, right: Term, x: Term) -> list[Term]:
+    """Terms without `x` at which `left == right` may hold. The list is shared, and must not be changed."""
     if x.symbol not in left.free:
         left, right = right, left
     if x.symbol in right.free:
