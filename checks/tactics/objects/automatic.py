@@ -8,7 +8,9 @@ from specbound.checks.tactics.core.facts import Fact, assumed, combine, lay_out,
 from specbound.checks.tactics.objects.basis.conditions import evident, specialized
 from specbound.checks.tactics.objects.basis.patterns import oriented
 from specbound.checks.tactics.objects.basis.scope import ProofScope, SearchSetting
+from specbound.checks.tactics.objects.focus import focuses
 from specbound.checks.tactics.objects.forms.definitions import rules
+from specbound.checks.tactics.objects.forms.ends import spare_ends
 from specbound.checks.tactics.objects.forms.normal_form import NORMS
 from specbound.checks.tactics.objects.instances.functions import vanishing_gradients
 from specbound.checks.tactics.objects.instances.given import first_indices
@@ -50,6 +52,8 @@ def _scopes(problem: Problem, effort: Effort, facts: Sequence[Fact]) -> list[Pro
     unfolded, folded = (
         ProofScope(SearchSetting(effort, briefly, each, bounds), symbols, facts) for each in (True, False)
     )
+    for scope in (unfolded, folded):
+        scope.setting.spare_ends = spare_ends(problem.claim, scope.expand)
     scopes = [unfolded, folded] if rules(unfolded) != rules(folded) else [folded]
     derived = [*_signs_of_bounds(folded), *vanishing_gradients(folded)]
     return [scope.child(derived) for scope in scopes] if derived else scopes
@@ -69,7 +73,14 @@ def _signs_of_bounds(scope: ProofScope) -> list[Fact]:
 
 
 def _proof_of(scopes: Sequence[ProofScope], goal: Term, strength: Strength) -> Fact | None:
-    return next(filter(None, (prove(scope, goal, strength) for scope in scopes)), None)
+    for scope in scopes:
+        *narrower, whole = focuses(scope, goal)
+        # A narrower goal that loses nothing stands in for the whole one, until the search has grown strong.
+        is_replaced = bool(narrower) and not narrower[-1].may_fail and not strength.depth
+        for focus in narrower if is_replaced else [*narrower, whole]:
+            if (fact := prove(focus.scope, focus.goal, strength)) and (wider := focus.widen(fact)):
+                return wider
+    return None
 
 
 def search_objects(

@@ -43,6 +43,7 @@ _DESCENTS = (
     telescoping.telescoped,
     suprema.member_by_member,
     tails.markov,
+    double_sums.exchanged,
     merging.merged,
     pairing.within_goal,
     squares.completed,

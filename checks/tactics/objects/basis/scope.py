@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -30,6 +30,8 @@ class SearchSetting:
     # Guesses of a number that shows a supremum to be finite.
     bounds: Sequence[Term] = ()
     expand: PolynomialForms = field(default_factory=PolynomialForms)
+    # The limits of the sums that lose their "first" or "last" term in normal form.
+    spare_ends: Mapping[Hashable, str] = field(default_factory=dict)
 
 
 class ProofScope:

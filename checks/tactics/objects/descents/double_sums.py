@@ -1,9 +1,12 @@
-"""The square of a sum as a double sum, whose terms off the diagonal may vanish."""
+"""Double sums: their exchange, and the square of a sum, whose terms off the diagonal may vanish."""
 
 from collections.abc import Iterator
 
 from specbound.checks.tactics.core.facts import noted, prefix
+from specbound.checks.tactics.core.library import lemma
+from specbound.checks.tactics.core.polynomials import ONE
 from specbound.checks.tactics.objects.basis.binders import Span, range_of
+from specbound.checks.tactics.objects.basis.conditions import specialized
 from specbound.checks.tactics.objects.basis.equations import right
 from specbound.checks.tactics.objects.basis.laws import binding_of, law, recalled
 from specbound.checks.tactics.objects.basis.scope import ProofScope
@@ -29,6 +32,25 @@ def _double_sums(scope: ProofScope, term: Term) -> Iterator[tuple[Span, Term]]:
             ):
                 general = linear[0].term * inner.body(factor.term)
                 yield outer, function(outer.variable, function(inner.variable, general))
+
+
+def exchanged(goal: Comparison) -> Findings:
+    """Where the goal has a sum inside another, and also a sum over the inner range outside."""
+    sums = [atom.term for atom in goal.gaps[-1].atoms if atom.kind == "sum"]
+    for whole in sums if len(sums) > 1 else ():
+        outer = range_of(goal.scope, whole)
+        body = outer.scope.expand(outer.body(whole)) if outer else ONE
+        for factor in (atom for atom in body.atoms if atom.kind == "sum"):
+            is_wanted = any(other is not whole and other.args[1:] == factor.term.args[1:] for other in sums)
+            linear = body.linear_in(factor) if is_wanted else None
+            if outer and linear and not linear[1] and (inner := range_of(outer.scope, factor.term)):
+                general = linear[0].term * inner.body(factor.term)
+                values = {
+                    (name, 0): end for name, end in zip("abcd", outer.domain + inner.domain, strict=True)
+                }
+                values["f", 2] = function(outer.variable, function(inner.variable, general))
+                if fact := specialized(goal.scope, lemma("sum-exchanged"), values):
+                    yield [noted(fact, "exchanging the sums")]
 
 
 def _speaks_of_pairs(scope: ProofScope) -> bool:

@@ -49,7 +49,7 @@ def _through(prefix: str, combination: Term, fixed: dict[str, Term], sign: int =
     return list(_pushed(combination, as_term(sign), rule))
 
 
-def _through_inner(combination: Term, other: Term, sign: int = 1) -> Multiples:
+def through_inner(combination: Term, other: Term, sign: int = 1) -> Multiples:
     return _through(f"{sort_of(combination)}_inner", combination, {"z": other}, sign)
 
 
@@ -67,9 +67,7 @@ def by_inner_products(before: Term, after: Term, steps: Callable[[Term], Multipl
 
 def rearranged(before: Term, after: Term) -> Fact:
     """Two combinations that have the same coefficients."""
-    return by_inner_products(
-        before, after, lambda z: _through_inner(before, z) + _through_inner(after, z, -1)
-    )
+    return by_inner_products(before, after, lambda z: through_inner(before, z) + through_inner(after, z, -1))
 
 
 def swapped(product: Term) -> Fact:
@@ -107,8 +105,8 @@ def distributed(scope: ProofScope, term: Term, place: int) -> Fact:
     def steps(probe: Term) -> Multiples:
         whole = _isolated(term, place, probe)
         back = [(-weight, _isolated(piece, place, probe)) for weight, piece in pieces]
-        pushed = _through_inner(combination, right(whole).args[1])
-        return [(as_term(1), whole), *pushed, *back, *_through_inner(after, probe, -1)]
+        pushed = through_inner(combination, right(whole).args[1])
+        return [(as_term(1), whole), *pushed, *back, *through_inner(after, probe, -1)]
 
     return by_inner_products(term, after, steps)
 
@@ -118,9 +116,9 @@ def _functional(term: Term, place: int, pieces: Sequence[tuple[Term, Term]]) -> 
     if term.op != "inner":
         return _through(term.op, first, {"i": last})
     if not place:
-        return _through_inner(first, last)
+        return through_inner(first, last)
     back = [(-weight, swapped(piece)) for weight, piece in pieces]
-    return [(as_term(1), swapped(term)), *_through_inner(last, first), *back]
+    return [(as_term(1), swapped(term)), *through_inner(last, first), *back]
 
 
 def entered(span: Span, term: Term, other: Term) -> Fact:
@@ -145,9 +143,7 @@ def split_objects(span: Span, term: Term) -> Fact:
     after = reduce(plus, scaled) if pieces else zero_of(sort_of(term))
 
     def through(combination: Term, probe: Term, parts: Sequence[tuple[Term, Term]]) -> Fact:
-        pointwise = by_algebra(
-            inner(combination, probe), weighted(parts), *_through_inner(combination, probe)
-        )
+        pointwise = by_algebra(inner(combination, probe), weighted(parts), *through_inner(combination, probe))
         return transitive(entered(span, span.of(combination), probe), span.split(pointwise, parts))
 
     def steps(probe: Term) -> Multiples:
@@ -160,6 +156,6 @@ def split_objects(span: Span, term: Term) -> Fact:
             else:
                 reordered = [(inner(atom, probe), factor)]
                 found.append((weight, span.split(by_algebra(number, weighted(reordered)), reordered)))
-        return found + _through_inner(after, probe, -1)
+        return found + through_inner(after, probe, -1)
 
     return by_inner_products(term, after, steps)

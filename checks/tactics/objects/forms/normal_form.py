@@ -34,7 +34,7 @@ from specbound.checks.tactics.objects.basis.polynomials import (
     written,
 )
 from specbound.checks.tactics.objects.basis.scope import ProofScope
-from specbound.checks.tactics.objects.forms import definitions, linearity, means, products, shifts
+from specbound.checks.tactics.objects.forms import definitions, ends, linearity, means, products, shifts
 from specbound.theory.logic.objects import is_scalar, scale
 from specbound.theory.logic.signature import sort_of
 from specbound.theory.logic.sorts import REAL
@@ -220,6 +220,7 @@ def _factor_taken_out(scope: ProofScope, term: Term) -> Iterator[Fact | None]:
 
 def _under_binder(span: Span, term: Term) -> Iterator[Fact | None]:
     scope, body = span.outer, span.body(term)
+    yield ends.taken_off(span, term)
     pointwise = normalize(span.scope, body)
     if not alike(body, right(pointwise)):
         yield span.rewritten(term, pointwise)

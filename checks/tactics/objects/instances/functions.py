@@ -143,9 +143,9 @@ def instances(survey: Survey) -> Iterator[Fact]:
         yield from _of_pairs(survey, formula, points)
         if formula.op in ("convex", "concave", "strongly_convex"):
             yield from _chords(survey, name, points, {"f": f, "m": formula.args[-1]})
-    for op in ("convex", "concave"):
+    for op in ("convex", "concave", "strongly_convex"):
         for fact in concluding(survey.scope, op):
             points = [survey.tidy(point) for _, point in islice(_uses(survey, fact.formula), _MAX_POINTS)]
             if fact.formula.op == op:
                 f = fact.formula.args[0]
-                yield from _averages(survey, f"{f.symbol_sorts[0]}_{op}", f, points)
+                yield from _averages(survey, f"{f.symbol_sorts[0]}_{op.removeprefix('strongly_')}", f, points)
