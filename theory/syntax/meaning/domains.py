@@ -46,7 +46,7 @@ def variables_of(operator: Node, body: Sequence[Node], scope: NameScope) -> list
             is_variable(other)
             and other.text in "ijkl"
             and not scope.is_bound(other)
-            and is_subscript(other, body)
+            and all(is_subscript(index, body) for index in (other, variables[0]))
         ):
             if scope.is_strict:
                 raise scope.source.ambiguous(

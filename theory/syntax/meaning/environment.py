@@ -217,7 +217,7 @@ class Environment:
         inference = Inference(facts, usage, facts.declared)
         with suppress(RecursionError):
             inference.solve(expressions, hints)
-        sorts = {slot: sort for slot, sort in inference.sorts.items() if slot[0][0] != "#"}
+        sorts = {slot: sort for slot, sort in inference.sorts.items() if not slot[0].startswith("#")}
         if facts.is_strict:
             return self._changed(
                 random=facts.random | events_in(expressions, {**sorts, **facts.declared}),

@@ -20,9 +20,7 @@ APPLIED = -1
 
 
 class Guess(NamedTuple):
-    """`kind` is function, factor, index, power, sort, random, constant, reach or norm, and `text` says it in
-    words.
-    """
+    """`kind` is function, factor, family, index, power, sort, random, constant, reach or norm."""
 
     stem: str
     kind: str

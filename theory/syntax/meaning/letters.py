@@ -94,6 +94,8 @@ def application(row: Items, item: Node, brackets: Node) -> Node:
     check_function(symbol.text, symbol.position, scope)
     head = scope.variable(symbol.text, symbol.position) if is_variable(symbol) else scope.symbol(symbol)
     suffix = "" if inside.kind == "list" else {"|": "_given", "‖": "_from", ":": "_colon"}[inside.text]
+    if postfix and postfix[0].kind != "power":
+        raise row.source.unsupported("a mark between a function and its argument", item.position)
     if postfix and bare(postfix[0].args[0]).text != "2":
         # f^{-1} is an inverse, and f^t another function.
         exponent = scope.expression(postfix.pop(0).args[0])

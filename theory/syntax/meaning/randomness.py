@@ -62,16 +62,17 @@ def random_stems(
     if not means:
         return frozenset(), frozenset()
     drawn = {stem for mean in means if mean.args[0].kind == "partial" for stem in mean.args[0].text.split()}
-    fixed = set(constant)
+    fixed, counts = set(constant), set[str]()
     for expression in expressions:
         nodes = list(walk(expression))
         if any(node.kind == "mean" for node in nodes):
             fixed |= _stems(expression, into_means=False)
         for node in nodes:
             if node.kind == "range":
-                fixed |= _stems(node)
+                counts |= _stems(node)
             elif node.kind in ("over", "within") and node.args[1].kind == "sym":
                 fixed.add(node.args[1].label)
+    fixed |= counts
     found = set(drawn)
     for mean in means:
         subject = mean.args[0]
@@ -83,7 +84,7 @@ def random_stems(
         open_symbols = [symbol for symbol in symbols if symbol.label not in fixed]
         chosen = [symbol for symbol in open_symbols if first_letter(symbol) not in _PARAMETERS or symbol.args]
         if not chosen and not declared & {symbol.label for symbol in symbols}:
-            others = [symbol for symbol in symbols if symbol.label not in constant]
+            others = [symbol for symbol in symbols if symbol.label not in constant | counts]
             chosen = open_symbols or [symbol for symbol in others if is_capital(symbol)] or others
         found |= {symbol.label for symbol in chosen}
     return frozenset(found - constant - declared), frozenset(drawn)

@@ -263,7 +263,7 @@ class NameScope:
             index = ", ".join(self.describe(self.expression(part)) for part in upper.args)
             advice = "write an index as a subscript, and a power without the brackets"
             raise self.source.ambiguous(f"the index ({index})", "a power", tree.position, advice)
-        self.guess(tree.text, "index", f"the bracket above {tree.text} is read as an index, not as a power")
+        self.guess(tree.text, "family", f"the bracket above {tree.text} is read as an index, not as a power")
 
     def applied(self, head: Node, arguments: Sequence[Node], suffix: str = "") -> Node:
         """The head, which is a symbol with any indices, at the arguments."""

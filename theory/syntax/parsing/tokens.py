@@ -20,13 +20,15 @@ _PLAIN_NAME = re.compile("[A-Za-z](_*[A-Za-z0-9])*")
 _WORD = re.compile("[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*")
 _QUANTITY = re.compile("[A-Za-z-]+( [A-Za-z-]+){1,2}")
 _HIDDEN_WORD = re.compile("log|exp|min|max|sqrt|sin|cos|tan|eps|^(?=.*[aiou])[a-z]{4,}$")
+# Such as `Regret`, which nobody means as a product of six factors.
+_NAME_IN_ITALICS = re.compile("(?=.{4})[A-Z][a-z]*[aeiou][a-z]+")
 _BLACKBOARD = {
     **{letter: ("SPECIAL", letter) for letter in "RNZ"},
     **{"E": ("OPERATOR", "E"), "P": ("OPERATOR", "P"), "V": ("OPERATOR", "Var")},
     **dict.fromkeys("1I", ("OPERATOR", "indicator")),
 }
 _DEFINING_MARKS = re.compile(
-    r"(\\[a-z]+|[{}. ])*(def|\\Delta|\\triangle|\\bigtriangleup|\\vartriangle|\\cdot)[n{}. ]*"
+    r"(\\[a-z]+|[{}.$ ])*(def|\\Delta|\\triangle|\\bigtriangleup|\\vartriangle|\\cdot)[n{}.$ ]*"
 )
 
 
@@ -146,6 +148,8 @@ class Lexer:
         if self.words or is_known and (len(run) > 3 or is_called or run in ("log", "exp", "min", "max")):
             is_old = run in (*spellings.PREFIXES, "min", "max")
             return self._word(run, "plain", may_operate=is_old or is_called or cursor.peek() in ("_", "["))
+        if not self.is_subscript and (_NAME_IN_ITALICS.fullmatch(run) or run in ("KL", "TV") and is_called):
+            return self._word(run, "rm")
         is_word = run in spellings.GREEK or run in spellings.PROSE or _HIDDEN_WORD.search(run)
         if len(run) > 1 and is_word and not self.is_subscript:
             advice = "put a backslash before a command, or spaces between factors"
