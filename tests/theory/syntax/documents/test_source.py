@@ -45,8 +45,8 @@ def test_tokens_keep_their_file_and_line(project):
 
 
 def test_a_preamble_gives_only_its_macros(project):
-    whole = r"\def\a{1} text \begin{document} \def\a{2} \input{main} \end{document}"
-    assert text_of(project(r"\a", ["whole.tex"], whole_tex=whole)) == "1"
+    whole = r"\def\a{1} text \begin{document} \def\b{2} \input{main} \def\a{3} \end{document}"
+    assert text_of(project(r"\a\b", ["whole.tex"], whole_tex=whole)) == "12"
 
 
 @pytest.mark.parametrize(

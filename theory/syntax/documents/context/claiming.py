@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from specbound.theory.syntax.documents.context.facts import Earlier, FactRole, PaperFact, PaperStep, Statement
@@ -11,12 +11,14 @@ from specbound.theory.syntax.documents.context.scopes import TextScope
 from specbound.theory.syntax.documents.context.symbols import chain_sign, mentions, subject_stems
 from specbound.theory.syntax.documents.roles import Utterance
 from specbound.theory.syntax.documents.roles.subjects import subject_of
+from specbound.theory.syntax.documents.roles.utterances import SentenceReading
 from specbound.theory.syntax.documents.source import Omission
 from specbound.theory.syntax.documents.structure import Link, Math
 
 _EARLIER_CLAIMS = 24
 _RECENT_LEMMAS = 2
 _RECENT_REFERENCES = 6
+_EXPLAINED_STEPS = 20
 _DOUBTS_FOR_A_SYMBOL = 8
 
 
@@ -31,6 +33,33 @@ class Claims:
         self.changing: frozenset[str] = frozenset()
         self._ids, self._chain = Counter[str](), list[PaperStep]()
         self._listed: set[Math] = set()
+        # The steps of the last display, for as long as the text goes on to explain them.
+        self._explained: list[PaperStep] = []
+        # The stems for any value of which the sentence at hand makes its claims.
+        self._quantified: frozenset[str] = frozenset()
+        # What the sentence at hand has given as reasons so far.
+        self._reasons: list[PaperFact] = []
+
+    def begin_sentence(self, reading: SentenceReading, refs: Sequence[str]) -> None:
+        """A reference may come after its step, as in "The second inequality follows from Lemma 3"."""
+        self._quantified, self._reasons = frozenset().union(*map(subject_stems, reading.quantified)), []
+        self._explained = self._explained if reading.explains else []
+        for step in self._explained:
+            cited = [fact for fact in self._labelled(refs) if fact.serial < self._explained[0].claim.serial]
+            step.earlier[:0] = self.as_premises(cited, is_cited=True, at=step.claim)
+
+    def end_explanation(self) -> None:
+        self._explained = []
+
+    def _give_as_reason(self, reason: PaperStep) -> None:
+        """The reason then rests on nothing from the display on, or each would prove the other."""
+        if any(scope.withholds_claims for scope in self.in_force.scopes):
+            return
+        self._reasons.append(reason.claim)
+        start = self._explained[0].claim.serial if self._explained else reason.claim.serial
+        reason.earlier = [each for each in reason.earlier if each.claim.serial < start]
+        for step in self._explained:
+            step.earlier[:0] = self.as_premises([reason.claim], is_cited=True, at=step.claim)
 
     def continues_chain(self, utterance: Utterance) -> bool:
         return bool(self._chain) and self._chain[-1].claim.links[0].right == utterance.links[0].left
@@ -46,12 +75,16 @@ class Claims:
         claim = step.claim
         if utterance.is_displayed:
             step.previous = self._chain[-1] if self._chain else None
+            beside = [each for each in self._explained if each.claim.serial > self.memory.sentence_start]
+            self._explained = [*beside[-_EXPLAINED_STEPS:], step]
             self._chain.append(step)
             self.paper.steps.append(step)
         else:
             self.paper.asides[claim] = step
             reason = "inline mathematics is not checked"
             self.paper.omissions.append(Omission(claim.place, claim.last_line, reason, False))
+        if utterance.is_reason and claim.stance == "asserted" and not claim.statement:
+            self._give_as_reason(step)
         if claim.statement is not None:
             claim.statement.steps.append(step)
         self._keep(claim, utterance.links[0].label)
@@ -89,6 +122,7 @@ class Claims:
         doubts = [doubt for stem in stems for doubt in in_force.doubts.about(stem, _DOUBTS_FOR_A_SYMBOL)]
         given = {*premises, *doubts, *in_force.comments} - self._assumptions_not_invoked(around)
         claim.given = tuple(sorted(given, key=lambda fact: fact.serial))
+        self._quantify(claim)
         cited = self._cited(utterance, around)
         others = [fact for fact in self._recent(claim, around) if fact not in cited]
         reasons = [scope.unsure for scope in reversed(in_force.scopes) if scope.unsure]
@@ -109,17 +143,30 @@ class Claims:
             cites=bool(link.remark.refs) or not self.continues_chain(utterance) and bool(utterance.refs),
         )
 
+    def _quantify(self, claim: PaperFact) -> None:
+        """Not if the sentence names something else, as in "for any u, the error r", which may vary with u."""
+        own = [fact for fact in claim.given if fact.serial > self.memory.sentence_start]
+        doubts = [fact for fact in own if fact.role == "doubt"]
+        if all(each.concern == "mention" and each.mentions <= self._quantified for each in doubts):
+            claim.introduces |= self._quantified & claim.mentions
+            ranges = (fact for fact in own if fact.role == "hypothesis")
+            claim.ranges = tuple(fact for fact in ranges if not fact.mentions.isdisjoint(self._quantified))
+
     def _id(self, link: Link) -> str:
         name = link.label or f"line-{link.place.line}"
         self._ids[name] += 1
         return name + f"-{self._ids[name]}" * (self._ids[name] > 1)
 
     def _cited(self, utterance: Utterance, around: TextScope) -> list[PaperFact]:
-        """A statement is never a premise of its own proof."""
         nearby = reversed(around.refs[-_RECENT_REFERENCES:]) if around.kind else ()
-        facts = [
-            fact for name in dict.fromkeys([*utterance.refs, *nearby]) for fact in self.labelled.get(name, ())
+        return [
+            *(self._reasons if utterance.is_displayed else ()),
+            *self._labelled([*utterance.refs, *nearby]),
         ]
+
+    def _labelled(self, names: Iterable[str]) -> list[PaperFact]:
+        """A statement is never a premise of its own proof."""
+        facts = [fact for name in dict.fromkeys(names) for fact in self.labelled.get(name, ())]
         being_proved = [scope.statement for scope in self.in_force.scopes if scope.statement]
         return [fact for fact in dict.fromkeys(facts) if fact.statement not in being_proved]
 
@@ -134,18 +181,33 @@ class Claims:
         return recent
 
     def as_premises(
-        self, claims: Iterable[PaperFact], is_cited: bool = False, still: Collection[PaperFact] = ()
+        self,
+        claims: Iterable[PaperFact],
+        is_cited: bool = False,
+        still: Collection[PaperFact] = (),
+        at: PaperFact | None = None,
     ) -> list[Earlier]:
-        """The facts of `still` count as in force. A claim that rested on something unread is left out."""
+        """A claim that rested on something unread is left out.
+
+        The facts of `still` count as in force. For use `at` an earlier step, those since then do not.
+        """
         premises = []
         for claim in claims:
             lapsed = tuple(
-                fact for fact in claim.given if not self.in_force.holds(fact) and fact not in still
+                fact
+                for fact in claim.given
+                if (not self.in_force.holds(fact) and fact not in still)
+                or (at is not None and fact.serial > at.serial)
+                or fact in claim.ranges
             )
+            # A lemma stands in none of the cases that the text before it went through.
+            start = claim.statement.serial if claim.statement else 0
             unread = (
                 fact
                 for fact in lapsed
-                if fact.role == "doubt" and fact.concern in ("description", "hypothesis")
+                if fact.role == "doubt"
+                and fact.concern in ("description", "hypothesis")
+                and not (fact.is_a_case and fact.serial < start)
             )
             if all(fact.mentions.isdisjoint(claim.mentions) for fact in unread):
                 about = (fact for stem in claim.mentions for fact in self.in_force.premises.about(stem))

@@ -98,8 +98,7 @@ class Rewriter:
         for key, rule in (
             self._rules.get(term.symbol, ()) if term.op == "sym" and term.symbol not in bound else ()
         ):
-            if (value := rule.value_at(result)) is not None:
-                _refuse_capture(rule, bound)
+            if (value := rule.value_at(result)) is not None and _is_in_reach(rule, bound):
                 self.used[key] = None
                 result = self._visit(value, bound, depth + 1, done)
                 break
@@ -115,12 +114,17 @@ def _too_large() -> ReadError:
     )
 
 
-def _refuse_capture(rule: Rule, bound: frozenset[Symbol]) -> None:
-    """With `u := x^2`, the integral of `u` over `x` may or may not have a constant integrand."""
-    for index, _ in sorted((rule.value.free | rule.head.free) - rule.variables & bound):
+def _is_in_reach(rule: Rule, bound: frozenset[Symbol]) -> bool:
+    """`g[t]`, defined for one `t`, is unknown where `t` is bound.
+
+    With `u := x^2`, the integral of `u` over `x` may or may not have a constant integrand, and is refused.
+    """
+    captured = (rule.value.free | rule.head.free) - rule.variables & bound
+    for index, _ in sorted(captured - rule.head.free):
         name = rule.head.name
         cause = (
             f"ambiguous: {name} is defined in terms of {index}, and is used where {index} is bound; "
             f"define {name}[{index}] if it varies with {index}, or rename the bound variable"
         )
         raise ReadError(cause, "", 0, "ambiguous")
+    return not captured

@@ -68,11 +68,12 @@ class PaperFact:
     # The stems for all of whose values it is meant, if they are indices, and those that it introduces.
     general: frozenset[str] = frozenset()
     introduces: frozenset[str] = frozenset()
-    # For a hypothesis: whether it is one case of a proof, and the set on which a function has the property.
+    # For a hypothesis or its trace: whether it is one case, and the set on which a function has the property.
     is_a_case: bool = False
     domain: str = ""
-    # For a claim: what was in force, and for a whole chain, its links.
+    # For a claim: what was in force, which of that is the range of its "for any", and for a chain, its links.
     given: tuple[PaperFact, ...] = ()
+    ranges: tuple[PaperFact, ...] = ()
     parts: tuple[PaperFact, ...] = ()
     stance: Stance = "asserted"
     statement: Statement | None = None

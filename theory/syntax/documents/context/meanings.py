@@ -17,12 +17,13 @@ from specbound.theory.syntax.meaning import (
     read_relation,
     read_side,
 )
-from specbound.theory.syntax.parsing import parse, parse_typed
+from specbound.theory.syntax.parsing import Parsed, parse, parse_typed
 from specbound.theory.syntax.source import ReadError
 
 _ORDER = re.compile(
     r"(?:O|\\mathcal ?\{? ?O ?\}?) ?(?:\\left|\\[bB]igg?l?)? ?\((.*?)(?:\\right|\\[bB]igg?r?)? ?\)"
 )
+_ORDER_AT_THE_END = re.compile(rf"(?:(.+)\+ ?)?{_ORDER.pattern}")
 # The condition of a definition that only says what its indices and arguments are.
 _ONLY_COUNTS = re.compile(
     r"[^<>=]*\\in ?(\\mathbb ?\{? ?[RNZ]\}?(\^.*)?|\[\\?\w+\]|\\\{.*dots.*)"
@@ -154,13 +155,24 @@ def _relation(link: Link, environment: Environment) -> Meaning:
         raise formula.error or ReadError(
             "this is not one relation between two expressions", link.latex, 0, "layout"
         )
-    (left, right), kind = formula.sides, formula.signs[0].kind
-    order = _ORDER.fullmatch(link.right)
-    if order and kind in ("eq", "le") and not parse(order[1]).error:
-        left = parse(rf"\left| {link.left} \right|").sides[0] if kind == "eq" else left
-        kind, right = "lesssim", parse(order[1]).sides[0]
+    kind = formula.signs[0].kind
+    order = _as_order(link, kind) if kind in ("eq", "le") else None
+    (left, right), kind = order or formula.sides, "lesssim" if order else kind
     reading = read_relation(left, "eq" if kind.startswith("define") else kind, right, environment)
     return Meaning((reading.term,), tuple(reading.implied), tuple(reading.guesses), tuple(reading.opaque))
+
+
+def _as_order(link: Link, kind: str) -> tuple[Parsed, Parsed] | None:
+    """`a = b + O(c)` is `|a - b| \\lesssim c`, and `O(a) = O(c)` is `|a| \\lesssim c`."""
+    found, own = _ORDER_AT_THE_END.fullmatch(link.right), _ORDER.fullmatch(link.left)
+    if found is None:
+        return None
+    main, order = found.groups()
+    left = own[1] if own and not main else link.left
+    if any(parse(part).error for part in (order, left, main or "0")):
+        return None
+    left = rf"{left} - \left( {main} \right)" if main else left
+    return parse(rf"\left| {left} \right|" if kind == "eq" else left).sides[0], parse(order).sides[0]
 
 
 def condition_on_sign(link: Link) -> bool:

@@ -58,6 +58,7 @@ class Memory:
         doubt = self.fact(
             "doubt", about.latex, about.place, mentions=stems or about.mentions, concern=concern
         )
+        doubt.is_a_case = reach == "supposition"
         self.in_force.add(doubt, reach)
 
     def declare(

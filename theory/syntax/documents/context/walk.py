@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import zip_longest
 
 from specbound.theory.syntax.documents.context.claiming import Claims
@@ -19,6 +20,7 @@ _PARAGRAPH_LEVEL = 4
 _SAME_SETTING = re.compile(
     r"\b(assumptions?|hypothes[ie]s|conditions?|setting|notations?|as) (\w+ ){0,2}(of|in) (\w+ )?REF"
 )
+_ENDS_IN_A_FORMULA = re.compile(r"§\d+\W*$")
 _EXCEPTION = re.compile(r"\b(except|without|but|apart|instead)\b")
 
 
@@ -95,6 +97,7 @@ class _Walk:
             scope.labels.append(name)
 
     def open(self, opening: Opening) -> None:
+        self.claims.end_explanation()
         outer, kind = self.memory.scope, opening.kind
         scope = TextScope(kind, outer.passage, opening.level, outer.statement)
         scope.has_alternatives = kind == "list" and bool(ALTERNATIVES.search(self.last_words))
@@ -149,6 +152,7 @@ class _Walk:
                 self.in_force.add(fact, "scope")
 
     def close(self) -> None:
+        self.claims.end_explanation()
         scope = self.in_force.close()
         outer = self.memory.scope
         if scope.kind not in ("proof", "unsure", "aside"):
@@ -165,6 +169,13 @@ class _Walk:
 
     def _close_statement(self, scope: TextScope, statement: Statement) -> None:
         statement.facts += [fact for fact in scope.facts if fact.role != "claim" and not fact.is_comment]
+        last = statement.facts[-1] if statement.facts else None
+        ends_in_display = (
+            last is not None and last.is_displayed and _ENDS_IN_A_FORMULA.search(self.last_words)
+        )
+        if last and ends_in_display and last.role == "hypothesis" and not statement.steps:
+            # A statement concludes something, and its proof must not assume that.
+            statement.facts[-1] = replace(last, role="doubt")
         statement.refs, statement.unsure = scope.refs, scope.unsure
         statement.reinterpreted = scope.reinterpreted
         self.claims.lemmas.append(statement)

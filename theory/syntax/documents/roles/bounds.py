@@ -49,7 +49,7 @@ _BOUNDS = [
         (rf"{_HAVING} rank(?: is)? {_AT_MOST}", r"\operatorname{rank}(@) \le #"),
         (rf"{VERB} independent of (§\d+)(?= [,.;]| $)", r"\operatorname{independent}(@, #)"),
         (
-            rf"(?:{VERB} (?:an?|the) (?:global )?minimizer of|"
+            rf"(?:{VERB} (?:an?|any|the) (?:global |unique )?minimi[sz]er of|"
             rf"minimizes?) (?:the (?:\w+ ){{1,2}})?(§\d+)(?= [,.;]| and| $)",
             _MINIMUM,
         ),

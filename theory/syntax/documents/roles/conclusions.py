@@ -12,6 +12,10 @@ _ANNOUNCES_A_DISPLAY = re.compile(
     r"setting|choosing|with|ie|is|in)|\bfor .*) (: |, )?$"
 )
 _MAIN_CLAUSE = re.compile(r"§\d+ , (the|its|their|this|it|our) [^§,]*\b(satisf\w+|obeys?|is|are)\b[^§,]*$")
+# In "descent with step size h satisfies", the verb is not that of the "with".
+_VERB_OF_THE_SENTENCE = re.compile(
+    r"§\d+ (?!.*\b(that|which|and) (\w+ )?(satisf|obey))[^§]*\b(satisf(y|ies)|obeys?)\b[^§]*$"
+)
 # A "that" which none of these words governs belongs to a verb of claiming.
 _ANOTHER_VERB = re.compile(
     r"\b(?!(suppos\w+|assum\w+|such|so|case|provided|given|first|now|next|further|also|moreover|instead|"
@@ -53,6 +57,8 @@ def is_conclusion(part: Part, previous: Part | None, follows_one: bool, scope: S
         return True
     if part.mood == "define":
         return False
+    if part.lead.startswith("with ") and _VERB_OF_THE_SENTENCE.search(part.lead):
+        return True
     is_with_a_bound = re.search(r"\bwith (: )?$", part.lead) and math.links and math.links[0].sign != "="
     if scope == "proof" and (
         _MAIN_CLAUSE.search(part.lead) or _ANOTHER_VERB.search(part.lead) or is_with_a_bound

@@ -23,7 +23,8 @@ _CUES: list[tuple[Mood, str]] = [
         r"if and only if|iff|IFF|let us (?!(?:now |first )?(?:look|treat|handle|assume|suppose|define|"
         r"denote|fix|consider|"
         r"set|take|choose))|results? in|arriv\w+ at|(?:ends? up|left|conclude|finish) with|"
-        r"(?:see|check|remark|verify|deduce|infer|find|know|clear|obvious|evident|reveals?|tells us) that",
+        r"(?:see|check|remark|verify|deduce|infer|find|know|clear|obvious|evident|reveals?|tells us|"
+        r"states|says) that",
     ),
     (
         "define",
@@ -121,7 +122,8 @@ END_OF_WISH = re.compile(
 ALGORITHM = re.compile(r"\b(updates?|iterat\w+|repeat|recurs\w+|algorithm|method|descent)\b")
 # Words before a formula that make it part of a description, and words after it that narrow its reach.
 EMBEDDING = re.compile(
-    r"\b((event|probability|chance) (\S+ )?(that|where|in which|on which)|(set|class|family|number) of [^,]*"
+    r"\b((event|probability|chance) (\S+ )?(that|where|in which|on which)|(set|class|family|number) of "
+    r"((?! (be|is) )[^,])*"
     r"(that|with|satisf\w+|which|where)|at least one|one of|some(?! (\w+ )?constants?)|call|say|said|"
     r"(?<=that )one \w+ (has|satisfies)|half of|"
     r"(first|last) (\w+ )?(time|round|index|step))\b(?!.*(, and|and let|\blet)\b)"
@@ -199,6 +201,10 @@ CHANGING = re.compile(
 APPEAL = re.compile(
     r"\b(CITE|definitions?|assumptions?|hypothes[ie]s|construction|rule|lemma|theorem|proposition|corollary|"
     r"propert(y|ies)|conditions?|facts?|above|previous|earlier|recall|choice|optimality|induct\w+|combining|together)\b"
+)
+EXPLANATION = re.compile(
+    r"\W*(here|where|above|indeed|this (follows|holds|uses|is (because|due|true))|we (have )?used|"
+    r"((in|for|to (get|obtain)) )?the (\w+ ){0,3}((in)?equalit(y|ies)|steps?|lines?|transitions?))\b"
 )
 DEFINES_A_PROPERTY = re.compile(r"\b(say|said|call|called)\b|\b(is|are) (?:(?!if|then|,)\S+ ){1,8}if\b")
 

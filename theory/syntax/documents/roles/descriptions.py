@@ -69,6 +69,11 @@ _SEMIDEFINITE = re.compile(
     r"((an?|the|real|symmetric|matrix|matrices|and|,) )*"
     r"(positive (- )?semi ?-? ?definite|psd) (matrix |matrices )?(and )?"
 )
+_CONSTANT_OF_A_PROPERTY = re.compile(r"§(\d+) (?:- )?(?:smooth|lipschitz|strongly)\b")
+_NEVER_NEGATIVE = re.compile(
+    r"^((an?|the|its) )?(radius|diameter|variance|standard deviation|"
+    r"(smoothness|lipschitz) (constant|parameter)) $"
+)
 _OF_FUNCTIONS = ("convex", "concave", "smooth", "lipschitz")
 # With one of these, a property word means something else.
 _OTHER_MEANING = re.compile(
@@ -151,13 +156,11 @@ def _joins_clauses(math: Math, words: str, phrase: Phrase) -> bool:
 
 
 def _smoothness(math: Math, before: str, after: str, phrase: Phrase) -> Description | None:
-    """The ways of saying that a gradient is Lipschitz."""
+    """That a gradient is Lipschitz is a property of its function."""
     name = math.latex.removeprefix(r"\nabla").strip()
     is_gradient = name != math.latex or before.endswith("gradient of ")
-    verb = VERB if is_gradient else r"(?:has|have|to have)(?: an?)?"
-    noun = "" if is_gradient else " gradients?"
-    found = re.match(rf"{verb} §(\d+) (?:- )?lipschitz(?: continuous)?{noun} (?=[,.;]|and|$)", after)
-    if found is None or not re.fullmatch(SYMBOL, name):
+    found = re.match(rf"{VERB} §(\d+) (?:- )?lipschitz(?: continuous)? (?=[,.;]|and|$)", after)
+    if found is None or not is_gradient or not re.fullmatch(SYMBOL, name):
         return None
     constant = phrase.maths[int(found[1])].latex
     formulas = [rf"\operatorname{{smooth}}({name}, {constant})", rf"{constant} \ge 0"]
@@ -192,6 +195,9 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
     declaration = description.declaration or Declaration("")
     if _SEMIDEFINITE.fullmatch(words) and not _RESTRICTION.match(rest) and not rest.startswith("on "):
         description.formulas += for_each(description.subject, r"@ \succeq 0")
+    # The constant of a property is not negative, whatever the norm or the domain.
+    constants = (phrase.maths[int(slot)].latex for slot in _CONSTANT_OF_A_PROPERTY.findall(words))
+    description.formulas += [rf"{each} \ge 0" for each in constants if re.fullmatch(SYMBOL, each)]
     if _OTHER_MEANING.search(words) or declaration.sort in ("set", "event"):
         return words
     is_restricted = bool(_RESTRICTION.match(rest)) and not _EUCLIDEAN.match(rest)
@@ -216,7 +222,6 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
             description.used_slots.add(int(parameter[1]))
             constant = phrase.maths[int(parameter[1])].latex
             formula = formula.replace("#", constant)
-            description.formulas += [rf"{constant} \ge 0"] * bool(re.fullmatch(SYMBOL, constant))
         subjects = (
             description.subject.split(",")
             if is_of_functions and "dots" not in description.subject
@@ -226,6 +231,10 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
         words = words.replace(found[0], "")
     if re.search(r"\b(step ?-? ?sizes?|learning rates?|sample size) $", words) and not declaration.function:
         description.formulas.append(f"{description.subject} > 0")
+    if _NEVER_NEGATIVE.search(words) and not declaration.function:
+        description.formulas.append(f"{description.subject} \\ge 0")
+    if re.search(r"\bthe (total )?number $", words) and rest.startswith("of ") and not declaration.function:
+        description.formulas += for_each(description.subject, r"@ \in \mathbb{Z}", r"@ \ge 0")
     if re.search(r"\b(rademacher|(uniform|random) signs?)\b", words) and "complexity" not in words:
         description.formulas += for_each(description.subject, "@^2 = 1", r"\mathbb{E}[@] = 0")
     elif re.search(r"\bunit vectors? $", words):

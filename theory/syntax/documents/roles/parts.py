@@ -241,7 +241,7 @@ def _weigh_existential(part: Part, governed: list[Part]) -> None:
         return
     variable = re.escape(subject_of(part.math) or part.math.latex)
     if len(governed) == 1 and _names_a_witness(governed[0].math, variable):
-        part.mood = "where"
+        part.mood, part.lead = "where", "where "
         return
     for other in governed:
         other.is_qualified = True

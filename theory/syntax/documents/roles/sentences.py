@@ -7,6 +7,7 @@ from typing import Any
 from specbound.theory.syntax.documents.roles import cues
 from specbound.theory.syntax.documents.roles.conclusions import is_conclusion
 from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT
+from specbound.theory.syntax.documents.roles.paraphrases import paraphrased
 from specbound.theory.syntax.documents.roles.parts import (
     ASSUMING,
     Part,
@@ -29,7 +30,9 @@ from specbound.theory.syntax.parsing import parse
 
 _QUANTIFIER = re.compile(r"\b(all|any|every|each|arbitrary|whatever|fixed)\b")
 _AS_A_NOUN = re.compile(r" (is|are|be|denotes?|has|satisfies|concentrates)\b")
-_AFTER_A_NOUN = re.compile(r"\b(the|an?) ((?!that |inequality |fact |identity |bound )\w+ ){1,3}$")
+_AFTER_A_NOUN = re.compile(
+    r"\b(the|an?) ((?!(that|inequality|fact|identity|bound|formula|relation|equality|estimate) )\w+ ){1,3}$"
+)
 _SAYS_MORE_OF_ANOTHER = re.compile(
     r"\b(such that|satisf\w+|with|so that|of|on|in|from|to|at|by|where|that)\b"
 )
@@ -51,14 +54,14 @@ def reading_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> Se
 
     It `is_premise` if it comes before the "Then" of a statement, and so assumes what it says.
     """
-    # These words bound something, and deny nothing.
-    text = re.sub(r"\bdo(es)? not exceed\b", "is at most", phrase.text)
+    text = paraphrased(phrase.text)
     phrase = replace(phrase, text=text)
     reading = SentenceReading(
         ends_case=bool(cues.NEW_CASE.search(text)),
         supposes_the_contrary=bool(cues.CONTRARY.search(text) and re.search(r"suppos|assum|\bby\b", text)),
         conditions_on_an_event=bool(cues.CONDITIONING.search(text)),
         appeals=bool(cues.APPEAL.search(text)),
+        explains=bool(cues.EXPLANATION.match(text)),
         dismisses_case=bool(cues.DISMISSAL.search(text, 1)),
         retracts=bool(cues.RETRACTION.search(text + " .")) and "loss of generality" not in text,
         reinterprets=[latex for words, latex in cues.REINTERPRETATIONS if words.search(text)],
@@ -217,12 +220,25 @@ class _SentenceReader:
         for latex in part.description.formulas if part.description else ():
             role: Role = "hypothesis" if is_assumed and is_in_force and not self.defines_property else "doubt"
             domain = part.description.domain if part.description and "operatorname" in latex else ""
+            if (
+                part.mood == "since"
+                and stance == "asserted"
+                and not domain
+                and self._is_a_reason(part, latex)
+            ):
+                link = Link(latex, "", "", part.math.place)
+                self._utter("claim", part, latex=latex, links=(link,), is_inferred=True, is_reason=True)
             concern: Concern = "hypothesis" if is_assumed else "mention"
             self._utter(role, part, latex=latex, links=(), concern=concern, domain=domain)
         if part.states_something:
             self._add_relation(part, stance, is_assumed, is_in_force)
         elif part.math.is_displayed:
             self._utter("claim", part)
+
+    def _is_a_reason(self, part: Part, latex: str) -> bool:
+        """As in "since f is convex", which claims that in words."""
+        is_said = bool(part.description and part.description.has_predicate) and not part.conditions
+        return is_said and self.scope == "proof" and "=" not in latex and "independent" not in latex
 
     def _add_relation(self, part: Part, stance: Stance, is_assumed: bool, is_in_force: bool) -> None:
         conditions, is_understood = self._beside(part)
@@ -254,6 +270,7 @@ class _SentenceReader:
             own_words
         ):
             self.reading.introduced.append(description.subject)
+            self.reading.quantified += [description.subject] if is_quantified else []
 
     def _beside(self, part: Part) -> tuple[tuple[Math, ...], bool]:
         """The formula's conditions, with those in its display, and whether all of these were understood."""
@@ -328,6 +345,7 @@ class _SentenceReader:
             conditions=conditions,
             stance=stance,
             is_inferred=is_inferred,
+            is_reason=part.mood in ("since", "where"),
         )
 
     def _add_reasons(self, remark: Phrase, conditions: tuple[Math, ...]) -> None:

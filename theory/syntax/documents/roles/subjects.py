@@ -10,7 +10,7 @@ _STOPS = (
     "of on in over with for that which whose such satisfying satisfy satisfies to from at by where if then "
     "so as "
     "let suppose assume fix given consider is are be we have has denote denotes when since between under "
-    "choose take define write put pick hence thus"
+    "choose take define write put pick hence thus containing using about around into onto through than"
 )
 _PARAMETER = r"§\d+ (?:- )?(?=smooth|lipschitz|strongly|sub|dimensional)"
 WORD = rf"(?:{_PARAMETER}|(?!(?:{_STOPS.replace(' ', '|')})\b)[\w'-]+ )"

@@ -49,6 +49,8 @@ class Utterance:
     is_inferred: bool = False
     # Whether it stands alone in a sentence about an algorithm's update.
     is_rule: bool = False
+    # Whether it is given as the reason for something, as after "since".
+    is_reason: bool = False
     concern: Concern = "hypothesis"
     # The LaTeX of the set on which a function is said to have this property.
     domain: str = ""
@@ -61,6 +63,8 @@ class SentenceReading:
     utterances: list[Utterance] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     introduced: list[str] = field(default_factory=list)
+    # Those of them that it introduces with "for any" or the like.
+    quantified: list[str] = field(default_factory=list)
     changing_constants: list[str] = field(default_factory=list)
     # Whether a case ends before the sentence or with it, and whether it takes back a hypothesis.
     ends_case: bool = False
@@ -73,3 +77,5 @@ class SentenceReading:
     conditions_on_an_event: bool = False
     # Whether it appeals to something by words alone, such as "the update rule" or a citation.
     appeals: bool = False
+    # Whether it gives the reasons for the display before it.
+    explains: bool = False

@@ -57,6 +57,9 @@ class LiveSource:
     texts: dict[str, str] = field(default_factory=dict)
 
 
+_START_OF_THE_TEXT = (r"\input", r"\include", r"\part", r"\chapter", r"\section", r"\maketitle", r"\begin")
+
+
 def live_source(main: Path, preambles: Iterable[Path] = ()) -> LiveSource:
     """Of the `preambles`, only the definitions are taken."""
     expander = _Expander(SourceFiles(main))
@@ -287,10 +290,20 @@ class _Expander:
         if opening and token.text == r"\begin" and any(text in DEFINERS for text in opening.body):
             # Its own definitions hold inside it.
             self._fully_expanded(opening.applied([[]] * 9, place))
-        if name == "document" and (token.text == r"\end" or not self.is_typeset):
+        if name == "document" and token.text == r"\begin" and not self.is_typeset:
+            self._keep_leading_definitions()
+        elif name == "document" and token.text == r"\end":
             self.stream.shorten_to(0)
             if self.file_depth > 1 and self.is_typeset:
                 del self.output[-4:]
+
+    def _keep_leading_definitions(self) -> None:
+        """Some editors put the macros after `\\begin{document}`. What follows them belongs to one chapter."""
+        leading = []
+        while self.stream and self.stream.peek() not in _START_OF_THE_TEXT:
+            leading.append(self.stream.take())
+        self.stream.shorten_to(0)
+        self.stream.put_back(leading)
 
     def _include(self, token: TexToken) -> None:
         self.stream.skip_spaces()

@@ -24,6 +24,12 @@ _ABBREVIATION = re.compile(
     r"w \. l \. o \. g"
     r"|r \. h \. s|l \. h \. s|cf|eqs?|eqn|ineq|thm|lem|prop|def|resp|fig|sec|alg|etc|et al|vs)(?: \.|$)"
 )
+_WITH_A_CONSTANT = ("lipschitz", "smooth", "strongly")
+# `f \in C^2` says what `f` is like, and names no set of which it is one member among others.
+_DIFFERENTIABLE = re.compile(
+    r"(\\?[A-Za-z]+) ?\\in ?(?:C|\\mathcal ?\{? ?C\}?) ?\^ ?\{? ?(?:[1-9]|\\infty) ?\}?"
+    r"(?:\(\\mathbb ?\{? ?R\}?(?:\^\{?\w\}?)?\))?"
+)
 _STARTS_ABBREVIATION = re.compile(r"(?:^| )[a-z] \.$")
 
 
@@ -66,6 +72,7 @@ class PhraseBuilder:
             else:
                 self.words.append(text.lower())
             self._is_in_word = True
+            self._set_constant_as_math(token)
         elif text in _CLOSERS or text == r"\ensuremath":
             inside = stream.argument() if text not in _CLOSERS else _inline(stream, _CLOSERS[text])
             if inside is None:
@@ -91,6 +98,13 @@ class PhraseBuilder:
             self._is_in_word = False
         return True
 
+    def _set_constant_as_math(self, token: TexToken) -> None:
+        """The 1 of "1-Lipschitz" is often typed as text."""
+        *before, number, dash, word = ["", "", "", *self.words[-4:]]
+        if word in _WITH_A_CONSTANT and dash == "-" and number.isdigit() and before[-1] != ".":
+            self.words[-3] = f"§{len(self.maths)}"
+            self.maths.append(Math(number, token.place, token.place.line))
+
     def _add_inline(self, inside: Sequence[TexToken]) -> None:
         tokens = signs.normalized(inside)
         punctuation = tokens.pop().text if tokens and tokens[-1].text in (".", ",", ";") else ""
@@ -109,6 +123,9 @@ class PhraseBuilder:
         if cut:
             self._add_inline(_trimmed(tokens[:cut]))
             self._add_inline(tokens[cut:])
+        elif smooth := _DIFFERENTIABLE.fullmatch(spelled(tokens).strip()):
+            self.add_phrase(Phrase("differentiable function"))
+            self.add_math(Math(smooth[1], tokens[0].place, tokens[0].place.line))
         elif signs.visible(tokens):
             self.add_math(math_of(_trimmed(tokens)))
         if punctuation:
