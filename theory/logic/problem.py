@@ -1,5 +1,6 @@
 """A claim with its assumptions: the unit that is proved, refuted and certified."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from specbound.theory.logic.terms import Symbol, Term
@@ -22,3 +23,11 @@ class Problem:
     def free(self) -> frozenset[Symbol]:
         """The symbols of the claim and of the assumptions."""
         return self.claim.free.union(*[assumption.free for assumption in self.assume])
+
+
+def bearing_on(symbols: Iterable[Symbol], formulas: Collection[Term]) -> list[Term]:
+    """The formulas that share one of the symbols, directly or through others, and those with none."""
+    reached = set(symbols)
+    while more := {symbol for each in formulas if each.free & reached for symbol in each.free} - reached:
+        reached |= more
+    return [each for each in formulas if each.free <= reached]

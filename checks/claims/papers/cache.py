@@ -47,7 +47,10 @@ def _described(problem: Problem | None, *others: tuple[Term, ...]) -> object:
 
 
 def key_of(job: Job) -> str:
-    candidates = [_described(each.problem, each.granted, each.signs) for each in job.candidates]
+    candidates = [
+        [_described(each.problem, each.granted, each.signs), each.is_promising, each.is_in_region]
+        for each in job.candidates
+    ]
     content = [VERSION, _searches(), candidates, _described(job.region, job.plausible), job.seconds]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 

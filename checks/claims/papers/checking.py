@@ -23,8 +23,8 @@ from specbound.theory.syntax.source import ReadError
 
 _MOST_ROUNDS = 6
 # The share of the timeout that a step gets, in a document with at most this many steps.
-_SHARES = [(20, 1.0), (60, 0.3)]
-_LEAST_SHARE = 0.15
+_SHARES = [(25, 1.0), (50, 0.5), (100, 0.3)]
+_LEAST_SHARE = 0.2
 
 
 def seconds_for_each(steps: int, timeout: float) -> float:

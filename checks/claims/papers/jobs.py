@@ -9,11 +9,16 @@ from specbound.theory.logic.terms import Term
 
 @dataclass(frozen=True)
 class Candidate:
-    """One choice of premises. A proof may also use what is `granted`, and `signs` if nothing else helps."""
+    """One choice of premises. A proof may also use what is `granted`, and `signs` if nothing else helps.
+
+    One that is not `is_promising` is only glanced at. A witness refutes one that `is_in_region`.
+    """
 
     problem: Problem
     granted: tuple[Term, ...] = ()
     signs: tuple[Term, ...] = ()
+    is_promising: bool = True
+    is_in_region: bool = False
 
 
 @dataclass(frozen=True)

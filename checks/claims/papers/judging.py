@@ -18,11 +18,12 @@ from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term
 from specbound.theory.syntax.documents.context import PaperFact
 from specbound.theory.syntax.documents.context.meanings import Meaning
+from specbound.theory.syntax.documents.context.symbols import subject_stems
 from specbound.theory.syntax.meaning import Guess
 from specbound.theory.syntax.printing import show
 
-# A proof for an unknown function or a random value holds for a factor or a constant too.
-_HARMLESS_GUESSES = ("function", "random", "reach", "norm")
+# A proof for an unknown function, a family or a random value holds for a factor, a power or a constant too.
+_HARMLESS_GUESSES = ("function", "family", "random", "reach", "norm")
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ def _unsafe_guess(guesses: Iterable[Guess], unread: Collection[PaperFact]) -> tu
     for guess in guesses:
         for doubt in unread if guess.kind not in _HARMLESS_GUESSES else ():
             if (
-                guess.stem in doubt.mentions
+                guess.stem in (subject_stems(doubt.latex) or doubt.mentions) & doubt.mentions
                 and doubt.role == "doubt"
                 and doubt.concern in ("name", "description")
             ):

@@ -1,5 +1,6 @@
 """Hypotheses whose formula says more than the text did, and the proofs that may lean on the difference."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from specbound.checks.claims.papers.premises import Premises, stems
@@ -8,6 +9,9 @@ from specbound.theory.syntax.documents.context import PaperFact
 from specbound.theory.syntax.printing import show
 
 _AVERAGES = ("expectation", "probability", "variance", "covariance")
+_DOMAIN = re.compile(
+    r"(\\?[A-Za-z]+) ?(?::|\\colon)(?! ?\{?\\mathbb ?\{? ?R\}*(?:\^\{?\w\}?)? ?\\(?:to|right))"
+)
 
 
 def overreach(used: Iterable[PaperFact], premises: Premises) -> str:
@@ -16,6 +20,8 @@ def overreach(used: Iterable[PaperFact], premises: Premises) -> str:
         formulas = premises.readings[fact].formulas if fact in premises.readings else ()
         if fact.is_a_case and _averages(premises.claim) and any(map(_is_about_one_outcome, formulas)):
             return f"the case at {fact.place} may hold for some outcomes only"
+        if fact.latex.startswith(r"\forall \zeta") and _may_be_constrained(fact, premises):
+            return f"the minimum at {fact.place} may lie at the edge of the function's domain"
         for point in _points(fact, premises.claim) if fact.domain else ():
             if not _is_placed_in_domain(point, fact, premises):
                 return f"{fact.place} speaks of {fact.domain} only, and {show(point)} is not said to be in it"
@@ -28,6 +34,13 @@ def widenings(used: Iterable[PaperFact]) -> list[str]:
         for fact in used
         if fact.domain
     ]
+
+
+def _may_be_constrained(minimum: PaperFact, premises: Premises) -> bool:
+    """A minimizer is read as one over the whole space, where the gradient vanishes."""
+    declared = (_DOMAIN.match(fact.latex) for fact in premises.step.claim.given)
+    has_domain = any(found and found[1].lstrip("\\") in minimum.mentions for found in declared)
+    return has_domain and any(part.op == "gradient" for part in subterms(premises.claim))
 
 
 def _averages(formula: Term) -> bool:

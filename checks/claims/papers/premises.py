@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from specbound.theory.logic.conventions import conclusion_of
+from specbound.theory.logic.problem import bearing_on
 from specbound.theory.logic.terms import Symbol, Term, canonical, forall, implies, integer, subterms, var
 from specbound.theory.syntax.documents.context import PaperFact, PaperStep
 from specbound.theory.syntax.documents.context.definitions import Rewriter, Rule, rule_of
 from specbound.theory.syntax.documents.context.facts import Earlier
 from specbound.theory.syntax.documents.context.meanings import Meaning, Meanings
-from specbound.theory.syntax.documents.context.symbols import defined_head, subject_stems
+from specbound.theory.syntax.documents.context.symbols import defined_head, mentions, subject_stems
 from specbound.theory.syntax.source import ReadError
 
 _NO_PREMISE = ("lesssim", "chain", "increasing", "decreasing")
@@ -203,7 +205,7 @@ class Premises:
             return
         for conclusion in conclusions:
             stated = [each for each in conditions if each not in meaning.implied]
-            formula = implies(dict.fromkeys(bearing_on([conclusion], stated)), conclusion)
+            formula = implies(dict.fromkeys(bearing_on(conclusion.free, stated)), conclusion)
             is_restated = (
                 canonical(formula) is canonical(self.claim)
                 and not earlier.is_cited
@@ -236,6 +238,21 @@ class Premises:
             conditions += [self._for_all_indices(formula, fact.general)[-1] for formula in meaning.formulas]
         return conditions
 
+    def _placeholders(self, aside: PaperFact, formula: Term, may_generalize: bool) -> set[str]:
+        """In "using (a + b)^2 ≤ 2a^2 + 2b^2", letters that the step does not have stand for anything.
+
+        Where that may be false, it is still meant of the paper's functions, if the letters are new.
+        """
+        sides = conclusion_of(formula).args
+        shared = frozenset.intersection(formula.free, *[side.free for side in sides]) - self.claim.free
+        names = {name for name, arity in shared if not arity and not any(side.name == name for side in sides)}
+        if may_generalize or not names:
+            return names
+        passage = aside.setting.passage
+        others = {*passage.formulas, *passage.nearby} - {aside.latex}
+        letters = {name for name in names if len(name) == 1 and any(arity for _, arity in formula.free)}
+        return letters.difference(*map(mentions, others))
+
     @staticmethod
     def _held_by(earlier: Earlier) -> frozenset[str]:
         """The stems about which something that the claim rested on is still in force."""
@@ -261,17 +278,8 @@ class Premises:
             )
             objects = (name for name, _ in formula.declared if earlier.is_cited)
             own.update(filter(_LETTERS_OF_A_LEMMA.fullmatch, objects))
+        if not earlier.claim.is_displayed:
+            own |= self._placeholders(earlier.claim, formula, may_generalize)
         own -= stems(self._held_by(earlier))
         names = [name for name, arity in sorted(formula.free) if not arity and name in own]
         return [var(name, *formula.declared.get((name, 0), ())) for name in names]
-
-
-def bearing_on(seeds: Iterable[Term], formulas: Collection[Term]) -> list[Term]:
-    """The formulas that share a symbol with a seed, directly or through each other."""
-    symbols, count = {symbol for seed in seeds for symbol in seed.free}, -1
-    kept: list[Term] = []
-    while len(kept) > count:
-        count = len(kept)
-        kept = [formula for formula in formulas if not symbols.isdisjoint(formula.free)]
-        symbols.update(*[formula.free for formula in kept])
-    return kept

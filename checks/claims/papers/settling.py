@@ -13,7 +13,7 @@ from pathlib import Path
 
 from specbound.checks import refutation, tactics
 from specbound.checks.claims.certificate_file import dumps
-from specbound.checks.claims.papers.jobs import Candidate, Job, Outcome
+from specbound.checks.claims.papers.jobs import Job, Outcome
 from specbound.checks.claims.papers.timer import OutOfTime, limited
 from specbound.checks.kernel import Ledger, Proof, used_assumptions
 from specbound.checks.refutation.screen import Budget
@@ -26,7 +26,7 @@ _GLANCE = 0.12
 _QUICK_WITNESS = 0.1
 _LONGEST_WITNESS = 1.5
 _REPAIR, _LEAST_FOR_A_REPAIR = 0.35, 2
-_WITNESS_SHARE = 0.25
+_FIRST_SHARE, _LONGEST_FIRST, _WITNESS_SHARE = 0.3, 0.8, 0.1
 _LEAST = 0.02
 # A job that has found a proof may take this many times its share to tidy it.
 _OVERTIME = 4
@@ -56,33 +56,40 @@ def contradicts_itself(assumptions: tuple[Term, ...], deadline: float) -> bool:
 class _Settling:
     def __init__(self, job: Job, deadline: float) -> None:
         self.job, self.deadline, self.start = job, deadline, time.process_time()
-        self.proofs_end = deadline - _WITNESS_SHARE / 2 * (deadline - time.monotonic())
+        self.proofs_end = deadline - _WITNESS_SHARE * (deadline - time.monotonic())
         self.timed_out = False
         self.fault: str | None = None
+        # The candidates on which the search ran out of ideas, and not of time.
+        self.exhausted: set[int] = set()
         # A proof that needs some symbols to be positive, which is only worth a suggestion.
         self.hint: Outcome | None = None
 
     def run(self) -> Outcome:
+        """Most proofs come from the first candidate, and most slips show to the first search for one."""
         job = self.job
-        if job.candidates and (outcome := self._try(0, _GLANCE)):
+        first = min(max(_FIRST_SHARE * job.seconds, _GLANCE), _LONGEST_FIRST)
+        if job.candidates and (outcome := self._try(0, first if job.candidates[0].is_promising else _GLANCE)):
             return outcome
-        witness = self._witness(min(max(_QUICK_WITNESS, job.seconds / 10), _LONGEST_WITNESS / 3), seed=0)
-        numbers = [at for at, each in enumerate(job.candidates) if not (witness and self._is_refuted(each))]
+        witness = self._witness(min(max(_QUICK_WITNESS, job.seconds / 15), _LONGEST_WITNESS / 3), seed=0)
+        is_refuted = witness is not None and witness.is_plausible
+        numbers = [
+            number
+            for number, each in enumerate(job.candidates)
+            if each.is_promising and number not in self.exhausted and not (is_refuted and each.is_in_region)
+        ]
+        if 0 in numbers and self._left() / len(numbers) < 2 * first:
+            numbers.remove(0)
+        numbers.sort(key=lambda number: number == 0)
         for turn, number in enumerate(numbers):
-            left = (1 - _WITNESS_SHARE) * job.seconds - (time.process_time() - self.start)
-            if outcome := self._try(number, max(left / (len(numbers) - turn), _GLANCE)):
+            if outcome := self._try(number, max(self._left() / (len(numbers) - turn), _GLANCE)):
                 return outcome
         witness = witness or self._witness(min(_WITNESS_SHARE * job.seconds, _LONGEST_WITNESS), seed=1)
         if witness and self.hint:
             return replace(witness, candidate=self.hint.candidate, certificate=self.hint.certificate)
         return witness or self.hint or Outcome(timed_out=self.timed_out, fault=self.fault)
 
-    def _is_refuted(self, candidate: Candidate) -> bool:
-        """Whether a witness in the region is one against this candidate too."""
-        region, problem = self.job.region, candidate.problem
-        return (
-            region is not None and problem.claim is region.claim and set(problem.assume) <= set(region.assume)
-        )
+    def _left(self) -> float:
+        return (1 - _WITNESS_SHARE) * self.job.seconds - (time.process_time() - self.start)
 
     @contextmanager
     def _searching(self, label: str, seconds: float) -> Iterator[None]:
@@ -120,6 +127,7 @@ class _Settling:
         signs = () if self.hint else candidate.signs
         proof = self._prove(_with(given, (*candidate.granted, *signs)), seconds)
         if proof is None:
+            self.exhausted |= {number} if time.process_time() - start < seconds / 2 else set()
             return None
         again = max(3 * (time.process_time() - start), self.job.seconds / 2)
         if not set(used_assumptions(proof)).isdisjoint(signs):
