@@ -6,7 +6,16 @@ from collections.abc import Collection, Iterable, Sequence
 
 from specbound.checks.tactics.algebra import integers, normal_form, ring, signs
 from specbound.checks.tactics.core.context import Context, Hypothesis, PolyBound, remembered
-from specbound.checks.tactics.core.facts import Fact, axiom, chain, flipped, prefix
+from specbound.checks.tactics.core.facts import (
+    Fact,
+    assumed,
+    axiom,
+    by_cases,
+    chain,
+    flipped,
+    negation,
+    prefix,
+)
 from specbound.checks.tactics.core.operands import equates_objects, is_unknown
 from specbound.checks.tactics.core.polynomials import Atom, Exponent, raised, single
 from specbound.theory.logic.terms import COMPARISONS, Symbol, Term, canonical, eq, node, subterms
@@ -69,6 +78,33 @@ def _is_positive(ctx: Context, atom: Atom, exponent: Exponent) -> bool:
     )
 
 
+def _without_absolute_value(ctx: Context, known: PolyBound) -> list[PolyBound]:
+    """`x <= c` and `-x <= c` from `|x| <= c`, which linear arithmetic would not look for under x."""
+    sizes = [atom for atom in known.poly.atoms if atom.kind == "abs"]
+    parts = known.poly.linear_in(sizes[0]) if len(sizes) == 1 and known.relation != "eq" else None
+    weight = -parts[0].value if parts and parts[0].value is not None else 0
+    if weight <= 0:
+        return []
+    laws = [axiom(f"abs_above_{side}", x=sizes[0].term.args[0]) for side in ("left", "right")]
+    return [
+        ring.derived(ctx, known.poly + law.poly * weight, [(1, [known]), (weight, [law])])
+        for law in (ring.as_bound(ctx, fact) for fact in laws)
+    ]
+
+
+def _sharpened(ctx: Context, distinct: Fact) -> Fact | None:
+    """`x < y` from `x != y` and `x <= y`, unless it is evident already."""
+    x, y = distinct.formula.args
+    signed = signs.sign(ctx, normal_form.normalize(ctx, x - y))
+    if signed is None or signed[1].strict or not signed[1].poly:
+        return None
+    holds = assumed(y < x if signed[0] > 0 else x < y)
+    fails = assumed(negation(holds.formula))
+    products = [(1, [axiom("square_positive", distinct, x=x, y=y)]), (1, [fails, signed[1].fact])]
+    absurdity = ring.conclude(ctx, node("lt", 0, 0), products)
+    return by_cases((holds, holds), (fails, Fact(holds.formula, "absurd", [absurdity])))
+
+
 def _normalized(ctx: Context, fact: Fact) -> Hypothesis:
     doubts = ctx.doubts
     bounds = [ring.as_bound(ctx, fact)]
@@ -90,6 +126,7 @@ def _normalized(ctx: Context, fact: Fact) -> Hypothesis:
         elif content and all(_is_positive(ctx, *factor) for factor in content):
             inverse_sign = signs.monomial_sign(ctx, raised(content, -1))
             bounds += [ring.derived(ctx, numerator, [(1, [first, inverse_sign[1]])])] if inverse_sign else []
+    bounds += _without_absolute_value(ctx, first) if ctx.unfolds_at_once else []
     return Hypothesis(
         fact, tuple(bounds), settled, frozenset(_subjects(atom.term for atom in first.poly.atoms))
     )
@@ -258,6 +295,10 @@ def extend(
         ):
             again = _normalized(ctx, hypothesis.fact)
             ctx = ctx if again.bounds[0].poly == hypothesis.bounds[0].poly else _with(ctx, again)
+    for distinct in ctx.nonzeros if ctx.unfolds_at_once else ():
+        sharper = None if informed.isdisjoint(distinct.formula.free) else _sharpened(ctx, distinct)
+        if sharper and canonical(sharper.formula) not in ctx.facts:
+            return extend(ctx, [sharper])
     return ctx
 
 

@@ -40,6 +40,18 @@ def _sum_of_products(ctx: Context, poly: Poly) -> Fact | None:
     return result or whole_number(0)
 
 
+def _as_power(ctx: Context, term: Term) -> Fact | None:
+    """`exp(n*log(2))` is the normal form of `2^n`."""
+    exponent = normal_form.normalize(ctx, term.args[0])
+    for atom in exponent.atoms:
+        parts = exponent.linear_in(atom) if atom.kind == "log" and not atom.term.free else None
+        if parts and not parts[1]:
+            written = atom.term.args[0] ** parts[0].term
+            known = _directly(ctx, written)
+            return known and _transported(ring.conclude(ctx, eq(written, term)), known)
+    return None
+
+
 @remembered(found, inherited=True)
 def _directly(ctx: Context, term: Term) -> Fact | None:
     if known := ctx.facts.get(canonical(integer(term))):
@@ -53,6 +65,8 @@ def _directly(ctx: Context, term: Term) -> Fact | None:
         x, y = term.args
         known = _directly(ctx, x + -1 * y)
         return known and _transported(combine(eq(x + -1 * y, term)), known)
+    if term.op == "exp":
+        return _as_power(ctx, term)
     if term.op == "factorial":
         return counting.from_lemma(ctx, "factorial-whole", term)
     if term.op in ("add", "mul", "pow", "min", "max"):

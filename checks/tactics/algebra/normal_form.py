@@ -313,7 +313,9 @@ def _exp(ctx: Context, term: Term) -> Opened:
 
 
 def _reciprocal(ctx: Context, divisor: Term) -> Opened | None:
-    product = as_product(ctx, _argument(ctx, divisor), positive=False)
+    poly = _argument(ctx, divisor)
+    # The whole may be positive though one of its factors has no evident sign.
+    product = as_product(ctx, poly, positive=False) or as_product(ctx, poly, positive=True)
     if product is None:
         return None
     value = single(raised(product[1], -1), 1 / product[0])

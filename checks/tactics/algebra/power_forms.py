@@ -9,13 +9,13 @@ from specbound.checks.tactics.algebra import counting, normal_form, ring, signs
 from specbound.checks.tactics.core.context import Context
 from specbound.checks.tactics.core.facts import chain, combine, congruent, flipped
 from specbound.checks.tactics.core.library import by_lemma
-from specbound.checks.tactics.core.polynomials import ONE, Poly, raised, single
+from specbound.checks.tactics.core.polynomials import ONE, Poly, power, raised, single
 from specbound.theory.logic.signature import is_natural_literal
 from specbound.theory.logic.terms import Term, eq, node
 
 
 def natural(ctx: Context, term: Term, base: Poly, exponent: Poly) -> normal_form.Opened | None:
-    """A power of a base of unknown sign whose exponent is a large literal, or is even."""
+    """For a base of unknown sign: a large literal exponent, an even one, or the root of a square."""
     x, y = term.args
     if is_natural_literal(y) and len(base) == 1 and ctx.effort.may_use("power-natural-add"):
         if base.atom is not None and base.atom.term is x:
@@ -23,6 +23,12 @@ def natural(ctx: Context, term: Term, base: Poly, exponent: Poly) -> normal_form
         return normal_form.rewritten(
             ctx, flipped(ring.natural_power_law(x, MAX_EXPONENT, int(y.value) - MAX_EXPONENT))
         )
+    is_square = len(base.atoms) == 1 and base == power(base.atoms[0], 2)
+    if is_square and exponent * 2 == ONE and ctx.unfolds_at_once:
+        law = by_lemma("root-of-square-is-size", x=base.atoms[0].term)
+        pairs = enumerate(zip(term.args, law.formula.args[0].args, strict=True))
+        same = congruent(term, {place: normal_form.equal(ctx, old, new) for place, (old, new) in pairs})
+        return normal_form.rewritten(ctx, chain(same, law))
     half = (exponent * Fraction(1, 2)).term
     if y.free and all(c.q == 1 and c.p % 2 == 0 for _, c in exponent) and ctx.effort.may_use("power-even"):
         premises = None if signs.bound(ctx, base, False) else counting.natural(ctx, half)

@@ -147,7 +147,8 @@ def _cut(ctx: Context, term: Term, limits: tuple[Fact, Fact], after: Term) -> Fa
 
 def _requested_cut(ctx: Context, term: Term, limits: tuple[Fact, Fact], high: Poly) -> Fact | None:
     if high in ctx.cuts:
-        return _cut(ctx, term, limits, ctx.cuts[high])
+        is_the_part_cut_off = not normal_form.normalize(ctx, ctx.cuts[high] + 1 - term.args[1])
+        return None if is_the_part_cut_off else _cut(ctx, term, limits, ctx.cuts[high])
     for family, index in ctx.singled_out.items():
         ctx.doubts += family in term.args[0].free
         if family in term.args[0].free and signs.compare(ctx, term.args[1] <= index):

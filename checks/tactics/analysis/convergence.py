@@ -1,4 +1,4 @@
-"""Proofs that a series converges, and its value where it is geometric or telescopes."""
+"""Proofs that a series converges, and its value where it is geometric, exponential or telescopes."""
 
 from __future__ import annotations
 
@@ -164,6 +164,9 @@ def value(ctx: Context, term: Term) -> Fact | None:
     series, (f, start) = _Series(ctx, term), term.args
     for ratio in series.ratios():
         if equation := _by_lemma(ctx, "geometric-series", f=f, a=start, q=ratio):
+            return equation
+    for base in _exponential_bases(series):
+        if equation := _by_lemma(ctx, "exponential-series-onwards", f=f, a=start, x=base):
             return equation
     primitive = integrals.antidifference(series.span, series.body)
     if primitive is None:

@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 
 from specbound.checks.tactics.algebra import linear, normal_form, ring, sampling, signs
+from specbound.checks.tactics.core.caching import cached_property
 from specbound.checks.tactics.core.context import Context, PolyBound
 from specbound.checks.tactics.core.facts import Fact
 from specbound.checks.tactics.core.polynomials import Atom, Poly, TooLarge

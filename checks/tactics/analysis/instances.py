@@ -19,12 +19,12 @@ from specbound.checks.tactics.algebra import (
 )
 from specbound.checks.tactics.analysis.patterns import Matcher
 from specbound.checks.tactics.core import library, matching, subgoals
-from specbound.checks.tactics.core.context import Context, remembered
+from specbound.checks.tactics.core.context import BudgetSpent, Context, remembered
 from specbound.checks.tactics.core.facts import Fact, prefix
 from specbound.checks.tactics.core.matching import Binding
 from specbound.checks.tactics.core.operands import equates_objects
 from specbound.checks.tactics.core.polynomials import Atom, Poly, raised, times
-from specbound.theory.library.lemmas import all_lemmas
+from specbound.theory.library.lemmas import all_lemmas, lemmas_on
 from specbound.theory.logic.terms import (
     Symbol,
     Term,
@@ -40,11 +40,14 @@ from specbound.theory.logic.terms import (
 _RELATIONS = ("le", "lt", "ge", "gt", "eq")
 # The library speaks of these, and is not loaded for a goal that has none.
 _LIBRARY_SUBJECTS = frozenset(("sum", "product", "series", "factorial", "binomial"))
+# The lemmas of this subject are about terms that samples can compute, and have a move of their own.
+_FUNCTIONS = "functions"
 _ALWAYS, _SOMETIMES, _NEVER = "always", "sometimes", "never"
 _MAX_TERMS = 10
 _MAX_BINDINGS = 400
 _MAX_INSTANCES = 12
 _MAX_SUMMED = 3
+_WORK_PER_PREMISE = 5_000
 
 Trigger = Sequence[Term]
 
@@ -76,8 +79,8 @@ def _is_unknown(atom: Atom) -> bool:
 class Surroundings:
     """The terms of a goal and of the hypotheses that share a symbol with it, written and normalized."""
 
-    def __init__(self, ctx: Context, goal: Poly) -> None:
-        self.ctx = ctx
+    def __init__(self, ctx: Context, goal: Poly, only_written: bool = False) -> None:
+        self.ctx, self._only_written = ctx, only_written
         related = [
             known.poly for known in hypotheses.bounds(ctx) if not known.poly.free.isdisjoint(goal.free)
         ]
@@ -94,7 +97,8 @@ class Surroundings:
     def headed(self, op: str, name: str = "") -> list[Term]:
         if (op, name) not in self._by_head:
             written = [part for formula in self._written for part in _outermost(formula)]
-            terms = [term for term in [*written, *[atom.term for atom in self.atoms]] if term.op == op]
+            normalized = [] if self._only_written else [atom.term for atom in self.atoms]
+            terms = [term for term in [*written, *normalized] if term.op == op]
             terms = [
                 term
                 for term in terms
@@ -143,6 +147,9 @@ def _sampled(ctx: Context, premise: Term) -> str:
     inner, formula, _ = _located(ctx, premise)
     if formula.op not in _RELATIONS:
         return _ALWAYS if formula.op != "integer" or subgoals.evident(inner, formula) else _NEVER
+    # Samples know nothing of a hypothesis that compares two members of a family.
+    if matching.backwards(inner, formula):
+        return _ALWAYS
     gap, relation = normal_form.normalize(inner, ring.gap_term(formula)), canonical(formula).op
     if gap.value is not None:
         return (
@@ -189,8 +196,14 @@ def _open_premises(ctx: Context, premises: Iterable[Term]) -> list[Term] | None:
 @remembered(lambda fact: fact is not None)
 def _proved(ctx: Context, premise: Term) -> Fact | None:
     inner, formula, close = _located(ctx, premise)
-    with ctx.effort.setting(frugal=True):
-        fact = subgoals.shallow(inner, formula)
+    allowance = min(ctx.effort.allowance, ctx.effort.spent + _WORK_PER_PREMISE)
+    try:
+        with ctx.effort.setting(frugal=True, allowance=allowance):
+            fact = subgoals.shallow(inner, formula)
+    except BudgetSpent:
+        # This raises again if it is the whole search that has run out.
+        ctx.effort.spend(0)
+        return None
     return fact and close(fact)
 
 
@@ -272,8 +285,10 @@ def _unknown_sums(atoms: Iterable[Atom]) -> list[Atom]:
 
 def _from_library(around: Surroundings, relations: Sequence[str]) -> Iterator[Iterable[Suggestion]]:
     if any(atom.kind in _LIBRARY_SUBJECTS for atom in around.atoms):
+        on_functions = {entry.name for entry in lemmas_on(_FUNCTIONS)}
         for name, entry in all_lemmas().items():
-            if entry.triggers and entry.conclusion.op in relations and around.ctx.effort.may_use(name):
+            is_suited = entry.triggers and entry.conclusion.op in relations and name not in on_functions
+            if is_suited and around.ctx.effort.may_use(name):
                 yield _instances(around, library.lemma(name), entry.triggers, f"by {entry.title}")
 
 
@@ -303,15 +318,33 @@ def _all_suggestions(around: Surroundings) -> Iterator[Iterable[Suggestion]]:
     yield from _from_library(around, _RELATIONS)
 
 
+def about_functions(ctx: Context, goal: Poly) -> Iterator[Suggestion]:
+    """The library's bounds on the powers, exponentials and logarithms of a goal."""
+    around = Surroundings(ctx, goal)
+    for entry in lemmas_on(_FUNCTIONS):
+        if entry.triggers and ctx.effort.may_use(entry.name):
+            found = _instances(around, library.lemma(entry.name), entry.triggers, f"by {entry.title}")
+            yield from islice(found, _MAX_INSTANCES)
+
+
 def _is_news(suggestion: Suggestion, known: set[tuple[Poly, str]]) -> bool:
     gap, relation = suggestion.gap, canonical(suggestion.formula).op
     implying = {(gap, relation), (gap, "lt"), (gap, "eq"), (-gap, "eq")}
     return gap.value is None and known.isdisjoint(implying)
 
 
-def suggestions(ctx: Context, goal: Poly, by_adding_up: bool = False) -> list[Suggestion]:
+def widening(ctx: Context, goal: Poly) -> list[Surroundings]:
+    """Where normal forms have multiplied the sums, and with them the matches, the written ones come first."""
+    written, everything = Surroundings(ctx, goal, only_written=True), Surroundings(ctx, goal)
+    is_crowded = len(_unknown_sums(everything.atoms)) > 2 and (
+        2 <= len(written.headed("sum")) <= len(everything.headed("sum")) - 2
+    )
+    return [written, everything] if is_crowded else [everything]
+
+
+def suggestions(around: Surroundings, by_adding_up: bool = False) -> list[Suggestion]:
     """Comparisons that are not among the hypotheses and do not hold trivially."""
-    around = Surroundings(ctx, goal)
+    ctx = around.ctx
     if not any(_is_unknown(atom) and not atom.is_explicit for atom in around.atoms):
         return []
     known, found = {(each.poly, each.relation) for each in hypotheses.bounds(ctx)}, []

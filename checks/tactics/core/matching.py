@@ -40,6 +40,8 @@ def match(pattern: Term, term: Term, unknowns: Collection[Symbol], binding: Bind
     if pattern.op in ("add", "sub") and pattern.args[1].op == "num":
         shifted = term - pattern.args[1] if pattern.op == "add" else term + pattern.args[1]
         return match(pattern.args[0], shifted, unknowns, binding)
+    if pattern.op == "add" and pattern.args[0].op == "num":
+        return match(pattern.args[1], term - pattern.args[0], unknowns, binding)
     return False
 
 

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
+from specbound.checks.kernel.expansion import MAX_EXPONENT
 from specbound.checks.tactics.algebra import hypotheses, integers, linear, normal_form, ring, signs
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.core.context import PolyBound
-from specbound.checks.tactics.core.polynomials import ZERO, Monomial, Poly, Scalar, power
+from specbound.checks.tactics.core.context import Context, PolyBound
+from specbound.checks.tactics.core.facts import Fact
+from specbound.checks.tactics.core.library import by_lemma
+from specbound.checks.tactics.core.polynomials import ZERO, Atom, Monomial, Poly, Scalar, constant, power
 from specbound.checks.tactics.moves import cases
-from specbound.theory.logic.terms import eq
+from specbound.theory.logic.terms import eq, node
 
 
 def _product(
@@ -28,6 +32,11 @@ def factor(goal: Goal) -> Iterator[Reduction]:
     ctx, (scale, content, sums) = goal.ctx, goal.poly.factors
     parts = [*[(power(atom, exponent), 1) for atom, exponent in content], *sums]
     if not scale or (len(parts) == 1 and parts[0][1] == 1 and abs(scale) == 1):
+        return
+    # The product of many factors, as `x^150 - 1` has, is beyond the powers that the kernel expands.
+    if len(sums) > 2 and any(
+        exponent > MAX_EXPONENT for monomial in goal.poly.terms for _, exponent in monomial
+    ):
         return
     known, unknown, direction = [], [], 1 if scale > 0 else -1
     for part, multiplicity in parts:
@@ -128,6 +137,33 @@ def solve_equation(goal: Goal) -> Iterator[Reduction]:
                 yield cases.given(
                     goal, hypotheses.extend(ctx, [rule], eagerly=True), f"solve for {atom.term.name}"
                 )
+                return
+
+
+def _root_of(ctx: Context, equation: PolyBound, atom: Atom) -> Fact | None:
+    powers, y = equation.poly.by_power(atom), atom.term
+    if atom.kind != "sym" or powers.keys() != {0, 2} or not powers[2].value or y in ctx.definitions:
+        return None
+    weight = constant(1 / powers[2].value)
+    square = (-powers[0] * weight).term
+    nonnegative = y.symbol not in square.free and signs.compare(ctx, node("le", 0, y))
+    if not nonnegative:
+        return None
+    same = ring.conclude(ctx, eq(y**2, square), equations=[(-weight.term, equation.fact)])
+    return by_lemma("root-of-equation", nonnegative, same, x=square, y=y)
+
+
+def solve_for_a_square(goal: Goal) -> Iterator[Reduction]:
+    """`y == sqrt(f)` from `y^2 == f` and `y >= 0`, where the goal is not algebraic and f is not linear."""
+    ctx, varying = goal.ctx, [atom for atom in goal.poly.atoms if atom.term.free]
+    if ctx.effort.frugal or not any(atom.kind in ("exp", "log") for atom in varying):
+        return
+    for known in hypotheses.bounds(ctx):
+        for atom in reversed(known.poly.atoms) if known.relation == "eq" else ():
+            is_inner = any(other.args and atom.term.free <= other.term.free for other in varying)
+            if atom in varying and not is_inner and (rule := _root_of(ctx, known, atom)):
+                solved = cases.given(goal, hypotheses.extend(ctx, [rule]), f"solve for {atom.term.name}")
+                yield replace(solved, decisive=True)
                 return
 
 

@@ -119,10 +119,10 @@ def eliminate_unknown(goal: Goal) -> Iterator[Reduction]:
             own = known.poly.linear_in(atom) if len(known.poly) > 1 else None
             direction = signs.strict_sign(ctx, own[0]) if own else 0
             if own and direction and (known.relation == "eq" or direction == rising[0]):
-                yield _less_hypothesis(goal, known, quotient(ctx, parts[0], own[0]) or ZERO)
+                yield less_hypothesis(goal, known, quotient(ctx, parts[0], own[0]) or ZERO)
 
 
-def _less_hypothesis(goal: Goal, known: PolyBound, multiplier: Poly) -> Reduction:
+def less_hypothesis(goal: Goal, known: PolyBound, multiplier: Poly) -> Reduction:
     ctx, rest = goal.ctx, (goal.poly - multiplier * known.poly).tidy
     numerator, content = rest.cleared
     rest = numerator.shifted(content)

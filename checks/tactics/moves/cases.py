@@ -19,7 +19,7 @@ from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
 from specbound.checks.tactics.core.context import Context, PolyBound, relation_for
 from specbound.checks.tactics.core.facts import Fact, Unjustified, by_cases
 from specbound.checks.tactics.core.polynomials import ONE, Atom, Poly, single
-from specbound.checks.tactics.core.readable import readable
+from specbound.checks.tactics.core.readable import readable, readable_term
 from specbound.theory.logic.terms import Term, node
 from specbound.theory.syntax.printing import show
 
@@ -81,6 +81,29 @@ def _undecided(ctx: Context, atoms: Iterable[Atom]) -> Term | None:
             if not signs.compare(ctx, k <= n) and not signs.compare(ctx, n < k):
                 return k <= n
     return None
+
+
+def _on_each_branch(goal: Goal, atom: Atom, slope: Poly, rest: Poly) -> Reduction:
+    ctx, formula, arguments = goal.ctx, statement(goal), atom.args
+    values = (-arguments[0], arguments[0]) if atom.kind == "abs" else arguments
+
+    def finish(*bounds: PolyBound) -> PolyBound:
+        def branch(position: int, equation: Fact) -> Fact:
+            return ring.conclude(ctx, formula, [(1, [bounds[position].fact])], [(-slope.term, equation)])
+
+        return goal.from_fact(normal_form.over_branches(atom.term, branch))
+
+    subgoals = [goal.like((slope * value + rest).tidy) for value in values]
+    return Reduction(subgoals, finish, f"for each value that {show(readable_term(atom.term))} may have", True)
+
+
+def each_branch(goal: Goal) -> Iterator[Reduction]:
+    """`|x| <= y` is `x <= y` and `-x <= y`. That spares the samples a condition which is hard to meet."""
+    for atom in reversed(goal.poly.atoms) if goal.ctx.unfolds_at_once else ():
+        parts = goal.poly.linear_in(atom) if atom.kind in _PIECEWISE else None
+        if parts and signs.bound(goal.ctx, parts[0] if atom.kind == "min" else -parts[0], False):
+            yield _on_each_branch(goal, atom, *parts)
+            return
 
 
 def piecewise(goal: Goal) -> Iterator[Reduction]:

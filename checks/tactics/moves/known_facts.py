@@ -6,14 +6,22 @@ from collections.abc import Iterator, Sequence
 
 from specbound.checks.tactics.algebra import hypotheses, integers, normal_form, ring, sampling
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
-from specbound.checks.tactics.analysis.instances import Suggestion, suggestions
+from specbound.checks.tactics.analysis.instances import (
+    Suggestion,
+    Surroundings,
+    about_functions,
+    suggestions,
+    widening,
+)
 from specbound.checks.tactics.core.facts import Fact, noted
-from specbound.checks.tactics.moves import algebra, cases
+from specbound.checks.tactics.core.polynomials import Atom, Poly
+from specbound.checks.tactics.moves import algebra, bounding, cases
 from specbound.theory.logic.terms import Term
 
 _MAX_ALONE = 3
 _MAX_TOGETHER = 8
 _MAX_CASES = 2
+_MAX_FUNCTIONS = 4
 _PRICE_OF_CASES, _PRICE_OF_DOUBT = 2, 8
 
 
@@ -71,7 +79,9 @@ def add_up_hypotheses(goal: Goal) -> Iterator[Reduction]:
     """Sum what is assumed at each index, as in a regret bound, where the sums then telescope."""
     if not goal.ctx.effort.frugal and goal.ctx.universals and goal.fails_at_samples:
         offered = [
-            each for each in suggestions(goal.ctx, goal.poly, by_adding_up=True) if each.condition is None
+            each
+            for each in suggestions(Surroundings(goal.ctx, goal.poly), by_adding_up=True)
+            if each.condition is None
         ]
         if facts := {each: fact for each in offered if (fact := each.prove())}:
             reduction = _knowing(goal, facts)
@@ -92,7 +102,11 @@ def instances(goal: Goal) -> Iterator[Reduction | int]:
         if not goal.unknowns:
             return
         yield goal.complexity + _PRICE_OF_DOUBT
-    offered = sorted(suggestions(goal.ctx, goal.poly), key=lambda each: _likeness(goal, each))
+    for around in widening(goal.ctx, goal.poly):
+        yield from _knowing_some(goal, sorted(suggestions(around), key=lambda each: _likeness(goal, each)))
+
+
+def _knowing_some(goal: Goal, offered: list[Suggestion]) -> Iterator[Reduction | int]:
     conditional = [each for each in offered if each.condition is not None]
     offered = [each for each in offered if each.condition is None]
     # A fact that is the goal itself, but for its condition, leaves only the other case to show.
@@ -108,3 +122,42 @@ def instances(goal: Goal) -> Iterator[Reduction | int]:
     for condition in list(dict.fromkeys(_case_for(goal, each) for each in conditional))[:_MAX_CASES]:
         yield goal.complexity + _PRICE_OF_CASES
         yield cases.on(goal, condition)
+
+
+def _is_transcendental(atom: Atom) -> bool:
+    return atom.kind in ("exp", "log", "pow") and bool(atom.term.free)
+
+
+def _multiplier(goal: Goal, gap: Poly) -> Poly | None:
+    """The multiple of a fact whose subtraction leaves the goal with fewer transcendental terms."""
+    own, others = (poly.grouped(_is_transcendental) for poly in (goal.poly, gap))
+    if others.keys() - own.keys() - {()}:
+        return None
+    shared = next(filter(None, others), None)
+    return bounding.quotient(goal.ctx, own[shared], others[shared]) if shared else None
+
+
+def bounds_on_functions(goal: Goal) -> Iterator[Reduction]:
+    """Replace an exponential, a logarithm or a product of powers by a bound from the library."""
+    functions = [atom for atom in goal.poly.atoms if _is_transcendental(atom)]
+    if goal.ctx.effort.frugal or goal.unknowns or not 0 < len(functions) <= _MAX_FUNCTIONS:
+        return
+    conditions = []
+    for suggestion in about_functions(goal.ctx, goal.poly):
+        multiplier = _multiplier(goal, suggestion.gap)
+        if multiplier is None or goal.samples.refute(multiplier):
+            continue
+        rest = (goal.poly - multiplier * suggestion.gap).tidy
+        if suggestion.condition is not None:
+            conditions.append(_case_for(goal, suggestion))
+        elif not goal.like(rest).hopeless and (fact := suggestion.prove()):
+            known = ring.as_bound(goal.ctx, noted(fact, suggestion.note))
+            yield bounding.less_hypothesis(goal, known, multiplier)
+            return
+    yield from (cases.on(goal, condition) for condition in conditions[:1])
+
+
+def bounds_on_powers(goal: Goal) -> Iterator[Reduction]:
+    """The same, early, where bases may be zero: a lemma spares the cases, which multiply."""
+    if any(atom.kind == "pow" and atom.args[1].free for atom in goal.poly.atoms):
+        yield from bounds_on_functions(goal)

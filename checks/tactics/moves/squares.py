@@ -7,23 +7,23 @@ zero, though one of its terms is positive. Atoms count as variables, and roots c
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterator
 from functools import reduce
 from itertools import combinations, combinations_with_replacement, islice
-from math import comb, lcm
+from math import comb
 from operator import mul
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly
 
 from specbound.checks.tactics.algebra import atom_facts, hypotheses, ring, signs
 from specbound.checks.tactics.analysis.goal_tree import Goal, Reduction
 from specbound.checks.tactics.core import semidefinite
 from specbound.checks.tactics.core.context import Context, PolyBound, relation_for
 from specbound.checks.tactics.core.facts import Fact, assumed, axiom, by_cases, negation
-from specbound.checks.tactics.core.polynomials import Atom, Poly, exponent_of, power
+from specbound.checks.tactics.core.polynomials import Atom, Poly, power
 from specbound.checks.tactics.core.semidefinite import Block, GramSystem, Square
 from specbound.checks.tactics.moves import cases, roots
+from specbound.checks.tactics.moves.encoding import PolynomialRing
 from specbound.theory.logic.terms import COMPARISONS, node, subterms
 
 _MAX_VARIABLES, _MAX_VARIABLES_IF_LARGE = 8, 5
@@ -68,42 +68,6 @@ def _relevant(goal: Goal) -> tuple[list[Atom], list[PolyBound]]:
     return atoms, list(chosen.values())
 
 
-class _Ring:
-    """Polynomials with one variable for each atom, or for the least power of it that occurs."""
-
-    def __init__(self, atoms: Sequence[Atom], polys: Sequence[Poly]) -> None:
-        polys = [*polys, *[atom.poly for atom in atoms if atom.kind == "base"]]
-        exponents = [dict(monomial) for poly in polys for monomial in poly.terms]
-        # Roots come first, so that an equation rewrites their squares and not their bases.
-        self.atoms = sorted(atoms, key=lambda atom: (atom.kind not in ("base", "pow"), atom.key))
-        self.orders = [lcm(*[table.get(atom, 0).denominator for table in exponents]) for atom in self.atoms]
-        self.flint = fmpq_mpoly_ctx.get(("x", len(atoms)), "deglex")
-
-    def unit(self, position: int) -> Poly:
-        return power(self.atoms[position], Fraction(1, self.orders[position]))
-
-    def encode(self, poly: Poly) -> fmpq_mpoly:
-        pairs = list(zip(self.atoms, self.orders, strict=True))
-        return self.flint.from_dict(
-            {
-                tuple(int(dict(monomial).get(atom, 0) * order) for atom, order in pairs): c
-                for monomial, c in poly
-            }
-        )
-
-    def decode(self, poly: fmpq_mpoly) -> Poly:
-        terms = {}
-        for vector, coefficient in poly.to_dict().items():
-            triples = zip(self.atoms, vector, self.orders, strict=True)
-            factors = [(atom, exponent_of(Fraction(int(e), order))) for atom, e, order in triples if e]
-            terms[tuple(sorted(factors))] = coefficient
-        return Poly(terms)
-
-    def monomials(self, degree: int) -> list[fmpq_mpoly]:
-        choices = combinations_with_replacement(self.flint.gens(), degree)
-        return [reduce(mul, factors, self.flint.constant(1)) for factors in choices]
-
-
 def _is_homogeneous(poly: fmpq_mpoly) -> bool:
     return len({sum(vector) for vector in poly.monoms()}) <= 1
 
@@ -113,7 +77,7 @@ class _Refutation:
 
     def __init__(self, goal: Goal, atoms: list[Atom], known: list[PolyBound]) -> None:
         self.goal, self.denial = goal, assumed(negation(cases.statement(goal)))
-        self.ring = _Ring(atoms, [goal.poly, *[each.poly for each in known]])
+        self.ring = PolynomialRing(atoms, [goal.poly, *[each.poly for each in known]])
         units = [self.ring.unit(position) for position in range(len(atoms))]
         signed = [signs.monomial_sign(goal.ctx, unit.lead[0]) for unit in units]
         bounds = [found[1] for found in signed if found]

@@ -14,6 +14,7 @@ from specbound.checks.tactics.core.context import BudgetSpent, Context, Effort, 
 from specbound.checks.tactics.core.facts import Fact, Unjustified, assumed, lay_out, recall
 from specbound.checks.tactics.core.polynomials import TooLarge
 from specbound.checks.tactics.search import constants, contradictions, dispatch, outline, relevance
+from specbound.checks.tactics.search.implied import implied_signs
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, node
 
@@ -79,6 +80,7 @@ def _search_from(
     ctx, assumptions = _start(problem, effort, chosen)
     if ledger is not None and uses:
         ctx = hypotheses.extend(ctx, list(dict.fromkeys(_recalled(ctx, problem, ledger, uses))))
+    ctx = hypotheses.extend(ctx, implied) if (implied := implied_signs(ctx)) else ctx
     if effort.trace:
         effort.trace.new_round("showing that the claim is defined")
     results = []
@@ -101,8 +103,11 @@ def _search_from(
             # The first constant is the least, which is worth having only if it comes cheaply.
             handicap = 0 if len(candidates) == 1 else 0.6 * (rank - 1) if rank else 1
             for goal in remaining:
-                proved[goal] = proved.get(goal) or dispatch.prove(
-                    ctx, goal, max(depth - handicap, min(depth, 1))
+                allowed = max(depth - handicap, min(depth, 1))
+                proved[goal] = (
+                    proved.get(goal)
+                    or dispatch.prove(ctx, goal, allowed)
+                    or contradictions.by_contraposition(ctx, goal, allowed)
                 )
                 if not proved[goal]:
                     break

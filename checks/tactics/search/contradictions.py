@@ -1,13 +1,63 @@
-"""Shows that no point satisfies the hypotheses."""
+"""Arguments by contradiction: for a claim, or to show that no point satisfies the hypotheses."""
 
 from __future__ import annotations
 
 from specbound.checks.tactics.algebra import hypotheses, integers, linear, normal_form, ring
 from specbound.checks.tactics.core import matching
-from specbound.checks.tactics.core.context import Context
-from specbound.checks.tactics.core.facts import Fact, axiom, binders, combine, negation, prefix, whole_number
+from specbound.checks.tactics.core.context import Context, Hypothesis, remembered
+from specbound.checks.tactics.core.facts import (
+    Fact,
+    assumed,
+    axiom,
+    binders,
+    by_cases,
+    combine,
+    negation,
+    noted,
+    prefix,
+    whole_number,
+)
 from specbound.checks.tactics.search import dispatch
 from specbound.theory.logic.terms import Term, as_term, node
+
+_CONTRAPOSITION_COST = 1
+_INEQUALITIES = ("le", "lt", "ge", "gt")
+
+
+@remembered()
+def _exchanged(ctx: Context, formula: Term, hypothesis: Hypothesis) -> tuple[Context, Fact]:
+    """The context with the formula's denial in the place of the hypothesis."""
+    denial = assumed(negation(formula))
+    others = [other.fact for other in ctx.hypotheses if other is not hypothesis]
+    given = [*[fact for fact in ctx.facts.values() if fact.formula.op not in _INEQUALITIES], *others]
+    inner = dispatch.new_context(ctx.effort, ctx.symbols)
+    inner.unfolds_at_once = True
+    return hypotheses.extend(inner, [*dict.fromkeys(given), denial]), denial
+
+
+def by_contraposition(ctx: Context, formula: Term, depth: float) -> Fact | None:
+    """Moves work on the goal, so a simple claim changes places with a hypothesis that is not simple."""
+    if depth < _CONTRAPOSITION_COST or formula.op not in _INEQUALITIES:
+        return None
+    gap = normal_form.normalize(ctx, ring.gap_term(formula))
+    related = [
+        hypothesis
+        for hypothesis in ctx.hypotheses
+        if hypothesis.fact.formula.op in _INEQUALITIES
+        and gap.free <= hypothesis.bounds[0].poly.free
+        and any(atom.args and atom.is_explicit and atom.term.free for atom in hypothesis.bounds[0].poly.atoms)
+    ]
+    if not related or any(atom.args and atom.term.free for atom in gap.atoms):
+        return None
+    hypothesis = max(related, key=lambda each: each.fact.formula.size)
+    inner, denial = _exchanged(ctx, formula, hypothesis)
+    opposite = dispatch.prove(inner, negation(hypothesis.fact.formula), depth - _CONTRAPOSITION_COST)
+    if opposite is None:
+        return None
+    holds, absurdity = assumed(formula), combine(node("lt", 0, 0), opposite, hypothesis.fact)
+    return noted(
+        by_cases((holds, holds), (denial, Fact(formula, "absurd", [absurdity]))), "by contraposition"
+    )
 
 
 def refute_region(ctx: Context, falsehood: Term, deep: bool) -> Fact | None:

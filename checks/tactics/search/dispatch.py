@@ -12,6 +12,7 @@ from specbound.checks.tactics.core import matching
 from specbound.checks.tactics.core.context import Context, Effort, found, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom, combine, substituted
 from specbound.checks.tactics.core.operands import equates_objects, operands
+from specbound.checks.tactics.core.polynomials import single
 from specbound.checks.tactics.core.subgoals import EVIDENT, at_depth, deepening, evident, shallow
 from specbound.checks.tactics.search import generalizing, induction, same_shape
 from specbound.theory.logic.terms import (
@@ -44,6 +45,15 @@ def _as_written(ctx: Context, formula: Term, depth: float) -> Fact | None:
     return positivity.even_power(ctx, *large.args) if is_sign else None
 
 
+def _without_denominator(ctx: Context, equation: Term, depth: float) -> Fact | None:
+    """As two inequalities, an equation would need the sign of what it divides by."""
+    numerator, content = normal_form.normalize(ctx, equation.args[0] - equation.args[1]).cleared
+    if all(exponent > 0 or signs.strict_sign(ctx, atom.poly) for atom, exponent in content):
+        return None
+    fact = prove(ctx, node("eq", numerator.term, 0), depth)
+    return fact and ring.conclude(ctx, equation, equations=[(single(content).term, fact)])
+
+
 def _equation(ctx: Context, formula: Term, depth: float) -> Fact | None:
     x, y = formula.args
     if equates_objects(formula):
@@ -51,6 +61,8 @@ def _equation(ctx: Context, formula: Term, depth: float) -> Fact | None:
         return normal_form.equal(ctx, x, y) if is_same else None
     if alike(x, y) or normal_form.normalize(ctx, y - x).vanishes:
         return ring.conclude(ctx, formula)
+    if depth >= 0 and (fact := _without_denominator(ctx, formula, depth)):
+        return fact
     if depth == 1 and (fact := same_shape.equate(ctx, formula)):
         return fact
     below = _inequality(ctx, x <= y, depth)
@@ -89,6 +101,22 @@ def _derivative(ctx: Context, formula: Term, depth: float) -> Fact | None:
     fact = calculus.smooth(ctx, "derivative", f, point, at_depth(depth))
     equation = fact and prove(ctx, node("eq", fact.formula.args[2], slope), depth)
     return calculus.with_slope(ctx, fact, slope, equation) if fact and equation else None
+
+
+def _on_either_side(ctx: Context, formula: Term, depth: float) -> Fact | None:
+    """Samples ignore `x != y`, and so give up on a strict claim that needs it."""
+    undecided = [
+        distinct.formula.args
+        for distinct in ctx.nonzeros
+        if distinct.formula.free <= formula.free
+        and not signs.sign(ctx, normal_form.normalize(ctx, ring.gap_term(distinct.formula)))
+    ]
+    if ctx.effort.frugal or not undecided:
+        return None
+    x, y = formula.args
+    claim = node("lt", 0, (x - y) ** 2) if formula.op == "ne" else formula
+    fact = split(ctx, node("le", *undecided[0]), lambda inner, _: prove(inner, claim, depth - 1))
+    return axiom("ne_of_square", fact, x=x, y=y) if fact and formula.op == "ne" else fact
 
 
 def _as_given(ctx: Context, formula: Term, depth: float) -> Fact | None:
@@ -144,6 +172,12 @@ def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
         if generalizing.is_too_large_to_expand(formula) and depth < 2:
             ways = [_as_written]
         ways.append(generalizing.by_symbolic_exponent)
+    if formula.op in _INDUCTIVE and not ctx.effort.frugal and generalizing.has_long_power(formula):
+        if generalizing.is_far_too_long(formula) and depth < 2:
+            ways = [_as_written]
+        ways.insert(0, generalizing.by_naming_bases)
+    if depth >= 1 and ctx.nonzeros and formula.op in ("lt", "gt", "ne"):
+        ways.append(_on_either_side)
     return next(filter(None, (way(ctx, formula, depth) for way in ways)), None)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import permutations
+from math import comb, prod
 
 from specbound.checks.kernel.expansion import MAX_EXPONENT
 from specbound.checks.tactics.algebra import hypotheses, scopes
@@ -21,10 +23,12 @@ from specbound.checks.tactics.core.facts import (
 )
 from specbound.checks.tactics.core.polynomials import TooLarge
 from specbound.theory.logic.signature import is_natural_literal
-from specbound.theory.logic.terms import Term, eq, forall, integer, subterms
+from specbound.theory.logic.terms import Term, as_term, eq, forall, integer, node, subterms
 
 # From this exponent on, the power of a sum is better left unexpanded.
 _LARGE_EXPONENT = 12
+# Numbers of terms: more than a goal of the search may have, and more than is worth computing.
+_LONG_EXPANSION, _HOPELESS_EXPANSION = 120, 3_000
 
 Closer = Callable[[Fact], Fact]
 
@@ -64,6 +68,59 @@ def by_symbolic_exponent(ctx: Context, formula: Term, depth: float) -> Fact | No
         if general := ctx.prover(ctx, forall([name], pinned, _replaced(formula, literal, name)), depth):
             same = combine(literal <= literal)
             return instantiate(general, [literal], [whole_number(literal), same, same])
+    return None
+
+
+def _length_expanded(term: Term) -> int:
+    """A bound on the number of its terms, once it is multiplied out."""
+    if term.op == "pow" and is_natural_literal(term.args[1]):
+        length = _length_expanded(term.args[0])
+        return comb(length + int(term.args[1].value) - 1, length - 1)
+    lengths = map(_length_expanded, term.args)
+    return sum(lengths) if term.op in ("add", "sub", "neg") else prod(lengths) if term.op == "mul" else 1
+
+
+def _outermost_powers(term: Term) -> list[Term]:
+    """Those of sums, with a literal exponent."""
+    if term.op == "pow" and _length_expanded(term) > 1:
+        return [term]
+    inner = [argument for argument in term.args if argument.op not in ("lambda", "forall")]
+    return [power for argument in inner for power in _outermost_powers(argument)]
+
+
+def has_long_power(formula: Term) -> bool:
+    return any(_length_expanded(power) > _LONG_EXPANSION for power in _outermost_powers(formula))
+
+
+def is_far_too_long(formula: Term) -> bool:
+    return any(_length_expanded(side) > _HOPELESS_EXPANSION for side in formula.args)
+
+
+@remembered()
+def _with_bases_named(ctx: Context, formula: Term) -> tuple[Term, list[Term], list[Fact]]:
+    """The general formula, and the values and premises that make it this one."""
+    bases = dict.fromkeys(power.args[0] for power in _outermost_powers(formula))
+    names = {base: ctx.fresh(f"base{position}") for position, base in enumerate(bases)}
+    premises, facts = [], []
+    for small, large in permutations([*names, as_term(0), as_term(1)], 2):
+        for relation in ("lt", "le") if small in names or large in names else ():
+            with ctx.effort.setting(frugal=True):
+                fact = subgoals.deepening(ctx, node(relation, small, large), 0)
+            if fact:
+                premises.append(node(relation, names.get(small, small), names.get(large, large)))
+                facts.append(fact)
+                break
+    for base in sorted(names, key=lambda base: -base.size):
+        formula = _replaced(formula, base, names[base])
+    return forall(list(names.values()), premises, formula), list(names), facts
+
+
+def by_naming_bases(ctx: Context, formula: Term, depth: float) -> Fact | None:
+    """Keep of the base of each power only how it compares with 0, 1 and the others."""
+    with suppress(TooLarge):
+        general, bases, premises = _with_bases_named(ctx, formula)
+        if fact := ctx.prover(ctx, general, depth):
+            return instantiate(fact, bases, premises)
     return None
 
 

@@ -21,6 +21,7 @@ from specbound.theory.syntax.printing import show
 
 _MAX_PLANS = 3
 _COST, _HEAD_START = 0.3, 1.1
+_PRODUCTS = ("product", "factorial", "binomial")
 _RECURSIVE = ("sym", "factorial", "binomial")
 
 
@@ -148,16 +149,16 @@ def _cost(ctx: Context, formula: Term) -> float:
     """The depth that an induction takes. On explicit sums and powers the moves get a head start."""
     if _has_recurrence(ctx, formula):
         return 0
-    return (
-        _COST
-        if any(term.op in _RECURSIVE and term.args for term in subterms(formula))
-        else _COST + _HEAD_START
-    )
+    suited = (*_RECURSIVE, "sum", "product") if formula.op == "eq" else _RECURSIVE
+    is_suited = any(term.op in suited and term.args for term in subterms(formula))
+    return _COST if is_suited else _COST + _HEAD_START
 
 
 def comes_first(ctx: Context, formula: Term) -> bool:
-    """Whether to try it before the moves, which do least for recurrences, identities and products."""
-    is_likely = formula.op == "eq" or any(term.op == "product" for term in subterms(formula))
+    """Whether it precedes the moves, which do least for recurrences, identities, products and dyadic sums."""
+    is_likely = formula.op == "eq" or any(term.op in _PRODUCTS for term in subterms(formula))
+    limits = [limit for term in subterms(formula) if term.op == "sum" for limit in term.args[1:]]
+    is_likely = is_likely or any(part.op == "pow" for limit in limits for part in subterms(limit))
     return _cost(ctx, formula) <= (_COST if is_likely else 0)
 
 

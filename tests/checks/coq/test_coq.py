@@ -122,6 +122,18 @@ def accepted_by_kernel_and_coq(entries, compiler):
     return report
 
 
+def test_a_proof_that_holds_a_library_lemma_or_orders_its_variables_is_accepted(compiler):
+    cauchy = read_problem("Sum(a[i], (i, 1, n))^2 <= n*Sum(a[i]^2, (i, 1, n))", ["integer(n)", "n >= 1"])
+    schur = read_problem("a*(a - b)*(a - c) + b*(b - a)*(b - c) + c*(c - a)*(c - b) >= 0", ["a, b, c >= 0"])
+    proofs = [
+        find_proof(cauchy, float("inf"), name="cauchy").proof,
+        find_proof(schur, float("inf"), name="schur").proof,
+    ]
+    assert any(line.name == "lemma cauchy-schwarz-against-ones" for line in proofs[0].lines)
+    assert any("order of the variables" in line.name for line in proofs[1].lines)
+    accepted_by_kernel_and_coq(proofs, compiler)
+
+
 def test_the_axiom_table_and_every_rule_are_accepted(compiler):
     enclosures = [
         enclosed("constants", "pi + sqrt(2) < exp(1) + log(7)"),

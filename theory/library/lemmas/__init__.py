@@ -8,10 +8,23 @@ from importlib import import_module
 
 from specbound.theory.library.lemmas.entry import Lemma
 
-_SUBJECTS = ("powers", "ranges", "norms", "means", "counting", "taylor", "series")
+_SUBJECTS = (
+    "powers",
+    "ranges",
+    "norms",
+    "means",
+    "sorted_families",
+    "counting",
+    "taylor",
+    "series",
+    "functions",
+)
+
+
+def lemmas_on(subject: str) -> tuple[Lemma, ...]:
+    return import_module(f"{__name__}.{subject}").LEMMAS
 
 
 @cache
 def all_lemmas() -> dict[str, Lemma]:
-    subjects = [import_module(f"{__name__}.{subject}") for subject in _SUBJECTS]
-    return {lemma.name: lemma for subject in subjects for lemma in subject.LEMMAS}
+    return {lemma.name: lemma for subject in _SUBJECTS for lemma in lemmas_on(subject)}

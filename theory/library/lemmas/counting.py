@@ -17,7 +17,7 @@ from specbound.theory.library.lemmas.entry import (
     y,
     zero,
 )
-from specbound.theory.logic.hints import Have, Hint, Induct, Use
+from specbound.theory.logic.hints import Cases, Have, Hint, Induct, Use
 from specbound.theory.logic.terms import (
     Term,
     eq,
@@ -172,6 +172,14 @@ LEMMAS = (
             ),
             Use("up to m", j=m),
         ),
+    ),
+    Lemma(
+        "binomial-increasing",
+        _BINOMIAL,
+        (*natural(j), *_ORDERED),
+        binomial(m, j) <= binomial(n, j),
+        triggers=((binomial(m, j), binomial(n, j)),),
+        proof=(Cases(m < j, otherwise=(Have(binomial(m, j) <= binomial(n, j)),)),),
     ),
     Lemma(
         "binomial-theorem",

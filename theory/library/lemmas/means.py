@@ -16,6 +16,7 @@ from specbound.theory.library.lemmas.entry import (
     g,
     j,
     k,
+    n,
     of_k,
     p,
     product,
@@ -26,7 +27,7 @@ from specbound.theory.library.lemmas.entry import (
     zero,
 )
 from specbound.theory.logic.hints import Cases, Have, Hint, Use
-from specbound.theory.logic.terms import Term, eq, exp, function, log, substitute
+from specbound.theory.logic.terms import Term, eq, exp, function, integer, log, substitute
 
 _WEIGHTS = (*COUNTED, each(zero <= w[k]), eq(total(w[k]), 1))
 _NONNEGATIVE, _POSITIVE = each(zero <= f[k]), each(zero < f[k])
@@ -138,6 +139,37 @@ LEMMAS = (
         _POSITIVE_MEAN,
         *_above_tangent(-log(f[k]), -log(MEAN), -1 / MEAN, Use("log_tangent", x=f[k] / MEAN)),
     ),
+    *_with_and_without_weights(
+        "negative-power",
+        (_POSITIVE, p <= 0),
+        x**p,
+        True,
+        _POSITIVE_MEAN,
+        *_above_tangent(
+            f[k] ** p, MEAN**p, p * MEAN ** (p - 1), Use("negative-power-tangent", x=f[k], y=MEAN)
+        ),
+    ),
+    Lemma(
+        "jensen-square",
+        _JENSEN,
+        _WEIGHTS,
+        MEAN**2 <= total(w[k] * f[k] ** 2),
+        proof=_above_tangent(f[k] ** 2, MEAN**2, 2 * MEAN, Use("square_nonnegative", x=f[k] - MEAN)),
+    ),
+    Lemma(
+        "jensen-even-power",
+        _JENSEN,
+        (*_WEIGHTS, integer(n), 1 <= n),
+        MEAN ** (2 * n) <= total(w[k] * f[k] ** (2 * n)),
+        triggers=((total(w[k] * f[k] ** (2 * n)), MEAN, total(w[k])),),
+        proof=(
+            Use("jensen-square"),
+            Use("jensen-power", f=of_k(f[k] ** 2), p=n),
+            Use("power_le", x=MEAN**2, y=total(w[k] * f[k] ** 2), z=n),
+            Use("power-of-square", x=MEAN),
+            *summing(w[k] * (f[k] ** 2) ** n, w[k] * f[k] ** (2 * n), Use("power-of-square", x=f[k])),
+        ),
+    ),
     Lemma(
         "power-mean",
         _JENSEN,
@@ -240,6 +272,18 @@ LEMMAS = (
             Use("means"),
             Use("power_le", x=product(f[k]), y=(F / count) ** count, z=1 / count),
             Use("root-of-power", x=F / count, p=count),
+        ),
+    ),
+    Lemma(
+        "means-below-one",
+        _MEANS,
+        (*COUNTED, _NONNEGATIVE, F <= count),
+        product(f[k]) <= 1,
+        triggers=((product(f[k]), F),),
+        proof=(
+            Have(each(f[k] <= exp(f[k] - 1)), Use("exp_tangent", x=f[k] - 1)),
+            Use("product-below-exponential", g=of_k(f[k] - 1)),
+            Use("exp_le", x=total(f[k] - 1), y=0),
         ),
     ),
     Lemma(

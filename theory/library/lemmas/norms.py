@@ -153,6 +153,25 @@ LEMMAS = (
         ),
     ),
     Lemma(
+        "triangle-of-sizes",
+        "the triangle inequality",
+        (*COUNTED, each(abs(h[k]) <= abs(f[k]) + abs(g[k]))),
+        sqrt(total(h[k] ** 2)) <= sqrt(total(f[k] ** 2)) + sqrt(total(g[k] ** 2)),
+        triggers=((total(f[k] ** 2), total(g[k] ** 2), total(h[k] ** 2)),),
+        proof=(
+            Use("triangle", f=of_k(abs(f[k])), g=of_k(abs(g[k]))),
+            *summing(
+                h[k] ** 2,
+                (abs(f[k]) + abs(g[k])) ** 2,
+                Have(abs(h[k]) <= abs(f[k]) + abs(g[k])),
+                Use("power_le", x=abs(h[k]), y=abs(f[k]) + abs(g[k]), z=2),
+                Use("abs_square", c=h[k]),
+            ),
+            Have(sqrt(total(h[k] ** 2)) <= sqrt(total((abs(f[k]) + abs(g[k])) ** 2))),
+            *[Have(sqrt(total(abs(member) ** 2)) <= sqrt(total(member**2))) for member in (f[k], g[k])],
+        ),
+    ),
+    Lemma(
         "squares-below-square",
         "comparing the 2-norm with the 1-norm",
         (*COUNTED, each(zero <= f[k]), each(g[k] <= f[k] ** 2)),

@@ -1,8 +1,10 @@
 """Powers of numbers: laws for a base of any sign, and the two-term inequalities behind those for sums."""
 
-from specbound.theory.library.lemmas.entry import Lemma, c, m, n, natural, p, t, u, v, x, y, zero
+from fractions import Fraction
+
+from specbound.theory.library.lemmas.entry import Lemma, c, m, n, natural, p, q, t, u, v, x, y, zero
 from specbound.theory.logic.hints import Cases, Have, Use
-from specbound.theory.logic.terms import eq, exp, function, log
+from specbound.theory.logic.terms import eq, exp, function, log, sqrt
 
 _NONNEGATIVE = (zero <= x, zero <= y)
 _ALL_NONNEGATIVE = (*_NONNEGATIVE, zero <= u, zero <= v)
@@ -34,6 +36,7 @@ LEMMAS = (
         zero <= x**c,
         proof=(Use("integer_congruence", x=2 * n, y=c), Use("congruence", f=function(t, x**t), x=2 * n, y=c)),
     ),
+    Lemma("power-of-square", "the law of exponents", natural(n), eq((x**2) ** n, x ** (2 * n))),
     Lemma("power-of-absolute-value", "the law of exponents", natural(n), abs(x**n) <= abs(x) ** n),
     Lemma(
         "power-of-product",
@@ -45,7 +48,35 @@ LEMMAS = (
     Lemma("strictly-below-by-squares", "comparing the squares", (zero <= y, x**2 < y**2), x < y),
     Lemma("absolute-value-of-quotient", "the sign of the divisor", (zero < y,), eq(abs(x / y), abs(x) / y)),
     Lemma("root-of-square", "taking square roots", (zero <= y, x**2 <= y**2), abs(x) <= y),
+    Lemma("root-of-square-is-size", "taking square roots", (), eq((x**2) ** Fraction(1, 2), abs(x))),
     Lemma("root-of-power", "the law of exponents", (zero <= x, zero < p), eq((x**p) ** (1 / p), x)),
+    Lemma(
+        "root-of-equation",
+        "taking square roots",
+        (zero <= y, eq(y**2, x)),
+        eq(y, sqrt(x)),
+        proof=(
+            Use("sqrt_square"),
+            Use("sqrt_nonnegative"),
+            Use("below-by-squares", x=y, y=sqrt(x)),
+            Use("below-by-squares", x=sqrt(x)),
+        ),
+    ),
+    *[
+        Lemma(
+            f"root-{side}",
+            "raising both sides to a power",
+            (*_NONNEGATIVE, zero < p, eq(q, 1 / p), small <= large),
+            conclusion,
+            proof=(
+                Have(zero < q),
+                Use("power_nonnegative", x=y, y=q),
+                Use("power_le", x=small, y=large, z=p),
+                Have(eq((y**q) ** p, y), Cases(y <= 0, then=(Have(eq(y, 0)),))),
+            ),
+        )
+        for side, small, large, conclusion in [("below", x, y**q, x**p <= y), ("above", y**q, x, y <= x**p)]
+    ],
     Lemma(
         "power-superadditive",
         "the convexity of a power",
@@ -78,6 +109,12 @@ LEMMAS = (
         "power-tangent",
         "the convexity of a power",
         (*_NONNEGATIVE, 1 <= p),
+        y**p + p * y ** (p - 1) * (x - y) <= x**p,
+    ),
+    Lemma(
+        "negative-power-tangent",
+        "the convexity of a power",
+        (zero < x, zero < y, p <= 0),
         y**p + p * y ** (p - 1) * (x - y) <= x**p,
     ),
     Lemma(

@@ -8,17 +8,20 @@ from specbound.theory.library.lemmas.entry import (
     a,
     b,
     c,
+    count,
     d,
     each,
     f,
     g,
     j,
     k,
+    m,
+    n,
     product,
     total,
     zero,
 )
-from specbound.theory.logic.hints import Use
+from specbound.theory.logic.hints import Have, Use
 from specbound.theory.logic.terms import Sum, Term, eq, integer, node
 
 _CUT = (*WHOLE, integer(c), a <= c + 1, c <= b)
@@ -105,6 +108,33 @@ LEMMAS = (
         f[j] <= total(f[k]),
         triggers=((total(f[k]), j),),
         proof=(Use("sum_term_le"),),
+    ),
+    *[
+        Lemma(
+            f"sum-{side}-repeated-term",
+            f"bounding each term by the {extreme}",
+            (*COUNTED, each(term_by_term)),
+            added_up,
+            triggers=((total(f[k]), j),),
+        )
+        for side, extreme, term_by_term, added_up in [
+            ("below", "largest", f[k] <= f[j], total(f[k]) <= count * f[j]),
+            ("above", "smallest", f[j] <= f[k], count * f[j] <= total(f[k])),
+        ]
+    ],
+    Lemma(
+        "part-below-sum",
+        "keeping some terms of a sum",
+        (*WHOLE, *map(integer, (m, n, c)), a <= m + c, m <= n + 1, n + c <= b, each(zero <= f[k])),
+        total(f[k + c], m, n) <= total(f[k]),
+        triggers=((total(f[k + c], m, n), total(f[k])),),
+        proof=(
+            Use("sum-shifted", a=m + c, b=n + c),
+            Use("sum_split", c=n + c),
+            Use("sum_split", b=n + c, c=m + c - 1),
+            Have(zero <= total(f[k], a, m + c - 1)),
+            Have(zero <= total(f[k], n + c + 1, b)),
+        ),
     ),
     Lemma("absolute-value-of-sum", "the triangle inequality", WHOLE, abs(total(f[k])) <= total(abs(f[k]))),
     Lemma(

@@ -269,4 +269,31 @@ LEMMAS = (
             ),
         ),
     ),
+    Lemma(
+        "series-below",
+        "comparing the series term by term",
+        (integer(a), summable(f[k]), summable(g[k]), onwards(f[k] <= g[k])),
+        series(f[k]) <= series(g[k]),
+        proof=(
+            Use("summable_linear", u=1, v=-1),
+            Use("series_linear", u=1, v=-1),
+            Have(_from(a, total(1 * f[k] + -1 * g[k], a, n) <= 0), Use("sum_le", b=n)),
+            Use("series_bounded", f=of_k(1 * f[k] + -1 * g[k]), b=a, c=0),
+        ),
+    ),
+    Lemma(
+        "exponential-series-onwards",
+        "the series of the exponential",
+        (integer(a), zero <= a, onwards(eq(f[k], _EXPONENTIAL))),
+        eq(series(f[k]), exp(x) - total(_EXPONENTIAL, 0, a - 1)),
+        proof=(
+            Use("exponential-summable"),
+            Use("exponential-series"),
+            Use("series_split", f=of_k(_EXPONENTIAL), a=0, b=a - 1),
+            Use("summable_start", f=of_k(_EXPONENTIAL), a=0, b=a),
+            Use("summable_congruence", g=of_k(_EXPONENTIAL)),
+            Use("series-below", g=of_k(_EXPONENTIAL)),
+            Use("series-below", f=of_k(_EXPONENTIAL), g=of_k(f[k])),
+        ),
+    ),
 )

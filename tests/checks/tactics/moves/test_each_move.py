@@ -22,6 +22,17 @@ EXAMPLES = {
         [*N, "forall(t, d[t] >= 0)", "forall(t, g[t]^2 <= G)", "forall(t, r[t] <= d[t] - d[t+1] + g[t]^2)"],
     ),
     "instances": ("Sum(a[i], (i, 1, n))^2 <= n*Sum(a[i]^2, (i, 1, n))", N),
+    "solve_for_a_square": ("y <= exp(x)", ["x >= 0", "y >= 0", "y^2 == 1 + x^2"]),
+    "each_branch": ("abs(log(x)) <= x + 1/x", ["x > 0"]),
+    "order_variables": ("x/(y + z) + y/(z + x) + z/(x + y) >= 3/2", [*POSITIVE, "z > 0"]),
+    "homogenize": ("x + y + z >= 3", [*POSITIVE, "z > 0", "x*y + y*z + z*x == 3"]),
+    "replace_roots_by_tangents": ("sqrt(1 + x) + sqrt(1 + y) <= 2 + (x + y)/2", POSITIVE),
+    "raise_to_a_power": (
+        "Sum(a[i]^2, (i, 1, n))^(1/p) <= y",
+        [*N, "p > 0", "y > 0", "Sum(a[i]^2, (i, 1, n)) <= y^p"],
+    ),
+    "bounds_on_powers": ("1 + n*(x - 1) <= x^n", [*N, "x >= -1"]),
+    "bounds_on_functions": ("exp(x) <= 1 + x + x^2/2 + x^3/4", ["0 <= x <= 1"]),
     "piecewise": ("abs(x + y) <= abs(x) + abs(y)", []),
     "between_two_points": ("x*exp(x) <= y*exp(y)", ["0 <= x <= y"]),
     "factor": ("x^2*y <= x^3", ["y <= x"]),
@@ -79,6 +90,7 @@ def test_a_move_begins_a_proof(move):
         ctx = hypotheses.extend(ctx, [fact for fact in defined if fact.formula.op == "summable"])
         goal = Goal.stated(ctx, problem.claim)
         goal.rule_out()
+        ctx.effort.written = [problem.claim]
         result = next(filter(None, (goal.by_moves([move], moves.ALL, depth) for depth in (1, 2, 3, 4))), None)
         assert result is not None
         lines = lay_out(given, [*defined, ring.restate(ctx, result.fact, problem.claim)])

@@ -64,6 +64,26 @@ CLAIMS = {
     "large power and exp": ("(1 - q)^150 <= exp(-150*q)", ["0 <= q <= 1"]),
     "large even power": ("(x - y)^70 >= 0", []),
     "large power of a variable": ("x^101 <= 1", ["0 <= x <= 1"]),
+    "Chebyshev": (
+        f"{over('a[i]')}*{over('b[i]')} <= n*{over('a[i]*b[i]')}",
+        [*N, "forall((i, j), i <= j, a[i] <= a[j])", "forall((i, j), i <= j, b[i] <= b[j])"],
+    ),
+    "distances": (f"sqrt({over('(a[i] - b[i])^2')}) <= sqrt({over('a[i]^2')}) + sqrt({over('b[i]^2')})", N),
+    "sign of a uniform bound": (
+        f"0 <= M*{over('a[i]^2')}",
+        [*N, "forall(i, integer(i), 1 <= i <= n, abs(a[i]) <= M)"],
+    ),
+    "dyadic sum": ("Sum(1/k, (k, 1, 2^n - 1)) <= n", N),
+    "tail of the exponential series": ("Sum(x^k/(2^k*factorial(k)), (k, 1, oo)) == exp(x/2) - 1", ["x > 0"]),
+    "functional equation": ("G[x + 1]/G[x] == x", ["forall(z, G[1 + z] == z*G[z])", "G[x] != 0"]),
+    "three weighted numbers": ("a^u*b^v*c^w <= u*a + v*b + w*c", ["a, b, c, u, v, w >= 0", "u + v + w == 1"]),
+    "nonzero natural": ("x <= x^n", ["integer(n)", "n >= 0", "n != 0", "x >= 1"]),
+    "either side": ("log(x) != 0", ["x > 0", "x != 1"]),
+    "absolute values assumed": ("x + 2*y < 7*exp(w)", ["abs(x) < 3", "abs(y) < 2", "w >= 0"]),
+    "contraposition": ("a < b", [*N, "b >= 0", "a^n < b^n"]),
+    "long powers": ("(a + b + c)^30 < (a + b + 2*c + 1)^50", ABC),
+    "factor of unknown sign": ("a^3/(a^3 + (b + c)^3) < 1", ABC),
+    "Hölder for roots": ("a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1", ABC),
 }
 
 
@@ -83,8 +103,18 @@ def test_a_true_claim_gets_a_proof_that_stands_alone(claim, assume):
         ("u[n] <= c^n*u[0]", [*N, "forall(k, u[k+1] <= c*u[k])"]),
         ("Sum(1/k, (k, 1, oo)) >= 0", []),
         ("a/(b + c) + b/(c + a) + c/(a + b) > 3/2", ABC),
+        ("a + b + c >= 3", [*ABC, "a*b + b*c + c*a <= 3"]),
+        ("(a + b + c)^50 < (a + b + 2*c + 1)^30", ABC),
     ],
-    ids=["no count", "no normalization", "no sign", "divergent", "not strict"],
+    ids=[
+        "no count",
+        "no normalization",
+        "no sign",
+        "divergent",
+        "not strict",
+        "scale too small",
+        "larger exponent",
+    ],
 )
 def test_a_false_neighbour_gets_none(claim, assume):
     search = find_proof(read_problem(claim, assume), float("inf"), work=6_000)
