@@ -139,10 +139,11 @@ def _extremes_in_order(span: Span, small: Term, large: Term, pointwise: Fact) ->
     bounded, bound, order = (small, large, "le") if op == "supremum" else (large, small, "ge")
     attained = by_law(span.scope, f"{op}_bounds", y=span.variable, **span.values(f=span.body(bound)))
     inhabited = evident(span.outer, node("nonempty", *span.domain))
-    if attained is None or inhabited is None:
+    sign = evident(span.outer, _ZERO <= one)
+    if not (attained and inhabited and sign):
         return None
     each = combine(node(order, one * span.body(bounded), bound), pointwise, attained)
-    premises = (inhabited, combine(_ZERO <= one), span.everywhere(each))
+    premises = (inhabited, sign, span.everywhere(each))
     tight = law(f"{op}_tight", *premises, c=bound, d=one, **span.values(f=span.body(bounded)))
     return noted(combine(small <= large, tight), "member by member")
 
