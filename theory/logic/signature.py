@@ -5,6 +5,7 @@ matrix an array, that is zero from some index on. So any two can be added or mul
 a hypothesis. A random value is a function of an outcome.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -243,5 +244,6 @@ def sort_of(term: Term) -> Sort:
     chosen: dict[Sort, Sort] = {}
     for pattern, sort in zip(wanted, found, strict=True):
         if pattern != sort and (term.op == "sym" or not fits(pattern, sort, chosen)):
-            raise IllSorted(f"{head} needs a {filled(pattern, chosen)}, and got a {sort}")
+            wanted_here = re.sub(r"'\w+", "value", filled(pattern, chosen))
+            raise IllSorted(f"{head} needs a {wanted_here}, and got a {sort}")
     return filled(result, chosen) if chosen else result
