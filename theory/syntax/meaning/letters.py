@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from specbound.theory.syntax.meaning import calls, enclosures
 from specbound.theory.syntax.meaning.applications import FUNCTION_LETTERS, check_function, is_applied
 from specbound.theory.syntax.meaning.enclosures import arguments, with_postfix
@@ -26,6 +28,8 @@ from specbound.theory.syntax.parsing.tree import (
 def spelled_operator(row: Items, item: Node) -> Node | None:
     """`E[X]`, `P(X > t)` and `1[x > 0]`, with ordinary letters."""
     nucleus, brackets = item.args[0], row.following(*GROUPING)
+    if _is_bold_mean(nucleus, row.scope) and row.pending and len(item.args) == 1:
+        return Node("operator", nucleus.position, nucleus.args, "E")
     if brackets is None or len(item.args) > 1 or nucleus.kind not in ("symbol", "number"):
         return None
     letter, _, font = nucleus.text.partition("_")
@@ -43,6 +47,14 @@ def spelled_operator(row: Items, item: Node) -> Node | None:
         return None
     scripts = nucleus.args or (Node("list", 0),) * 2
     return Node("operator", nucleus.position, scripts, name)
+
+
+def _is_bold_mean(nucleus: Node, scope: NameScope) -> bool:
+    """In a paper that sets no other letter in bold, a bold E is no matrix, and needs no brackets."""
+    if scope.is_strict or (nucleus.kind, nucleus.text) != ("symbol", "E_bf") or scope.is_declared("E_bf"):
+        return False
+    bold = {name.partition("_")[0] for name in scope.names.usage.names if re.search("_b[fm]", name)}
+    return all(letter in "EPR" or not is_letter(letter) for letter in bold)
 
 
 def read_letter(row: Items, item: Node) -> Node:

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from specbound.theory.syntax.documents.source.tokens import Stream, TexToken, braced, is_comment, spelled
+from specbound.theory.syntax.documents.source.tokens import (
+    Place,
+    Stream,
+    TexToken,
+    braced,
+    is_comment,
+    spelled,
+)
 
 
 def _commands(names: str) -> frozenset[str]:
@@ -45,6 +52,11 @@ _TRANSPARENT = _commands("ensuremath lefteqn mathrel boxed shoveleft shoveright 
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _SIZED = re.compile(r"\\(left|right|[bB]igg?[lr]?)")
 _SPELLED_SIGN = re.compile(r"[<>:]=|=:")
+
+
+_KERNS = (r"\kern", r"\mkern", r"\hskip", r"\mskip")
+_DIMENSION = re.compile(r" ?-?\d*\.?\d+ ?(mu|pt|em|ex|mm|cm)")
+_WIDE = re.compile(r"[1-9][\d.]* ?(em|cm)|[1-9]\d[\d.]* ?(mu|pt|mm)")
 
 
 def nesting(text: str) -> int:
@@ -99,6 +111,11 @@ def normalized(tokens: Iterable[TexToken]) -> list[TexToken]:
             width = stream.word()
             is_thin = re.fullmatch(r"-.*|[0-4]?\.?\d*(?<![5-9])\s*(pt|mu)|[01]?\.?\d?\s*mm", width)
             result.append(TexToken(r"\," if is_thin else r"\quad", place))
+        elif text in _KERNS and (width := _DIMENSION.match("".join(map(stream.peek, range(12))))):
+            stream.shorten_to(len(stream) - width.end())
+            result += [TexToken(r"\quad", place)] * bool(_WIDE.fullmatch(width[0].strip()))
+        elif text == r"\left" and (cases := _array_as_cases(stream, place)):
+            stream.put_back(cases)
         elif text == r"\textcolor" or text in _TRANSPARENT:
             if text == r"\textcolor":
                 stream.optional()
@@ -133,6 +150,21 @@ def normalized(tokens: Iterable[TexToken]) -> list[TexToken]:
         else:
             result.append(token)
     return result
+
+
+def _array_as_cases(stream: Stream, place: Place) -> list[TexToken] | None:
+    """After `\\left`: a brace, an array of two columns and `\\right.`, which is how `cases` is also typed."""
+    if r"\{" not in (stream.peek(), stream.peek(1)) or (inside := stream.until(r"\right", ".")) is None:
+        return None
+    array = Stream(inside)
+    is_array = array.accept(r"\{") and array.accept(r"\begin") and array.word() == "array"
+    has_two_columns = is_array and re.fullmatch("[lcr ]{2,3}", array.word())
+    rows = array.until(r"\end", "{", "array", "}") if has_two_columns else None
+    if rows is None or visible(array.take() for _ in range(len(array))):
+        stream.put_back([*inside, TexToken(r"\right", place), TexToken(".", place)])
+        return None
+    name = braced([TexToken("cases", place)], place)
+    return [TexToken(r"\begin", place), *name, *rows, TexToken(r"\end", place), *name]
 
 
 def _awaits_argument(before: Sequence[TexToken]) -> bool:
