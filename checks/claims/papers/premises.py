@@ -15,6 +15,7 @@ from specbound.theory.syntax.documents.context.symbols import defined_head, ment
 from specbound.theory.syntax.source import ReadError
 
 _NO_PREMISE = ("lesssim", "chain", "increasing", "decreasing")
+_PLACEHOLDERS = frozenset("abpqrstuvxyz")
 _LETTERS_OF_A_LEMMA = re.compile("[abuvwxyz]'?")
 
 
@@ -241,17 +242,17 @@ class Premises:
     def _placeholders(self, aside: PaperFact, formula: Term, may_generalize: bool) -> set[str]:
         """In "using (a + b)^2 ≤ 2a^2 + 2b^2", letters that the step does not have stand for anything.
 
-        Where that may be false, it is still meant of the paper's functions, if the letters are new.
+        Of the paper's functions that is meant only if the letters are new, and no sizes or iterates.
         """
         sides = conclusion_of(formula).args
         shared = frozenset.intersection(formula.free, *[side.free for side in sides]) - self.claim.free
         names = {name for name, arity in shared if not arity and not any(side.name == name for side in sides)}
-        if may_generalize or not names:
-            return names
+        if not any(arity for _, arity in formula.free):
+            return names if may_generalize else set()
         passage = aside.setting.passage
         others = {*passage.formulas, *passage.nearby} - {aside.latex}
-        letters = {name for name in names if len(name) == 1 and any(arity for _, arity in formula.free)}
-        return letters.difference(*map(mentions, others))
+        before = (fact.mentions for fact in aside.given if fact.place != aside.place)
+        return (names & _PLACEHOLDERS).difference(*map(mentions, others), *before)
 
     @staticmethod
     def _held_by(earlier: Earlier) -> frozenset[str]:

@@ -36,6 +36,7 @@ def way_out(outcome: Outcome, plan: Plan, premises: Premises) -> str:
             not is_self_contained and _has_loose_symbols(premises, plan),
             "other parts of the text may say more",
         ),
+        (not is_self_contained and _bounds_a_stranger(premises), "nothing says what its left side is"),
         (step.claim.stance != "asserted", "the text does not assert it as it stands"),
         (bool(doubts), f"the text at {places} was not fully understood"),
         (bool(step.unsure), step.unsure),
@@ -79,6 +80,15 @@ def missing_context(outcome: Outcome, plan: Plan, premises: Premises) -> str:
     if loose := _loose(premises, plan):
         return f"nothing ties {', '.join(sorted({name for name, _ in loose}))} to the other side"
     return ""
+
+
+def _bounds_a_stranger(premises: Premises) -> bool:
+    """As in `Regret \\le 2 \\sqrt{T}`, where the text has not introduced the name."""
+    if premises.claim.op not in COMPARISONS:
+        return False
+    left, right = premises.claim.args
+    known = stems(stem for fact in premises.step.claim.given for stem in fact.mentions)
+    return left.op == "sym" and left.symbol not in right.free and stem_of(left.name) not in known
 
 
 def _has_loose_symbols(premises: Premises, plan: Plan) -> bool:

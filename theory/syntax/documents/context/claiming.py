@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from specbound.theory.syntax.documents.context.facts import Earlier, FactRole, PaperFact, PaperStep, Statement
@@ -13,13 +13,19 @@ from specbound.theory.syntax.documents.roles import Utterance
 from specbound.theory.syntax.documents.roles.subjects import subject_of
 from specbound.theory.syntax.documents.roles.utterances import SentenceReading
 from specbound.theory.syntax.documents.source import Omission
-from specbound.theory.syntax.documents.structure import Link, Math
+from specbound.theory.syntax.documents.structure import Link, Math, Phrase
 
 _EARLIER_CLAIMS = 24
 _RECENT_LEMMAS = 2
 _RECENT_REFERENCES = 6
 _EXPLAINED_STEPS = 20
 _DOUBTS_FOR_A_SYMBOL = 8
+
+
+def _is_bound_or_applied(stem: str, latex: str) -> bool:
+    """An index of a sum, or a function, does not hide what it depends on."""
+    name = rf"(?<![A-Za-z]){re.escape(stem)}"
+    return bool(re.search(rf"_\{{? ?\\?{name} ?(=|\\in\b)|{name}\}}?(_\w)? ?(\\left)?\(", latex))
 
 
 class Claims:
@@ -39,14 +45,23 @@ class Claims:
         self._quantified: frozenset[str] = frozenset()
         # What the sentence at hand has given as reasons so far.
         self._reasons: list[PaperFact] = []
+        # The stems of the sentences before the one at hand, and those of that one.
+        self._known, self._named = set[str](), frozenset[str]()
 
-    def begin_sentence(self, reading: SentenceReading, refs: Sequence[str]) -> None:
+    def begin_sentence(self, reading: SentenceReading, phrase: Phrase) -> None:
         """A reference may come after its step, as in "The second inequality follows from Lemma 3"."""
         self._quantified, self._reasons = frozenset().union(*map(subject_stems, reading.quantified)), []
+        self._known |= self._named
+        self._named = frozenset().union(*[mentions(math.latex) for math in phrase.maths])
         self._explained = self._explained if reading.explains else []
+        assumed = [each for each in reading.utterances if each.role in ("hypothesis", "condition")]
         for step in self._explained:
-            cited = [fact for fact in self._labelled(refs) if fact.serial < self._explained[0].claim.serial]
+            start = self._explained[0].claim.serial
+            cited = [fact for fact in self._labelled(phrase.refs) if fact.serial < start]
             step.earlier[:0] = self.as_premises(cited, is_cited=True, at=step.claim)
+            is_qualified = any(mentions(each.latex) & step.claim.mentions for each in assumed)
+            if is_qualified or re.search(r"\bassum", phrase.text):
+                step.unsure = step.unsure or "the sentence after it may add a condition"
 
     def end_explanation(self) -> None:
         self._explained = []
@@ -144,9 +159,15 @@ class Claims:
         )
 
     def _quantify(self, claim: PaperFact) -> None:
-        """Not if the sentence names something else, as in "for any u, the error r", which may vary with u."""
+        """Not if the sentence names something else, as in "for any u, the error r", which may vary with u.
+
+        Nor if the claim brings in a symbol without a word, such as the point of a mean value.
+        """
         own = [fact for fact in claim.given if fact.serial > self.memory.sentence_start]
         doubts = [fact for fact in own if fact.role == "doubt"]
+        new = claim.mentions.difference(self._known, self._quantified, *[fact.mentions for fact in own])
+        if not self._quantified or any(not _is_bound_or_applied(stem, claim.latex) for stem in new):
+            return
         if all(each.concern == "mention" and each.mentions <= self._quantified for each in doubts):
             claim.introduces |= self._quantified & claim.mentions
             ranges = (fact for fact in own if fact.role == "hypothesis")

@@ -34,7 +34,7 @@ class Recording:
     def enter(self, skipped: Collection[Math] = (), is_title: bool = False) -> None:
         memory, phrase, reading = self.memory, self.sentence.phrase, self.reading
         memory.sentence_start = memory.next_serial()
-        self.claims.begin_sentence(reading, phrase.refs)
+        self.claims.begin_sentence(reading, phrase)
         self._end_what_has_passed()
         self.around.refs += phrase.refs
         # A symbol that is only named is no evidence of its sort.

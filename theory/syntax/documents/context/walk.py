@@ -21,6 +21,10 @@ _SAME_SETTING = re.compile(
     r"\b(assumptions?|hypothes[ie]s|conditions?|setting|notations?|as) (\w+ ){0,2}(of|in) (\w+ )?REF"
 )
 _ENDS_IN_A_FORMULA = re.compile(r"§\d+\W*$")
+_ENDS_IN_A_CONDITION = re.compile(
+    r"(\b(if|when|whenever|provided|long as|for|where|with|and|that|assum\w+|suppos\w+|let|fix|given|"
+    r"satisfying)\b[^§]*|§\d+ ,? ?)§\d+\W*$"
+)
 _EXCEPTION = re.compile(r"\b(except|without|but|apart|instead)\b")
 
 
@@ -49,12 +53,13 @@ class _Walk:
         self.statements: dict[str, Statement] = {}
         self.is_skipping = False
         self.sentences_in_passage = 0
-        self.last_words = ""
+        self.last_words = self.last_formula = ""
         if any("included file" in omission.reason for omission in document.omissions):
             self.memory.scope.unsure = "an included file is missing"
 
     def sentence(self, sentence: Sentence, precedes_then: bool) -> None:
         scope, self.last_words = self.memory.scope, sentence.phrase.text
+        self.last_formula = sentence.phrase.maths[-1].latex if sentence.phrase.maths else ""
         if scope.kind in ("section", None):
             self.sentences_in_passage += 1
             if self.sentences_in_passage > _SENTENCES_IN_A_PASSAGE:
@@ -169,16 +174,21 @@ class _Walk:
 
     def _close_statement(self, scope: TextScope, statement: Statement) -> None:
         statement.facts += [fact for fact in scope.facts if fact.role != "claim" and not fact.is_comment]
-        last = statement.facts[-1] if statement.facts else None
-        ends_in_display = (
-            last is not None and last.is_displayed and _ENDS_IN_A_FORMULA.search(self.last_words)
-        )
-        if last and ends_in_display and last.role == "hypothesis" and not statement.steps:
-            # A statement concludes something, and its proof must not assume that.
-            statement.facts[-1] = replace(last, role="doubt")
+        if not statement.steps and _ENDS_IN_A_FORMULA.search(self.last_words):
+            self._withhold_conclusion(statement)
         statement.refs, statement.unsure = scope.refs, scope.unsure
         statement.reinterpreted = scope.reinterpreted
         self.claims.lemmas.append(statement)
+
+    def _withhold_conclusion(self, statement: Statement) -> None:
+        """A statement concludes something, and its proof must not assume that."""
+        stated = [number for number, fact in enumerate(statement.facts) if fact.links]
+        if not stated or (last := statement.facts[stated[-1]]).role != "hypothesis":
+            return
+        relates_at_the_end = last.latex == self.last_formula and len(last.mentions) > 1
+        is_concluded = relates_at_the_end and not _ENDS_IN_A_CONDITION.search(self.last_words)
+        if is_concluded or last.is_displayed and last is statement.facts[-1]:
+            statement.facts[stated[-1]] = replace(last, role="doubt")
 
     def _close_proof(self, scope: TextScope, statement: Statement) -> None:
         """A statement is decided from the claims of its proof."""

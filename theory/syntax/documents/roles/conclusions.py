@@ -27,6 +27,11 @@ _LAYS_DOWN = re.compile(
     r"\b(if|when|whenever|provided|where|with|satisf\w+|obeys?|ie|and|for which|in which|case|st|"
     r"(such|so|case|property|enough) that|assumption that)|\bfor [^,]*§\d+|^) ?(: |, )?$"
 )
+# A sentence that opens with one of these has its main clause still to come.
+_SUBORDINATE = re.compile(r"(if|when|whenever|given|assuming|provided|choosing|setting|taking|letting)\b")
+_ENDS_THE_SENTENCE = re.compile(r"( holds| \w+ly| is (true|valid))?( for [^,]*)? ?\.? *$")
+_JOINS_CONDITIONS = re.compile(r"\b(and|with|where|whose|which|such|satisfying|for|if|when|of|in)\b")
+_A_VERB = re.compile(r"\b(satisf(y|ies)|obeys?|has|have|achieves?|attains?|makes?)\b")
 _INEQUALITY = re.compile(r"[<>]|\\[lg]e(q|qslant)?")
 
 
@@ -43,12 +48,28 @@ def _may_be_laid_down_in_a_proof(part: Part, previous: Part | None) -> bool:
     )
 
 
+def _is_main_clause(part: Part, previous: Part | None) -> bool:
+    """As in "if a > 0 the bound x ≤ a holds", or "a layer with input a satisfies r ≤ a"."""
+    text = part.slot.string
+    if previous is None or previous.clause != part.clause or not part.math.links:
+        return False
+    between = text[previous.slot.end() : part.slot.start()]
+    if _JOINS_CONDITIONS.search(between) or not _ENDS_THE_SENTENCE.match(text, part.slot.end()):
+        return False
+    if part.lead.startswith("with "):
+        return bool(_A_VERB.search(between)) and "that" not in between
+    is_listed = not between.strip(" ,") and subject_of(part.math) is not None
+    return part.clause == 0 and bool(_SUBORDINATE.match(text)) and not is_listed
+
+
 def is_conclusion(part: Part, previous: Part | None, follows_one: bool, scope: ScopeKind) -> bool:
     """Whether a formula after "let" or "where" stands outside that clause, or gives a reason."""
     math = part.math
     if part.mood == "where" and math.links and not math.is_displayed:
         names_nothing = subject_of(math) is None and scope == "proof"
         return names_nothing or bool(re.search(r"REF|\b(inequality|equality|step|line)\b", part.lead))
+    if not math.is_displayed and scope == "statement":
+        return _is_main_clause(part, previous)
     if not math.is_displayed or scope == "assumption":
         return False
     if previous and previous.math.is_displayed and re.search(r"§\d+ (, )?(and )?$", part.lead):

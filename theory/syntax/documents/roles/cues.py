@@ -84,6 +84,8 @@ _CUE = re.compile(
 DENIAL = re.compile(
     r"\b(not(?! only)|cannot|\w+n't|never|no longer|neither|nor|unless|fails?|false|violat\w+|wrong|"
     r"incorrect|"
+    r"unlike|in contrast (to|with)|as opposed to|regardless|irrespective|no (need|reason|guarantee)|"
+    r"(beyond|outside) (of )?the (\w+ )?(regime|case|setting|range)|"
     r"without(?! loss)|instead of|rather than|drop\w*(?= the (assum|condi|hypo|requi))|"
     r"remov\w+(?= the (assum|condi|hypo|requi))|"
     r"avoid\w*(?= assum| requir| suppos)|unrealistic|unnecessary|too (strong|restrictive)|"
@@ -101,7 +103,8 @@ QUALIFIER = re.compile(
     r"on (the|this|that|an) (\w+ )?event|conditioned|conditionally|conditional on|up to|approximately|"
     r"roughly|"
     r"asymptotically|eventually|in the limit|(large|small) enough|sufficiently|infinitely often|"
-    r"(most|half|some|part) of the time|"
+    r"(most|half|some|part) of the time|averaged over|on the average|likely|for an? \S+ (- )?fraction|"
+    r"^(then )?(near|locally|away from|close to|in an? (\w+ )?neighbou?rhood)|"
     r"with equality|equality holds|ignoring|informally|intuitively|on the order)\b"
 )
 WISH = re.compile(
@@ -126,17 +129,26 @@ EMBEDDING = re.compile(
     r"((?! (be|is) )[^,])*"
     r"(that|with|satisf\w+|which|where)|at least one|one of|some(?! (\w+ )?constants?)|call|say|said|"
     r"(?<=that )one \w+ (has|satisfies)|half of|"
+    r"(has|have|contains?) (an?|one) (\w+ )?(layer|index|round|iteration|coordinate|entry|arm|block|head)|"
     r"(first|last) (\w+ )?(time|round|index|step))\b(?!.*(, and|and let|\blet)\b)"
 )
 NARROWING = re.compile(
     r" (holds? )?((at|in|on|during|before|after|until|near|outside|inside|within|along|under|only)\b"
     r"(?! (\w+ ){0,3}(REF|§|each|every|all|any|above|particular|addition|order|which|the sense|terms))|"
-    r"fails?\b)"
+    r"(fails?|somewhere|once|initially|occasionally)\b(?! §| more| again))"
+)
+# A condition in words alone that follows a formula, as in "whenever the argument is large".
+PROVISO = re.compile(
+    r"( ,)?( holds?| is valid| is true)? (provided|whenever|when|if|(as|so) long as|"
+    r"for(?! (all|any|every|each)( [a-z]+)? *([,.;)]|$))"
+    r"(?! (\w+ ){0,4}((in)?equality|step|line|term|side|part|constants?|brevity|simplicity|convenience|"
+    r"now|short|instance|example|REF)\b)) [^§,.;]*([,.;]|$)"
 )
 DISMISSAL = re.compile(
     r"\b(otherwise|trivial\w*|are done|nothing to|impossible|contradict\w+|absurd|excluded|cannot (happen|"
     r"hold|occur)|"
-    r"violates|"
+    r"violates|incompatible|inconsistent|conflicts?|at odds|rule[sd] (\w+ )?out|not (possible|allowed)|"
+    r"(cannot be|(which|this|that) is (false|not (so|true|the case)))(?= *([,.;]|$))|"
     r"is (easy|clear|immediate|obvious|similar|analogous|symmetric|handled|treated|covered))\b"
 )
 RETRACTION = re.compile(
@@ -196,7 +208,14 @@ NEW_CASE = re.compile(
 )
 CHANGING = re.compile(
     r"\b(chang|var[yi]|differ)\w* (\w+ ){0,3}(line|occurrence|place|appearance|equation|display|step|"
-    r"instance)s?\b"
+    r"instance)s?\b|\bconstants?\b.*\b(each|every) (time|use)\b|"
+    r"\bconstants?\b.*\bnot (\w+ ){0,2}the same\b|\bgeneric (\w+ )?constants?\b"
+)
+# What follows a symbol that may vary with another, or with the outcome.
+DEPENDENCE = re.compile(
+    r" ((may )?depends? on §|(be|is|denotes?) (an?|the) (\w+ )?((stopping|hitting|exit) time|"
+    r"(first|last) (time|round|step|iteration|index)|"
+    r"number of (mistakes|times|errors|pulls|visits|successes|failures|updates))\b)"
 )
 APPEAL = re.compile(
     r"\b(CITE|definitions?|assumptions?|hypothes[ie]s|construction|rule|lemma|theorem|proposition|corollary|"

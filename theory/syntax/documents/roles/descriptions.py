@@ -87,7 +87,14 @@ _RESTRICTION = re.compile(
     r"around|(for|under) (the|an?) (\S+ ){1,2}(norm|metric|distance)|"
     r"on (the|an?) (\w+ )?(ball|sphere|simplex))\b"
 )
+# Words after a function's property that say where it has it.
+_IN_PLACES = re.compile(
+    r"((?!and )\w+ ){0,2}(near|away|outside|inside|within|along|only|beyond|close|around|between|at|when|if|"
+    r"whenever|in(?! the euclidean)|for(?! (all|any|every|each|some|the euclidean|(\w+ ){0,3}§))|"
+    r"(on|over)(?! (\w+ ){0,3}§| (the|its) (whole |entire |real )?(line|space|domain|reals)))\b"
+)
 _WHOLE_SPACE = re.compile(r"\{?\\math(bb|bf) ?\{?R\}*(\^.*)?")
+_RANGE_OF_AN_ARGUMENT = re.compile(r"[^a-zA-Z]*[uvwxyz]\b.*([<>]|\\[lg]e|\\in ?[\[(])")
 _EUCLIDEAN = re.compile(r"(with respect to|wrt|in|for|under) (the )?euclidean")
 _PLAIN = re.compile(
     rf"\b({'|'.join(_SORTS.values())}|{_FUNCTION}|an?|the|two|three|and|any|all|every|each|arbitrary|fixed|given|some|"
@@ -95,7 +102,7 @@ _PLAIN = re.compile(
     r"rademacher|now|first|further|moreover|finally|next)\b|[,-]"
 )
 # In "the norm of x is at most 1", it is not x that is bounded.
-_OBJECT = re.compile(r"\b((the|an?) (\w+ ){1,2}|one |either )(of|between|at) (§\d+ (and|or) )?$")
+_OBJECT = re.compile(r"\b((the|an?) (\w+ ){1,2}|one |either )(of|between|at|on|to|for) (§\d+ (and|or) )?$")
 _HAS_A_VERB = re.compile(r"(and §\d+ )?(is|are) |be (at|no|less|greater) ")
 _CHAIN_OF_LETTERS = re.compile(r"(\d+|[A-Za-z])( ?(<|>|\\[lg]eq?) ?(\d+|[A-Za-z])){2,}")
 _SIZE = re.compile(rf"\|{SYMBOL}\||\\\|{SYMBOL}\\\|(?:_\w)?")
@@ -190,6 +197,16 @@ def _declaration(subject: str, words: str) -> Declaration | None:
     )
 
 
+def _holds_in_places(description: Description, following: str, phrase: Phrase) -> bool:
+    """As in "convex near the origin", or "convex for x > 0" where x is no index or constant."""
+    if not description.has_predicate:
+        return False
+    if bounded := re.match(r"for (?:\w+ )?§(\d+)", following):
+        math = phrase.maths[int(bounded[1])]
+        return bool(_RANGE_OF_AN_ARGUMENT.match(math.latex))
+    return bool(_IN_PLACES.match(following))
+
+
 def _add_properties(description: Description, words: str, rest: str, phrase: Phrase) -> str:
     """Returns the words that name no property."""
     declaration = description.declaration or Declaration("")
@@ -214,6 +231,7 @@ def _add_properties(description: Description, words: str, rest: str, phrase: Phr
             not found
             or (is_restricted and not is_of_numbers)
             or (is_of_functions and not declaration.function)
+            or (is_of_functions and _holds_in_places(description, words[found.end() + 1 :] + rest, phrase))
         ):
             continue
         if is_of_numbers and (declaration.function or declaration.sort in ("vector", "matrix")):

@@ -45,6 +45,8 @@ _VALUE_OF_A_LETTER = re.compile(r"\\?[A-Za-z]+ ?= ?[+-]?[\w\\.^*{}]{1,8}")
 _COUNTS = re.compile(r" (samples|examples|points|rounds|steps|iterations|layers|arms|experts)\b")
 _OPENS_A_CLAUSE = re.compile(r"(^|\b(clearly|obviously|also|moreover|furthermore|indeed|now|but) (, )?)$")
 _NEW_MEANING = re.compile(r"(^(now )?(replace|rescale|redefine)|\bfrom (here|now) on( ,)?) $")
+# "For any such u" and "for every u as above", with `@` for the symbol.
+_NARROWED_BY_A_POINTER = re.compile(r"\bsuch (\w+ )?@|@ (as (above|before|in)|of (this|that))\b")
 _SHORT = 30
 _REACHES: dict[str, Reach] = {"if": "sentence", "suppose": "supposition", "choose": "supposition"}
 
@@ -132,8 +134,16 @@ class _SentenceReader:
         end = next(filter(None, (re.compile(each).search(text, part.slot.end()) for each in ends)), None)
         return bool(cues.QUALIFIER.search(text[: end.start()] if end else f"{text} {math.conditions.text}"))
 
+    def _has_proviso(self, part: Part) -> bool:
+        """The "for" of "write y = 2x for the width" is none, and a sort holds in any case."""
+        signs = [link.sign for link in part.math.links]
+        is_naming = part.mood in ("define", "let", "choose") and signs[:1] in (["="], [r"\in"])
+        return bool(signs and not is_naming and cues.PROVISO.match(self.text, part.slot.end()))
+
     def _is_narrowed(self, part: Part) -> bool:
         """Whether the formula only describes something, holds in places, or is a case that is over."""
+        if self._has_proviso(part):
+            return True
         if part.mood not in ASSUMING and (part.math.is_displayed or part.mood == "for"):
             return False
         is_relation, end = bool(part.math.links), part.slot.end()
@@ -197,7 +207,13 @@ class _SentenceReader:
 
     def _doubt_unless_described(self, part: Part) -> None:
         description, links = part.description, part.math.links
-        if description is not None and re.match(r" (may )?depends? on §", self.text[part.slot.end() :]):
+        if description is not None and cues.DEPENDENCE.match(self.text, part.slot.end()):
+            self._utter("doubt", part, latex=description.subject, links=(), concern="description")
+        if (
+            description is not None
+            and part.mood == "for"
+            and _NARROWED_BY_A_POINTER.search(f"{part.lead}@{self.text[part.slot.end() :]}")
+        ):
             self._utter("doubt", part, latex=description.subject, links=(), concern="description")
         if description is None and not part.states_something and not part.math.is_displayed:
             self._utter("doubt", part, concern="hypothesis" if part.mood in ASSUMING else "mention")
