@@ -82,13 +82,17 @@ def _elementary(condition: Term) -> Iterator[Term]:
     term = condition.args[0] if condition.op == "ne" and condition.args[1] is _ZERO else None
     if term is None:
         yield condition
-    elif term.op in ("mul", "div", "neg", "abs") or term.op == "pow" and term.args[1].op == "num":
+    elif term.op in ("mul", "div", "neg", "abs") or term.op == "pow" and _is_nonzero_number(term.args[1]):
         for factor in term.args[: 1 + (term.op == "mul")]:
             yield from _elementary(node("ne", factor, 0))
     elif term.op == "sqrt":
         yield _ZERO < term.args[0]
     elif term.op != "exp":
         yield condition
+
+
+def _is_nonzero_number(term: Term) -> bool:
+    return term.op == "num" and term.value != 0
 
 
 def _in_place_of(old: Term, new: Term, formula: Term) -> Term:

@@ -29,7 +29,7 @@ _LAYS_DOWN = re.compile(
 )
 # A sentence that opens with one of these has its main clause still to come.
 _SUBORDINATE = re.compile(r"(if|when|whenever|given|assuming|provided|choosing|setting|taking|letting)\b")
-_ENDS_THE_SENTENCE = re.compile(r"( holds| \w+ly| is (true|valid))?( for [^,]*)? ?\.? *$")
+_ENDS_THE_SENTENCE = re.compile(r"( holds| \w+ly| is (true|valid))?( for (\w+ ){0,3}§\d+)? ?\.? *$")
 _JOINS_CONDITIONS = re.compile(r"\b(and|with|where|whose|which|such|satisfying|for|if|when|of|in)\b")
 _A_VERB = re.compile(r"\b(satisf(y|ies)|obeys?|has|have|achieves?|attains?|makes?)\b")
 _INEQUALITY = re.compile(r"[<>]|\\[lg]e(q|qslant)?")
@@ -51,10 +51,12 @@ def _may_be_laid_down_in_a_proof(part: Part, previous: Part | None) -> bool:
 def _is_main_clause(part: Part, previous: Part | None) -> bool:
     """As in "if a > 0 the bound x ≤ a holds", or "a layer with input a satisfies r ≤ a"."""
     text = part.slot.string
-    if previous is None or previous.clause != part.clause or not part.math.links:
+    if not part.math.links or not _ENDS_THE_SENTENCE.match(text, part.slot.end()):
         return False
+    if previous is None:
+        return part.clause == 0 and part.mood == "if" and bool(_SUBORDINATE.match(text))
     between = text[previous.slot.end() : part.slot.start()]
-    if _JOINS_CONDITIONS.search(between) or not _ENDS_THE_SENTENCE.match(text, part.slot.end()):
+    if previous.clause != part.clause or _JOINS_CONDITIONS.search(between):
         return False
     if part.lead.startswith("with "):
         return bool(_A_VERB.search(between)) and "that" not in between
