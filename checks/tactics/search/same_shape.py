@@ -145,8 +145,10 @@ def equate(ctx: Context, formula: Term) -> Fact | None:
                 return None
             equations[position] = equation
     result = congruent(left, equations)
-    if left.op not in BIG_OPERATORS or alike(left.args[0], right.args[0]):
+    if all(alike(old, new) for old, new in zip(left.args, right.args, strict=True) if old.op == "lambda"):
         return result
+    if left.op not in BIG_OPERATORS:
+        return None
     middle, span = result.formula.args[1], sum_forms.range_of(ctx, right)
     each = _equal(span.ctx, apply(left.args[0], span.index), apply(right.args[0], span.index))
     ordered = subgoals.evident(ctx, right.args[1] <= right.args[2]) if left.op == "integral" else None

@@ -102,6 +102,10 @@ def test_a_true_claim_gets_a_proof_that_stands_alone(claim, assume):
         (f"exp({over('w[i]*x[i]')}) <= {over('w[i]*exp(x[i])')}", WEIGHTS[:-1]),
         ("u[n] <= c^n*u[0]", [*N, "forall(k, u[k+1] <= c*u[k])"]),
         ("Sum(1/k, (k, 1, oo)) >= 0", []),
+        (
+            "Sum(f[i], (i, 1, oo)) == Sum(g[i], (i, 1, oo))",
+            ["summable(function(i, f[i]), 1)", "summable(function(i, g[i]), 1)"],
+        ),
         ("a/(b + c) + b/(c + a) + c/(a + b) > 3/2", ABC),
         ("a + b + c >= 3", [*ABC, "a*b + b*c + c*a <= 3"]),
         ("(a + b + c)^50 < (a + b + 2*c + 1)^30", ABC),
@@ -111,6 +115,7 @@ def test_a_true_claim_gets_a_proof_that_stands_alone(claim, assume):
         "no normalization",
         "no sign",
         "divergent",
+        "other terms",
         "not strict",
         "scale too small",
         "larger exponent",
