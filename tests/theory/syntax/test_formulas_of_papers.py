@@ -132,6 +132,11 @@ def test_what_may_differ_from_itself_is_unread(text):
         read(text)
 
 
+def test_an_entry_under_a_supremum_is_not_left_free():
+    with pytest.raises(ReadError, match="a bound variable with indices"):
+        read(r"\sup_{u_i \in A, u_{i-1} \in B} (u_i - u_{i-1}) \le 1")
+
+
 def test_hypotheses_and_definitions():
     texts = [r"\|g_1\|, \dots, \|g_T\| \le G", r"F(w) = \|w\|^2", r"a_i \ge 0", "i"]
     environment = environment_of(*texts)

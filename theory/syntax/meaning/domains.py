@@ -38,7 +38,8 @@ def variables_of(operator: Node, body: Sequence[Node], scope: NameScope) -> list
             "a range that is not written",
         )
     first = bare(operator.args[0].args[0])
-    if first.kind == "symbol" and any(is_special(part, "ellipsis") for part in operator.args[0].args):
+    is_a_run = first.kind == "symbol" and any(is_special(part, "ellipsis") for part in operator.args[0].args)
+    if is_a_run or any(_is_an_entry_in_a_set(bare(part), variables) for part in operator.args[0].args):
         raise scope.source.unsupported("a bound variable with indices", operator.position)
     if first.kind == "chain" and first.text in ("ne", "lt", "le", "gt") and len(variables) == 1:
         other = bare(first.args[1])
@@ -58,6 +59,14 @@ def variables_of(operator: Node, body: Sequence[Node], scope: NameScope) -> list
             scope.guess(other.text, "reach", f"{other.text} is read as running with {variables[0].text}")
             variables.append(other)
     return variables
+
+
+def _is_an_entry_in_a_set(part: Node, variables: Sequence[Node]) -> bool:
+    """Beside `u \\in A`, the part `v_{i-1} \\in B` is no condition on `u`. It binds, but has no name."""
+    if (part.kind, part.text) != ("chain", "in") or bare(part.args[0]).kind != "symbol":
+        return False
+    labels = {node.label for node in walk(part.args[0])}
+    return not bare(part.args[0]).label and labels.isdisjoint(variable.label for variable in variables)
 
 
 def with_implicit_index(operator: Node, body: Sequence[Node], scope: NameScope) -> Node:
