@@ -99,6 +99,7 @@ def test_a_mean_is_not_taken_for_a_constant():
         r"\rho(f_k \circ \cdots \circ f_1, g)",
         r"\int_0^\infty g(u)\,du",
         r"\sum a_i b_i",
+        r"\sup_{u_i \in A, u_{i-1} \in B} (u_i - u_{i-1})",
         r"\arg\min_{w \in W} g(w)",
     ],
 )
@@ -130,11 +131,6 @@ def test_what_prints_differently_is_different(text):
 def test_what_may_differ_from_itself_is_unread(text):
     with pytest.raises(ReadError, match="unsupported"):
         read(text)
-
-
-def test_an_entry_under_a_supremum_is_not_left_free():
-    with pytest.raises(ReadError, match="a bound variable with indices"):
-        read(r"\sup_{u_i \in A, u_{i-1} \in B} (u_i - u_{i-1}) \le 1")
 
 
 def test_hypotheses_and_definitions():
