@@ -17,7 +17,7 @@ from specbound.theory.syntax.meaning import (
     read_relation,
     read_side,
 )
-from specbound.theory.syntax.parsing import Parsed, parse, parse_typed
+from specbound.theory.syntax.parsing import Side, parse, parse_typed
 from specbound.theory.syntax.source import ReadError
 
 _ORDER = re.compile(
@@ -162,7 +162,7 @@ def _relation(link: Link, environment: Environment) -> Meaning:
     return Meaning((reading.term,), tuple(reading.implied), tuple(reading.guesses), tuple(reading.opaque))
 
 
-def _as_order(link: Link, kind: str) -> tuple[Parsed, Parsed] | None:
+def _as_order(link: Link, kind: str) -> tuple[Side, Side] | None:
     """`a = b + O(c)` is `|a - b| \\lesssim c`, and `O(a) = O(c)` is `|a| \\lesssim c`."""
     found, own = _ORDER_AT_THE_END.fullmatch(link.right), _ORDER.fullmatch(link.left)
     if found is None:

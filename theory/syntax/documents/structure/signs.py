@@ -111,9 +111,9 @@ def normalized(tokens: Iterable[TexToken]) -> list[TexToken]:
             width = stream.word()
             is_thin = re.fullmatch(r"-.*|[0-4]?\.?\d*(?<![5-9])\s*(pt|mu)|[01]?\.?\d?\s*mm", width)
             result.append(TexToken(r"\," if is_thin else r"\quad", place))
-        elif text in _KERNS and (width := _DIMENSION.match("".join(map(stream.peek, range(12))))):
-            stream.shorten_to(len(stream) - width.end())
-            result += [TexToken(r"\quad", place)] * bool(_WIDE.fullmatch(width[0].strip()))
+        elif text in _KERNS and (kern := _DIMENSION.match("".join(map(stream.peek, range(12))))):
+            stream.shorten_to(len(stream) - kern.end())
+            result += [TexToken(r"\quad", place)] * bool(_WIDE.fullmatch(kern[0].strip()))
         elif text == r"\left" and (cases := _array_as_cases(stream, place)):
             stream.put_back(cases)
         elif text == r"\textcolor" or text in _TRANSPARENT:
