@@ -116,6 +116,7 @@ class Recording:
 
         def is_over(fact: PaperFact, reach: Reach) -> bool:
             is_other_case = self.reading.ends_case or not subjects.isdisjoint(fact.mentions)
+            is_other_case |= fact.role == "hypothesis" and fact.is_a_case and self.reading.may_close_a_case
             return ends_paragraph or reach == "supposition" and is_other_case
 
         for fact in self.in_force.end_passing(is_over):
@@ -191,7 +192,8 @@ class Recording:
                 and self.around.kind == "proof"
             )
             fact.is_a_case = is_one_case and self.around.kind == "proof"
-            fact.general = frozenset() if is_one_case else memory.unfixed(fact.mentions)
+            is_general = not (is_one_case or utterance.is_particular)
+            fact.general = memory.unfixed(fact.mentions) if is_general else frozenset()
             memory.paper.context.append(fact)
             self.in_force.add(fact, utterance.reach)
 

@@ -20,6 +20,7 @@ _STILL_QUANTIFYING = re.compile(
 )
 _A_CONSTANT = re.compile(r" (an? )?(\w+ )?constants? §\d+ (and §\d+ )?(such that|st|with)\b")
 _APPEALS_TO_A_RULE = re.compile(r"\b(definition of|(unroll|iterat|solv|expand)ing) (the|this) $")
+_A_SETTING = re.compile(r"\b(case|setting|regime|situation|scenario)s? $")
 _UNIVERSAL = re.compile(r"\b(all|any|every|each|arbitrary|whatever)\b")
 _INDEX_OR_ARGUMENT = re.compile(r"(?:_\{?|\^\{\(|(?<=[A-Za-z])\()([^(){}=<> ]+)")
 _IS_ASSUMED = re.compile(r"(the (\w+ ){1,2})?(§\d+ (, )?(and )?)+(is|are) (assumed|taken) to be\b")
@@ -51,6 +52,11 @@ class Part:
     @property
     def states_something(self) -> bool:
         return bool(self.math.links or _TYPE.search(self.math.latex))
+
+    @property
+    def own_words(self) -> str:
+        """Those of its lead that follow the formula before it."""
+        return self.lead.rpartition("§")[2].lstrip("0123456789")
 
 
 def parts_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> list[Part]:
@@ -108,6 +114,8 @@ def _next_mood(mood: Mood, outer: Mood, cue: cues.Cue, text: str, scope: ScopeKi
         return mood
     if cue.mood == "define" and _APPEALS_TO_A_RULE.search(before) and not word.startswith(("def", "den")):
         return "since"
+    if cue.mood == "where" and not is_assuming and _A_SETTING.search(before):
+        return "if"
     if cue.mood == "such" or mood == "some" and cue.mood not in ("infer", "let", "where"):
         return None
     if cue.mood == "so":
@@ -208,8 +216,7 @@ def _only_describes(part: Part, governed: list[Part]) -> bool:
 
 def _is_restricted(part: Part, text: str) -> bool:
     """Whether words narrow a quantifier, as in "for all even i" or "for each i in the support"."""
-    words = part.lead.rpartition("§")[2].lstrip("0123456789")
-    return bool(cues.QUANTIFIED_WORDS.sub("", words) or cues.NARROWING.match(text, part.slot.end()))
+    return bool(cues.QUANTIFIED_WORDS.sub("", part.own_words) or cues.NARROWING.match(text, part.slot.end()))
 
 
 def _trailed_by(part: Part, parts: list[Part], text: str) -> list[Part]:

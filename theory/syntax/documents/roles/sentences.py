@@ -15,6 +15,11 @@ from specbound.theory.syntax.documents.roles.parts import (
     parts_of,
     stated_by,
 )
+from specbound.theory.syntax.documents.roles.plainness import (
+    is_of_some_members,
+    is_plainly_assumed,
+    may_close_a_case,
+)
 from specbound.theory.syntax.documents.roles.subjects import Description, subject_of
 from specbound.theory.syntax.documents.roles.utterances import (
     Concern,
@@ -65,6 +70,7 @@ def reading_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> Se
         appeals=bool(cues.APPEAL.search(text)),
         explains=bool(cues.EXPLANATION.match(text)),
         dismisses_case=bool(cues.DISMISSAL.search(text, 1)),
+        may_close_a_case=may_close_a_case(text),
         retracts=bool(cues.RETRACTION.search(text + " .")) and "loss of generality" not in text,
         reinterprets=[latex for words, latex in cues.REINTERPRETATIONS if words.search(text)],
     )
@@ -170,6 +176,9 @@ class _SentenceReader:
             return "qualified"
         if self._has_qualifier(part) or self._is_narrowed(part):
             return "qualified"
+        is_assumed = part.mood in ASSUMING and part not in self.conclusions
+        if is_assumed and not is_plainly_assumed(part):
+            return "qualified"
         if is_antecedent:
             return "supposed"
         wishes = list(cues.WISH.finditer(text, 0, start))
@@ -272,6 +281,9 @@ class _SentenceReader:
         elif kind in ("eq", "defines") and part.mood != "for":
             is_supposed = part.mood in ("if", "suppose") and not part.lead.startswith("with")
             self._lay_down_first("hypothesis" if is_supposed else "definition", part, conditions, stance)
+        elif "_" in part.math.latex and not conditions and is_of_some_members(part):
+            self._utter("hypothesis", part, is_particular=True)
+            self._utter("doubt", part, concern="mention")
         else:
             self._utter("hypothesis", part, conditions=conditions)
 

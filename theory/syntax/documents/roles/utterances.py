@@ -51,6 +51,8 @@ class Utterance:
     is_rule: bool = False
     # Whether it is given as the reason for something, as after "since".
     is_reason: bool = False
+    # Whether words single out some members of a family, so that its free index is not for all.
+    is_particular: bool = False
     concern: Concern = "hypothesis"
     # The LaTeX of the set on which a function is said to have this property.
     domain: str = ""
@@ -69,6 +71,7 @@ class SentenceReading:
     # Whether a case ends before the sentence or with it, and whether it takes back a hypothesis.
     ends_case: bool = False
     dismisses_case: bool = False
+    may_close_a_case: bool = False
     retracts: bool = False
     # Patterns of the LaTeX to which it gives a meaning other than the usual.
     reinterprets: list[str] = field(default_factory=list)
