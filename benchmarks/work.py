@@ -2,6 +2,7 @@
 
     python benchmarks/work.py            # compare with benchmarks/work.txt
     python benchmarks/work.py --write    # record, so that retuning the prover shows as a diff
+    python benchmarks/work.py --open     # also try the open claims, which take as long as all the others
 
 Work is counted, not timed, so it is the same on every machine. The kernel checks each proof. It exits 1 if a
 claim that is recorded as proved is not proved.
@@ -48,14 +49,16 @@ def main() -> int:
     )
     parser.add_argument("files", nargs="*", type=Path, default=FILES, help="labelled claims, one a line")
     parser.add_argument("--only", default="", metavar="TEXT", help="just the claims whose id holds this text")
+    parser.add_argument("--open", action="store_true", help="also the claims that are recorded as open")
     parser.add_argument("--write", action="store_true", help="record the counts")
     options = parser.parse_args()
     recorded = dict(line.rsplit(" ", 1) for line in RECORD.read_text(encoding="utf-8").splitlines())
     counts = {}
     for path in options.files:
         for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-            if row["truth"] and options.only in row["id"]:
-                name, start = f"{path.stem}/{row['id']}", time.process_time()
+            name = f"{path.stem}/{row['id']}"
+            if row["truth"] and options.only in row["id"] and (options.open or recorded.get(name) != OPEN):
+                start = time.process_time()
                 counts[name] = work_on(row)
                 if has_changed(recorded.get(name), counts[name]):
                     seconds = time.process_time() - start

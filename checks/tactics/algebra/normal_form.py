@@ -396,8 +396,10 @@ def _power(ctx: Context, term: Term) -> Opened:
         return rewritten(ctx, step)
     if y.op == "num" and y.value.denominator == 1 and -MAX_EXPONENT <= y.value < 0:
         return _negative_integer_power(ctx, term, int(-y.value)) or doubtful(ctx, term)
-    by_law = power_forms.natural(ctx, term, base, exponent) or power_forms.without_positive_factor(
-        ctx, term, base
+    by_law = (
+        power_forms.natural(ctx, term, base, exponent)
+        or power_forms.of_monomial(ctx, term, base)
+        or power_forms.without_positive_factor(ctx, term, base)
     )
     return by_law or doubtful(ctx, term)
 

@@ -38,6 +38,24 @@ def natural(ctx: Context, term: Term, base: Poly, exponent: Poly) -> normal_form
     return None
 
 
+def of_monomial(ctx: Context, term: Term, base: Poly) -> normal_form.Opened | None:
+    """`(x*y)^n` is `x^n * y^n` for a natural n, which serves where the sign of x is unknown."""
+    if len(base) != 1 or not ctx.unfolds_at_once or not base.atoms or not term.args[1].free:
+        return None
+    first = base.atoms[0]
+    is_polynomial = all(exponent % 1 == 0 and exponent > 0 for _, exponent in base.lead[0])
+    if first.kind != "sym" or not is_polynomial or signs.sign(ctx, first.poly):
+        return None
+    rest = base.shifted(((first, -1),))
+    premises = None if rest in (ONE, -ONE) else counting.natural(ctx, term.args[1])
+    if not premises:
+        return None
+    factored = congruent(term, {0: normal_form.equal(ctx, term.args[0], first.term * rest.term)})
+    law = by_lemma("power-natural-of-product", *premises, x=first.term, y=rest.term, n=term.args[1])
+    ctx.doubts += 1
+    return normal_form.rewritten(ctx, chain(factored, law))
+
+
 def without_positive_factor(ctx: Context, term: Term, base: Poly) -> normal_form.Opened | None:
     """`(S/n)^y` is `(1/n)^y * S^y`, so that a lemma about the sum S applies. Cases serve for other bases."""
     if not any(atom.kind == "sum" for atom in base.atoms) or not ctx.effort.may_use("power-of-product"):

@@ -173,6 +173,8 @@ def normalize(ctx: Context, original: Term) -> normal_form.Opened:
     elif equation := _requested_cut(ctx, term, limits, high):
         value, derive = normal_form.rewritten(ctx, equation)
     else:
+        # A later case may show that the range is empty.
+        ctx.doubts += ctx.unfolds_at_once and not signs.compare(ctx, term.args[1] <= term.args[2] + 1)
         with ctx.effort.inside(original):
             span = range_of(ctx, term)
             doubts = span.ctx.doubts

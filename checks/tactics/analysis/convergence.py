@@ -7,11 +7,10 @@ from fractions import Fraction
 
 from specbound.checks.tactics.algebra import integers, normal_form, sum_forms
 from specbound.checks.tactics.analysis import calculus, integrals, majorants
-from specbound.checks.tactics.core import subgoals
+from specbound.checks.tactics.core import matching, subgoals
 from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact, axiom
 from specbound.checks.tactics.core.library import lemma
-from specbound.checks.tactics.core.matching import specialize
 from specbound.checks.tactics.core.polynomials import raised, single
 from specbound.theory.logic.terms import Term, TermLike, alike, apply, as_term, function, node, substitute
 
@@ -26,7 +25,7 @@ def _by_lemma(ctx: Context, name: str, **values: TermLike) -> Fact | None:
     symbols = {
         (symbol, int(as_term(value).op == "lambda")): as_term(value) for symbol, value in values.items()
     }
-    return specialize(lemma(name), symbols, lambda premise: subgoals.shallow(ctx, premise))
+    return matching.specialize(lemma(name), symbols, lambda premise: subgoals.shallow(ctx, premise))
 
 
 class _Series:
@@ -88,6 +87,20 @@ def _from_hypotheses(series: _Series, depth: float) -> Iterator[Fact | None]:
         yield series.rewritten(moved, prove, "dominated")
 
 
+def _from_bounds_on_terms(series: _Series) -> Iterator[Fact | None]:
+    """By comparison with the bound that a hypothesis puts on each member of a family."""
+    ctx, member = series.ctx, series.body.atom
+    if member is None or member.kind != "sym":
+        return
+    for known in matching.instances(series.span.ctx, member.term):
+        formula = matching.rising(known.formula)
+        if formula.op not in ("le", "lt") or formula.args[0] is not member.term:
+            continue
+        if member.term.symbol not in (large := formula.args[1]).free:
+            larger = ctx.prover(ctx, node("summable", function(series.index, large), series.start), 0)
+            yield series.rewritten(larger, subgoals.shallow, "dominated")
+
+
 def _by_parts(series: _Series, depth: float) -> Fact | None:
     """A combination of summable terms, with what does not depend on the index as their weights."""
     ctx, groups = series.ctx, series.body.grouped(lambda atom: series.varies(atom.term))
@@ -121,6 +134,7 @@ def _attempts(series: _Series, depth: float) -> Iterator[Fact | None]:
     yield from _from_hypotheses(series, depth)
     yield from (_by_lemma(ctx, "geometric-summable", f=f, a=start, q=ratio) for ratio in series.ratios())
     yield _by_parts(series, depth)
+    yield from _from_bounds_on_terms(series)
     for base in _exponential_bases(series):
         known = _by_lemma(ctx, "exponential-summable", x=base)
         moved = known and calculus.by_axiom(

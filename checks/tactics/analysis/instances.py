@@ -19,7 +19,7 @@ from specbound.checks.tactics.algebra import (
 )
 from specbound.checks.tactics.analysis.patterns import Matcher
 from specbound.checks.tactics.core import library, matching, subgoals
-from specbound.checks.tactics.core.context import BudgetSpent, Context, remembered
+from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact, prefix
 from specbound.checks.tactics.core.matching import Binding
 from specbound.checks.tactics.core.operands import equates_objects
@@ -196,14 +196,8 @@ def _open_premises(ctx: Context, premises: Iterable[Term]) -> list[Term] | None:
 @remembered(lambda fact: fact is not None)
 def _proved(ctx: Context, premise: Term) -> Fact | None:
     inner, formula, close = _located(ctx, premise)
-    allowance = min(ctx.effort.allowance, ctx.effort.spent + _WORK_PER_PREMISE)
-    try:
-        with ctx.effort.setting(frugal=True, allowance=allowance):
-            fact = subgoals.shallow(inner, formula)
-    except BudgetSpent:
-        # This raises again if it is the whole search that has run out.
-        ctx.effort.spend(0)
-        return None
+    with ctx.effort.setting(frugal=True):
+        fact = subgoals.within(ctx, _WORK_PER_PREMISE, partial(subgoals.shallow, inner, formula))
     return fact and close(fact)
 
 

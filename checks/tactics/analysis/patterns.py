@@ -142,6 +142,8 @@ class Matcher:
     def _by_arguments(self, pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
         if pattern.op == "pow" and term.op == "sqrt":
             term = term.args[0] ** Fraction(1, 2)
+        elif pattern.op == "pow" and term is _ONE and pattern.args[1] in self.indices:
+            term = _ONE ** pattern.args[1]
         elif pattern.op == "sum":
             term = _with_factors_inside(term)
         if (pattern.op, pattern.name, len(pattern.args)) == (term.op, term.name, len(term.args)):

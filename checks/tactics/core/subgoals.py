@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from specbound.checks.tactics.core.context import Context
+from specbound.checks.tactics.core.context import BudgetSpent, Context
 from specbound.checks.tactics.core.facts import Fact
 from specbound.theory.logic.terms import Term
 
@@ -21,6 +21,17 @@ def deepening(ctx: Context, formula: Term, limit: float) -> Fact | None:
 
 def at_depth(limit: float) -> Attempt:
     return lambda ctx, formula: deepening(ctx, formula, limit)
+
+
+def within(ctx: Context, work: int, attempt: Callable[[], Fact | None]) -> Fact | None:
+    """The attempt's result, unless it takes more than this work."""
+    try:
+        with ctx.effort.setting(allowance=min(ctx.effort.allowance, ctx.effort.spent + work)):
+            return attempt()
+    except BudgetSpent:
+        # This raises again if it is the whole search that has run out.
+        ctx.effort.spend(0)
+        return None
 
 
 def evident(ctx: Context, formula: Term) -> Fact | None:

@@ -103,6 +103,16 @@ def substitute_bound(goal: Goal) -> Iterator[Reduction]:
                 yield from _substituted(goal, power(atom, unit), degrees, direction, limit)
 
 
+def _steps_back(ctx: Context, member: Atom) -> list[PolyBound]:
+    """The instances of a recurrence that lead from this member to one of which a hypothesis speaks."""
+    if member.kind != "sym" or not ctx.universals:
+        return []
+    given = {atom for known in hypotheses.bounds(ctx) for atom in known.poly.atoms}
+    neighbours = {atom for atom in given if atom.kind == "sym" and atom.term.symbol == member.term.symbol}
+    facts = atom_facts.about(ctx, member) if neighbours and member not in neighbours else None
+    return [known for known in facts or () if not neighbours.isdisjoint(known.poly.atoms)]
+
+
 def eliminate_unknown(goal: Goal) -> Iterator[Reduction]:
     """Replace a sum, a factorial or a member of a family by the bound that a hypothesis puts on it."""
     ctx = goal.ctx
@@ -115,7 +125,7 @@ def eliminate_unknown(goal: Goal) -> Iterator[Reduction]:
         rising = signs.sign(ctx, parts[0]) if parts else None
         if not parts or not rising:
             continue
-        for known in reversed(hypotheses.bounds(ctx)):
+        for known in [*reversed(hypotheses.bounds(ctx)), *_steps_back(ctx, atom)]:
             own = known.poly.linear_in(atom) if len(known.poly) > 1 else None
             direction = signs.strict_sign(ctx, own[0]) if own else 0
             if own and direction and (known.relation == "eq" or direction == rising[0]):

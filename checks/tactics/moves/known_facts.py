@@ -133,8 +133,8 @@ def _multiplier(goal: Goal, gap: Poly) -> Poly | None:
     own, others = (poly.grouped(_is_transcendental) for poly in (goal.poly, gap))
     if others.keys() - own.keys() - {()}:
         return None
-    shared = next(filter(None, others), None)
-    return bounding.quotient(goal.ctx, own[shared], others[shared]) if shared else None
+    quotients = (bounding.quotient(goal.ctx, own[shared], others[shared]) for shared in others if shared)
+    return next(filter(None, quotients), None)
 
 
 def bounds_on_functions(goal: Goal) -> Iterator[Reduction]:

@@ -102,10 +102,11 @@ def raise_to_a_power(goal: Goal) -> Iterator[Reduction]:
     """Remove the power of a sum over a family, as in a norm, by raising both sides to the inverse power."""
     ctx = goal.ctx
     powers = [atom for atom in goal.poly.atoms if atom.kind == "pow" and atom.args[1].free]
+    powers = powers if any(inner.kind == "sum" for atom in powers for inner in atom.args[0].atoms) else []
     if ctx.effort.frugal or goal.strict or len(powers) != 1 or not ctx.effort.may_use("root-below"):
         return
     parts, (base, exponent) = goal.poly.linear_in(powers[0]), powers[0].term.args
-    signed = signs.sign(ctx, parts[0]) if parts and goal.unknowns else None
+    signed = signs.sign(ctx, parts[0]) if parts else None
     if not parts or not signed or not signed[1].strict:
         return
     other = normal_form.normalize(ctx, -parts[1].term / parts[0].term).term

@@ -14,7 +14,7 @@ from specbound.checks.tactics.core.context import BudgetSpent, Context, Effort, 
 from specbound.checks.tactics.core.facts import Fact, Unjustified, assumed, lay_out, recall
 from specbound.checks.tactics.core.polynomials import TooLarge
 from specbound.checks.tactics.search import constants, contradictions, dispatch, outline, relevance
-from specbound.checks.tactics.search.implied import implied_signs
+from specbound.checks.tactics.search.implied import with_implied_facts
 from specbound.theory.logic.problem import Problem
 from specbound.theory.logic.terms import Term, node
 
@@ -80,7 +80,7 @@ def _search_from(
     ctx, assumptions = _start(problem, effort, chosen)
     if ledger is not None and uses:
         ctx = hypotheses.extend(ctx, list(dict.fromkeys(_recalled(ctx, problem, ledger, uses))))
-    ctx = hypotheses.extend(ctx, implied) if (implied := implied_signs(ctx)) else ctx
+    ctx = with_implied_facts(ctx)
     if effort.trace:
         effort.trace.new_round("showing that the claim is defined")
     results = []

@@ -164,7 +164,13 @@ def prove(ctx: Context, formula: Term, depth: float) -> Fact | None:
         return known
     ways = [_TACTICS.get(formula.op, _as_given)]
     if depth > 0 and formula.op in _INDUCTIVE:
-        ways.insert(0 if induction.comes_first(ctx, formula) else 1, induction.induct)
+        if induction.comes_first(ctx, formula):
+            ways.insert(0, induction.induct)
+        elif not induction.counts(formula):
+            ways.append(induction.induct)
+        else:
+            # Induction often serves for factorials, but a false step must not hold up a short direct proof.
+            ways.insert(0, induction.briefly if depth <= 1 else induction.induct)
     if formula.op == "forall" and generalizing.moving_member(formula):
         ways.insert(0, generalizing.by_one_member)
     if formula.op in _INDUCTIVE and not ctx.effort.frugal and generalizing.large_exponents(formula):

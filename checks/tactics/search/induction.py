@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from specbound.checks.tactics.algebra import hypotheses, integers, normal_form, ring, scopes, signs
+from specbound.checks.tactics.core import subgoals
 from specbound.checks.tactics.core.context import Context, remembered
 from specbound.checks.tactics.core.facts import Fact, combine, instantiate, noted, prefix
 from specbound.checks.tactics.core.operands import equates_objects
@@ -20,8 +21,8 @@ from specbound.theory.logic.terms import Term, forall, implies, integer, substit
 from specbound.theory.syntax.printing import show
 
 _MAX_PLANS = 3
+_BRIEF_WORK = 30_000
 _COST, _HEAD_START = 0.3, 1.1
-_PRODUCTS = ("product", "factorial", "binomial")
 _RECURSIVE = ("sym", "factorial", "binomial")
 
 
@@ -154,11 +155,23 @@ def _cost(ctx: Context, formula: Term) -> float:
     return _COST if is_suited else _COST + _HEAD_START
 
 
+def _has_moving_limit(formula: Term) -> bool:
+    """Whether a sum ends at a power, or is a running total inside another."""
+    limits = [term.args[2] for term in subterms(formula) if term.op == "sum"]
+    return any(
+        not limit.free <= formula.free or any(part.op == "pow" for part in subterms(limit))
+        for limit in limits
+    )
+
+
+def counts(formula: Term) -> bool:
+    return any(term.op in ("factorial", "binomial") for term in subterms(formula))
+
+
 def comes_first(ctx: Context, formula: Term) -> bool:
-    """Whether it precedes the moves, which do least for recurrences, identities, products and dyadic sums."""
-    is_likely = formula.op == "eq" or any(term.op in _PRODUCTS for term in subterms(formula))
-    limits = [limit for term in subterms(formula) if term.op == "sum" for limit in term.args[1:]]
-    is_likely = is_likely or any(part.op == "pow" for limit in limits for part in subterms(limit))
+    """Whether to try it before the moves, which do least for recurrences, identities and products."""
+    has_product = any(term.op == "product" for term in subterms(formula))
+    is_likely = formula.op == "eq" or has_product or _has_moving_limit(formula)
     return _cost(ctx, formula) <= (_COST if is_likely else 0)
 
 
@@ -171,3 +184,8 @@ def induct(ctx: Context, formula: Term, depth: float) -> Fact | None:
         if fact := ctx.effort.traced(label, partial(_follow, ctx, plan, depth)):
             return fact
     return None
+
+
+def briefly(ctx: Context, formula: Term, depth: float) -> Fact | None:
+    """An induction that is given up soon, in a context of its own so that a later one starts afresh."""
+    return subgoals.within(ctx, _BRIEF_WORK, partial(induct, ctx.child(), formula, depth))

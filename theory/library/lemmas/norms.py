@@ -240,6 +240,53 @@ LEMMAS = (
         ),
     ),
     Lemma(
+        "cauchy-schwarz-in-unit-balls",
+        _CAUCHY,
+        (*_DOMINATED, F <= 1, G <= 1),
+        H <= 1,
+        triggers=((F, G, H),),
+        proof=(Use("cauchy-schwarz"), Have(F * G <= 1), Use("below-by-squares", x=H, y=1)),
+    ),
+    Lemma(
+        "below-roots-of-fractions",
+        "bounding each factor by 1",
+        (zero <= x, x <= 1, zero <= y, y <= 1, zero < u, zero < v, c <= x**u * y**v),
+        c <= 1,
+        proof=(Use("power_le", y=1, z=u), Use("power_le", x=y, y=1, z=v), Have(x**u * y**v <= 1)),
+    ),
+    Lemma(
+        "holder-in-unit-balls",
+        "Hölder's inequality",
+        (
+            *COUNTED,
+            *_NONNEGATIVE,
+            *_CONJUGATE,
+            each(abs(h[k]) <= f[k] * g[k]),
+            _POWERS_OF_F <= 1,
+            total(g[k] ** q) <= 1,
+        ),
+        abs(H) <= 1,
+        triggers=((total(f[k] ** p), total(g[k] ** q), H),),
+        proof=(
+            Use("holder"),
+            Use("below-roots-of-fractions", c=abs(H), x=_POWERS_OF_F, y=total(g[k] ** q), u=1 / p, v=1 / q),
+        ),
+    ),
+    Lemma(
+        "norms-decrease",
+        "comparing the norms",
+        (*COUNTED, each(zero <= f[k]), zero < p, p <= q),
+        _norm(f[k], q) <= _norm(f[k], p),
+        triggers=((total(f[k] ** p), total(f[k] ** q)),),
+        proof=(
+            Have(1 <= q / p),
+            Use("powers-below-power", f=of_k(f[k] ** p), p=q / p),
+            *summing(f[k] ** q, (f[k] ** p) ** (q / p), Cases(f[k] <= 0, then=(Have(eq(f[k], 0)),))),
+            Use("power_le", x=total(f[k] ** q), y=_POWERS_OF_F ** (q / p), z=1 / q),
+            Have((_POWERS_OF_F ** (q / p)) ** (1 / q) <= _norm(f[k], p), Generalize(_POWERS_OF_F)),
+        ),
+    ),
+    Lemma(
         "minkowski-scaled",
         "Minkowski's inequality",
         (

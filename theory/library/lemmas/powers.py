@@ -36,6 +36,7 @@ LEMMAS = (
         zero <= x**c,
         proof=(Use("integer_congruence", x=2 * n, y=c), Use("congruence", f=function(t, x**t), x=2 * n, y=c)),
     ),
+    Lemma("power-natural-of-product", "the law of exponents", natural(n), eq((x * y) ** n, x**n * y**n)),
     Lemma("power-of-square", "the law of exponents", natural(n), eq((x**2) ** n, x ** (2 * n))),
     Lemma("power-of-absolute-value", "the law of exponents", natural(n), abs(x**n) <= abs(x) ** n),
     Lemma(
