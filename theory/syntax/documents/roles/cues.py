@@ -170,7 +170,7 @@ ALTERNATIVES = re.compile(
 )
 AFTERTHOUGHT = re.compile(
     r"\b(in particular|moreover|further\w*|in addition|additionally|finally|also|tight|equality)\b"
-    r"|^\( ([b-h]|ii|iii|iv) \)"
+    r"|^\( ([a-h]|i|ii|iii|iv) \)"
 )
 QUANTIFIED_WORDS = re.compile(
     r"\b(for|at|in|on|over|and|an?|the|all|any|every|each|whatever|arbitrary|fixed|given|two|real|positive|nonnegative|"
@@ -179,20 +179,6 @@ QUANTIFIED_WORDS = re.compile(
     r"expert|player|client|node|token|position|comparator|predictor|classifier)s?|index|indices|matrix|matrices|"
     r"hypothes[ie]s|choices?)\b|§\d+|\W"
 )
-# Statements that give standard notation another meaning, with the LaTeX that each concerns.
-REINTERPRETATIONS = [
-    (
-        re.compile(
-            r"\b(arbitrary|any|general|generic|some|dual|be an?|is an?|denotes? an?) norm\b|\bnormed\b|banach"
-        ),
-        r"\\(\||[lr]?Vert)|\|\|",
-    ),
-    (
-        re.compile(r"\blog\w*\b.*\bbase (2|two|10|§)|\bbase (- )?(2|two|10|§\d+) log|\bbinary logarithm"),
-        r"\\log(?!_)",
-    ),
-    (re.compile(r"\bcomplex (- valued|numbers?|vectors?|matri\w+|scalars?)"), r"."),
-]
 EXAMPLE = re.compile(
     r"\b(for (example|instance)|eg|say|in practice|experiments?|special case|to illustrate|"
     r"simulations?|as an? (\w+ )?(example|illustration))\b"
@@ -215,15 +201,18 @@ NEW_CASE = re.compile(
     r"|\b(general case|other case|remaining case|this (settles|proves|completes|concludes))\b"
 )
 CHANGING = re.compile(
-    r"\b(chang|var[yi]|differ)\w* (\w+ ){0,3}(line|occurrence|place|appearance|equation|display|step|"
-    r"instance)s?\b|\bconstants?\b.*\b(each|every) (time|use)\b|"
-    r"\bconstants?\b.*\bnot (\w+ ){0,2}the same\b|\bgeneric (\w+ )?constants?\b"
+    r"\b(chang|var[yi]|differ(?!entia))\w* (\w+ ){0,3}(line|occurrence|place|appearance|equation|display|"
+    r"step|instance)s?\b|\bconstants?\b.*\b(each|every) (time|use)\b|"
+    r"\bconstants?\b.*\bnot (\w+ ){0,2}the same\b|"
+    r"\b(generic|various|different|unspecified) (\w+ )?constants?\b|\btrack (of )?(\w+ ){0,2}constants\b"
 )
 # What follows a symbol that may vary with another, or with the outcome.
 DEPENDENCE = re.compile(
     r" ((may )?depends? on §|(be|is|denotes?) (an?|the) (\w+ )?((stopping|hitting|exit) time|"
     r"(first|last) (time|round|step|iteration|index)|"
-    r"number of (mistakes|times|errors|pulls|visits|successes|failures|updates))\b)"
+    r"number of (mistakes|times|errors|pulls|visits|successes|failures|updates))\b|"
+    r"(be|is|denotes?) (an?|the) [^§,.;]*\b(learn(s|ed|t)|trained|fitted|returned|computed|estimat(e|or|ed)|"
+    r"dependent|adaptive(ly)?|output (by|of the algorithm))\b)"
 )
 APPEAL = re.compile(
     r"\b(CITE|definitions?|assumptions?|hypothes[ie]s|construction|rule|lemma|theorem|proposition|corollary|"

@@ -7,6 +7,7 @@ from typing import Any
 from specbound.theory.syntax.documents.roles import cues
 from specbound.theory.syntax.documents.roles.conclusions import is_conclusion
 from specbound.theory.syntax.documents.roles.descriptions import INDEPENDENT
+from specbound.theory.syntax.documents.roles.notation import reinterpreted
 from specbound.theory.syntax.documents.roles.paraphrases import paraphrased
 from specbound.theory.syntax.documents.roles.parts import (
     ASSUMING,
@@ -72,7 +73,7 @@ def reading_of(phrase: Phrase, scope: ScopeKind, is_premise: bool = False) -> Se
         dismisses_case=bool(cues.DISMISSAL.search(text, 1)),
         may_close_a_case=may_close_a_case(text),
         retracts=bool(cues.RETRACTION.search(text + " .")) and "loss of generality" not in text,
-        reinterprets=[latex for words, latex in cues.REINTERPRETATIONS if words.search(text)],
+        reinterprets=reinterpreted(phrase),
     )
     return _SentenceReader(phrase, scope, reading, is_premise).read() if phrase.maths else reading
 
@@ -170,7 +171,7 @@ class _SentenceReader:
 
     def _stance(self, part: Part) -> Stance:
         text, start = self.text, part.slot.start()
-        is_equivalence = re.search(r"\b(IFF|iff|if and only if)\b", text)
+        is_equivalence = re.search(r"\b(IFF|iff|only (if|when)|(exactly|precisely) (if|when))\b", text)
         is_antecedent = part.mood == "none" and text[part.slot.end() :].lstrip(" ,").startswith("IMPLIES")
         if part.is_qualified or part.mood == "some" or is_equivalence or self._is_denied(part):
             return "qualified"
