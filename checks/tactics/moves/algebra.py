@@ -49,7 +49,10 @@ def factor(goal: Goal) -> Iterator[Reduction]:
             unknown.append(part)
     guesses = [goal.samples.direction(part) for part in unknown[:-1]]
     if 0 in guesses:
-        yield cases.on(goal, unknown[guesses.index(0)].term <= 0)
+        part = unknown[guesses.index(0)]
+        # The sign of a divisor says more to the other moves than that of its reciprocal.
+        is_reciprocal = len(part) == 1 and part.lead[0][0][1] < 0
+        yield cases.on(goal, (part.atoms[0].poly if is_reciprocal else part).term <= 0)
         return
     for guess in guesses:
         direction *= guess

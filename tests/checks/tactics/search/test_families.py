@@ -86,6 +86,7 @@ CLAIMS = {
     "functional equation": ("G[x + 1]/G[x] == x", ["forall(z, G[1 + z] == z*G[z])", "G[x] != 0"]),
     "three weighted numbers": ("a^u*b^v*c^w <= u*a + v*b + w*c", ["a, b, c, u, v, w >= 0", "u + v + w == 1"]),
     "nonzero natural": ("x <= x^n", ["integer(n)", "n >= 0", "n != 0", "x >= 1"]),
+    "divisor of either sign": ("log(x)/(x - 1) <= 1/sqrt(x)", ["x > 0", "x != 1"]),
     "either side": ("log(x) != 0", ["x > 0", "x != 1"]),
     "absolute values assumed": ("x + 2*y < 7*exp(w)", ["abs(x) < 3", "abs(y) < 2", "w >= 0"]),
     "contraposition": ("a < b", [*N, "b >= 0", "a^n < b^n"]),
