@@ -3,20 +3,11 @@
 from collections.abc import Sequence
 
 from specbound.checks.tactics.core.facts import prefix
+from specbound.theory.logic.problem import bearing_on
 from specbound.theory.logic.terms import Symbol, Term
 
 # Leaving out fewer is not worth a search of its own.
 _WORTH_LEAVING_OUT = 4
-
-
-def _connected(symbols: frozenset[Symbol], assumptions: Sequence[Term]) -> list[Term]:
-    reached = set(symbols)
-    while (
-        more := {symbol for each in assumptions if not each.free.isdisjoint(reached) for symbol in each.free}
-        - reached
-    ):
-        reached |= more
-    return [each for each in assumptions if each.free <= reached]
 
 
 def _defined_by(assumption: Term) -> set[Symbol]:
@@ -40,6 +31,6 @@ def _near(symbols: frozenset[Symbol], assumptions: Sequence[Term]) -> list[Term]
 
 def selections(symbols: frozenset[Symbol], assumptions: Sequence[Term]) -> list[list[Term]]:
     """Growing sets of assumptions to try. The last holds all that are linked to the symbols in any way."""
-    connected = _connected(symbols, assumptions) if symbols else list(assumptions)
+    connected = bearing_on(symbols, assumptions) if symbols else list(assumptions)
     near = _near(symbols, connected)
     return [near, connected] if len(connected) - len(near) >= _WORTH_LEAVING_OUT else [connected]
