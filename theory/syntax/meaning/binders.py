@@ -148,8 +148,12 @@ def over(expression: Node, builder: Symbols, wanted: Sort | None) -> Term:
         collection = _set(written, elements, builder)
     if name == "every":
         return node("not", objects.over("exists", collection, variable, node("not", body)))
+    # In a paper, a body that does not show its variable is short for one that depends on it.
+    is_abbreviated = not builder.facts.is_strict and body.free and variable.symbol not in body.free
     if (
-        name in ("exists", "supremum", "infimum", "has_supremum", "has_infimum")
+        name in ("exists", "has_supremum", "has_infimum")
+        or name in ("supremum", "infimum")
+        and not is_abbreviated
         or name == "sum"
         and sort(body) == REAL
     ):
@@ -216,7 +220,14 @@ def mean(expression: Node, builder: Symbols, wanted: Sort | None) -> Term:
     for term in terms:
         if allowed and sort(term) not in allowed:
             raise Misfit(f"the {name} takes {a(allowed[0])}, and got {a(sort(term))}")
-    if builder.facts.is_strict and all(outcome.symbol not in term.free for term in (*terms, *events)):
+    symbols = frozenset().union(*[term.free for term in (*terms, *events)])
+    is_of_a_variable = any(each.free & symbols for each in outer_variables.values())
+    if outcome.symbol not in symbols and is_of_a_variable and not builder.facts.is_strict:
+        # As in the supremum of a mean over functions, whose argument is not written.
+        builder.lacks_laws("a mean of a bound variable", expression.position)
+        result = sort(terms[0]) if name == "expectation" else REAL
+        return builder.unknown_function(f"{name}_of", [law, *terms, *events], result)
+    if builder.facts.is_strict and outcome.symbol not in symbols:
         advice = "assume random(X) of each random value X"
         builder.guesses.append(Guess("", "constant", f"nothing under this {name} is random; {advice}"))
     if not events:

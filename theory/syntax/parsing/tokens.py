@@ -27,6 +27,7 @@ _BLACKBOARD = {
     **{"E": ("OPERATOR", "E"), "P": ("OPERATOR", "P"), "V": ("OPERATOR", "Var")},
     **dict.fromkeys("1I", ("OPERATOR", "indicator")),
 }
+_ENDINGS = {"V": "ar", "C": "ov"}
 _DEFINING_MARKS = re.compile(
     r"(\\[a-z]+|[{}.$ ])*(def|\\Delta|\\triangle|\\bigtriangleup|\\vartriangle|\\cdot)[n{}.$ ]*"
 )
@@ -323,8 +324,19 @@ class Lexer:
         if shown or not marks:
             self._emit("SCRIPT", mark, self._lexed(shown if marks else inside, is_subscript=mark == "_"))
 
+    def _takes_ending(self, letters: str) -> bool:
+        """The rest of a word whose first letter is in another font, as in `\\mathbb{V}\\mathrm{ar}`."""
+        ahead = self.cursor.take_many(min(2, len(self.cursor)))
+        is_upright = len(ahead) == 2 and ahead[0].text in (r"\mathrm", r"\text", r"\textrm")
+        if ahead and spelled(ahead[1].inside if is_upright else ahead) == letters:
+            return True
+        self.cursor.put_back(ahead)
+        return False
+
     def _decorated(self, decoration: str, inside: Sequence[Piece]) -> None:
         text = spelled(visible(inside)).strip("{}")
+        if decoration == "bb" and text in _ENDINGS and self._takes_ending(_ENDINGS[text]):
+            return self._word(text + _ENDINGS[text], "upright")
         if decoration == "bb" and text in _BLACKBOARD:
             return self._emit(*_BLACKBOARD[text])
         if decoration in spellings.BOLD and text in ("0", "1"):

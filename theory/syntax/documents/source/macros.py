@@ -8,62 +8,13 @@ from specbound.theory.syntax.documents.source.tokens import Place, Stream, TexTo
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 # Styles redefine these in terms of TeX's internals. Their standard meaning is the one that a reader needs.
-_STANDARD = frozenset(
-    "\\" + name
-    for name in [
-        "begin",
-        "end",
-        "[",
-        "]",
-        "(",
-        ")",
-        "\\",
-        "par",
-        "item",
-        "label",
-        "ref",
-        "eqref",
-        "cref",
-        "Cref",
-        "autoref",
-        "cite",
-        "citep",
-        "citet",
-        "footnote",
-        "caption",
-        "part",
-        "chapter",
-        "section",
-        "subsection",
-        "subsubsection",
-        "paragraph",
-        "subparagraph",
-        "maketitle",
-        "title",
-        "author",
-        "appendix",
-        "input",
-        "include",
-        "left",
-        "right",
-        "qed",
-        "qedhere",
-        "text",
-        "emph",
-        "small",
-        "footnotesize",
-        "normalsize",
-        "tag",
-        "newcommand",
-        "renewcommand",
-        "def",
-        "let",
-        "newtheorem",
-        "else",
-        "fi",
-        "bibliography",
-    ]
+_STANDARD_NAMES = (
+    "begin end [ ] ( ) \\ par item label ref eqref cref Cref autoref cite citep citet footnote caption part "
+    "chapter section subsection subsubsection paragraph subparagraph maketitle title author appendix input "
+    "include left right qed qedhere text emph tiny scriptsize footnotesize small normalsize large Large "
+    "LARGE huge Huge tag newcommand renewcommand def let newtheorem else fi bibliography"
 )
+_STANDARD = frozenset("\\" + name for name in _STANDARD_NAMES.split())
 
 
 class MacroParameter(NamedTuple):
@@ -122,13 +73,14 @@ class Macro:
 
 # Defined in a branch that may or may not be taken.
 IN_DOUBT = Macro(primitive="in doubt")
+_MATHPALETTE = Macro(("#", "1", r"\textstyle", "{", "#", "2", "}"), (MacroParameter(), MacroParameter()))
 
 
 class MacroTable:
     """Environments are kept as the macros `begin{name}` and `end{name}`."""
 
     def __init__(self) -> None:
-        self._macros: dict[str, Macro] = {}
+        self._macros: dict[str, Macro] = {r"\mathpalette": _MATHPALETTE}
         self._to_restore: list[dict[str, Macro | None]] = []
 
     def get(self, name: str) -> Macro | None:

@@ -45,7 +45,8 @@ _CLOSING = frozenset(")]}⟩") | _commands("} rangle rbrace rbrack rfloor rceil 
 _STACKED = _commands("overset stackrel underset")
 _WITHOUT_EFFECT = _commands(
     "nonumber notag displaystyle textstyle qedhere allowbreak allowdisplaybreaks nobreak par small "
-    "footnotesize scriptsize normalsize noindent centering footnotemark"
+    "footnotesize scriptsize normalsize tiny large scriptstyle scriptscriptstyle noindent centering "
+    "footnotemark"
 )
 _INVISIBLE_WITH_ARGUMENT = _commands("color vphantom vspace footnote")
 _TRANSPARENT = _commands("ensuremath lefteqn mathrel boxed shoveleft shoveright smash")
@@ -54,6 +55,8 @@ _SIZED = re.compile(r"\\(left|right|[bB]igg?[lr]?)")
 _SPELLED_SIGN = re.compile(r"[<>:]=|=:")
 
 
+_BOXES = _commands("raisebox scalebox")
+_SIZED_BAR = re.compile(r" ?\. ?\\right ?\|(?! ?[_^])")
 _KERNS = (r"\kern", r"\mkern", r"\hskip", r"\mskip")
 _DIMENSION = re.compile(r" ?-?\d*\.?\d+ ?(mu|pt|em|ex|mm|cm)")
 _WIDE = re.compile(r"[1-9][\d.]* ?(em|cm)|[1-9]\d[\d.]* ?(mu|pt|mm)")
@@ -114,6 +117,10 @@ def normalized(tokens: Iterable[TexToken]) -> list[TexToken]:
         elif text in _KERNS and (kern := _DIMENSION.match("".join(map(stream.peek, range(12))))):
             stream.shorten_to(len(stream) - kern.end())
             result += [TexToken(r"\quad", place)] * bool(_WIDE.fullmatch(kern[0].strip()))
+        elif text == r"\left" and _takes_a_sized_bar(stream):
+            result.append(TexToken(r"\mid", place))
+        elif text in _BOXES and (boxed := _mathematics_in_a_box(stream, place)):
+            stream.put_back(boxed)
         elif text == r"\left" and (cases := _array_as_cases(stream, place)):
             stream.put_back(cases)
         elif text == r"\textcolor" or text in _TRANSPARENT:
@@ -150,6 +157,22 @@ def normalized(tokens: Iterable[TexToken]) -> list[TexToken]:
         else:
             result.append(token)
     return result
+
+
+def _takes_a_sized_bar(stream: Stream) -> bool:
+    """After `\\left`: the `.\\right|` of a condition. With a script it is an evaluation."""
+    ahead = "".join(map(stream.peek, range(8)))
+    if bar := _SIZED_BAR.match(ahead):
+        stream.until("|")
+    return bool(bar)
+
+
+def _mathematics_in_a_box(stream: Stream, place: Place) -> list[TexToken] | None:
+    size, inside = stream.argument(), stream.argument()
+    if [token.text == "$" for token in inside] == [True, *[False] * (len(inside) - 2), True]:
+        return inside[1:-1]
+    stream.put_back([*braced(size, place), *braced(inside, place)])
+    return None
 
 
 def _array_as_cases(stream: Stream, place: Place) -> list[TexToken] | None:
