@@ -153,7 +153,11 @@ class Speller:
             )
         if form == 10:
             h = var("h", POINT)
-            body, text = part(level=ATOM, more=[(Family("g", POINT, REAL)[h], " g(h) ")])
+            value = Family("g", POINT, REAL)[h]
+            body, text = part(level=ATOM, more=[(value, " g(h) ")])
+            if h.symbol not in body.free:
+                # In a paper, a body without its variable is an abbreviation.
+                body, text = value + body, f"(g(h) + {text})"
             return (
                 over("supremum", var("H_cal", set_of(POINT)), h, body),
                 rf"\sup_{{h \in \mathcal{{H}}}} {text}",
