@@ -23,6 +23,7 @@ from specbound.theory.logic.terms import (
     var,
 )
 from specbound.theory.syntax.meaning.arithmetic import Misfit, a, alike, quotient, sort
+from specbound.theory.syntax.meaning.domains import INDEX_LETTERS
 from specbound.theory.syntax.meaning.facts import Guess
 from specbound.theory.syntax.meaning.known_sorts import slot_of
 from specbound.theory.syntax.meaning.symbols import LAW, PARTIAL_OUTCOME, Symbols
@@ -221,7 +222,8 @@ def mean(expression: Node, builder: Symbols, wanted: Sort | None) -> Term:
         if allowed and sort(term) not in allowed:
             raise Misfit(f"the {name} takes {a(allowed[0])}, and got {a(sort(term))}")
     symbols = frozenset().union(*[term.free for term in (*terms, *events)])
-    is_of_a_variable = any(each.free & symbols for each in outer_variables.values())
+    running = (each for each in outer_variables.values() if each.name not in (*INDEX_LETTERS, "t"))
+    is_of_a_variable = any(each.symbol in symbols for each in running)
     if outcome.symbol not in symbols and is_of_a_variable and not builder.facts.is_strict:
         # As in the supremum of a mean over functions, whose argument is not written.
         builder.lacks_laws("a mean of a bound variable", expression.position)
