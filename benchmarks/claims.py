@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 
 from baselines import ask_cvc5, ask_sympy, ask_z3
 
+from specbound import InputError
 from specbound.checks.claims.api import prove
 from specbound.checks.claims.decision import decide
 from specbound.checks.claims.task import ProofTask
@@ -74,10 +75,13 @@ def run(solver: str, rows: list[dict[str, Any]], options: argparse.Namespace) ->
     answers = []
     for row in rows:
         start = time.perf_counter()
-        if solver == "specbound":
-            truth = ask_specbound(row, options.timeout, repairs=not options.no_repairs)
-        else:
-            truth = ask_baseline(solver, row, options.timeout)
+        try:
+            if solver == "specbound":
+                truth = ask_specbound(row, options.timeout, repairs=not options.no_repairs)
+            else:
+                truth = ask_baseline(solver, row, options.timeout)
+        except InputError:
+            truth = None
         answers.append(Answer(truth, time.perf_counter() - start))
         outcome = "undecided" if truth is None else "right" if truth == row["truth"] else "WRONG"
         if options.verbose or outcome == "WRONG":
