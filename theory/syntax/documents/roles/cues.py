@@ -129,6 +129,8 @@ WISH = re.compile(
 END_OF_WISH = re.compile(
     r"\b(note|notice|observe|recall|we (have|get|obtain|use|write|compute)|gives|yields)\b"
 )
+# What an inequality may count, as in "n ≥ 2 samples".
+COUNTED = "samples|examples|points|rounds|steps|iterations|layers|arms|experts"
 ALGORITHM = re.compile(r"\b(updates?|iterat\w+|repeat|recurs\w+|algorithm|method|descent)\b")
 # Words before a formula that make it part of a description, and words after it that narrow its reach.
 EMBEDDING = re.compile(

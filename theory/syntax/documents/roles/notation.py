@@ -4,14 +4,13 @@ import re
 
 from specbound.theory.syntax.documents.structure import Phrase
 
-_NORM = r"\\(\||[lr]?Vert)|\|\|"
 _BARS = r"(?:\\\||\\[lr]?Vert|\|\|)"
 # The words, with the LaTeX that each concerns.
 _REINTERPRETATIONS = [
     (re.compile(words), latex)
     for words, latex in [
-        (r"\b(arbitrary|any|general|generic|some|dual|be an?|is an?|denotes? an?) norm\b", _NORM),
-        (r"\bnormed\b|banach", _NORM),
+        (r"\b(arbitrary|any|general|generic|some|dual|be an?|is an?|denotes? an?) norm\b", _BARS),
+        (r"\bnormed\b|banach", _BARS),
         (r"\binner product (induced|weighted) by|\b(weighted|mahalanobis) inner product", r"\\langle"),
         (r"\blog\w*\b.*\bbase (2|two|10|§)|\bbase (- )?(2|two|10|§\d+) log", r"\\log(?!_)"),
         (r"\bbinary logarithm|\b(measured|expressed|are) in bits\b", r"\\log(?!_)"),
@@ -39,6 +38,6 @@ def reinterpreted(phrase: Phrase) -> list[str]:
         or (_DEFINING.search(text) and any(map(_A_NORM_DEFINED.match, formulas)))
     )
     if names_a_norm and not _USUAL_NORM.search(" ".join([text, *formulas])):
-        found.append(_NORM)
+        found.append(_BARS)
     named = (formulas[int(each[1])] for each in _NAMED.finditer(text))
     return found + [_CONSTANTS[name] for name in named if name in _CONSTANTS]

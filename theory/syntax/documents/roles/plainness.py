@@ -2,6 +2,7 @@
 
 import re
 
+from specbound.theory.syntax.documents.roles.cues import COUNTED
 from specbound.theory.syntax.documents.roles.parts import Part
 
 # All that may come before "assume" in its clause: who assumes, and when.
@@ -47,7 +48,7 @@ _ENDS_A_CLAUSE = re.compile(
     r"(be|is|are) (an?|the|some|even|odd|fixed|given|constants?|such|arbitrary|small|large|chosen|known|"
     r"finite|integers?|reals?|numbers|positive|non\w*|independent|iid|in|as|§\d+)|has|have|satisf\w+|"
     r"denotes?|throughout|by|since|because|which|to|the|an?|this|its|our|one|all|every|each|any|let|"
-    r"implies|ie|times|samples|examples|points|rounds|steps|iterations|layers|arms|experts)\b)"
+    rf"implies|ie|times|{COUNTED})\b)"
 )
 _SUBJECT = re.compile(
     r"(?:^|\b(?:that|assume|suppose|and|let|if) )((?:[a-z-]+ )+?)(?:satisf\w+|has|have|obeys?) "

@@ -48,7 +48,7 @@ _WORDS_OF_A_CONDITION = re.compile(
 )
 _GIVES_A_REASON = re.compile(r"\W*(§|(since|because|as|by|using)\b)")
 _VALUE_OF_A_LETTER = re.compile(r"\\?[A-Za-z]+ ?= ?[+-]?[\w\\.^*{}]{1,8}")
-_COUNTS = re.compile(r" (samples|examples|points|rounds|steps|iterations|layers|arms|experts)\b")
+_COUNTS = re.compile(rf" ({cues.COUNTED})\b")
 _OPENS_A_CLAUSE = re.compile(r"(^|\b(clearly|obviously|also|moreover|furthermore|indeed|now|but) (, )?)$")
 _NEW_MEANING = re.compile(r"(^(now )?(replace|rescale|redefine)|\bfrom (here|now) on( ,)?) $")
 # "For any such u" and "for every u as above", with `@` for the symbol.
